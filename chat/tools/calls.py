@@ -1,0 +1,125 @@
+"""Calling a tool by name. Every door and the model's loop come through `call_tool`."""
+
+import inspect
+import json
+import time
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import Any, Literal
+from uuid import uuid4
+
+import structlog
+from django.utils import timezone
+from prometheus_client import Histogram
+from pydantic import ValidationError
+
+from chat.tools.context import ToolContext
+from chat.tools.registry import Json, Tool, ToolError, all_tools
+
+log = structlog.get_logger(__name__)
+
+TOOL_SECONDS = Histogram(
+    "fplchat_tool_seconds",
+    "Time that a tool took.",
+    ["tool", "outcome"],
+    buckets=(0.001, 0.005, 0.015, 0.05, 0.25, 1, 3, 10),
+)
+
+Fault = Literal["unknown_tool", "bad_arguments", "refused", "crashed"]
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call that is wanted or, once it has a result or an error, one that was made."""
+
+    name: str
+    arguments: Json = field(default_factory=dict)
+    id: str = field(default_factory=lambda: f"call_{uuid4().hex[:16]}")
+    round: int = 0  # The model call that asked for it; 0 for the look-ahead and commands.
+    result: Json | None = None  # As the card reads it.
+    error: str = ""
+    fault: Fault | None = None
+    milliseconds: float = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.result is not None or bool(self.error)
+
+    @property
+    def facts(self) -> Json:
+        """The outcome as a model or a program reads it."""
+        if self.result is None:
+            return {"error": self.error or "This call was cut short."}
+        facts: Json = without_cards(self.result)
+        return facts
+
+    @property
+    def text(self) -> str:
+        return compact_json(self.facts)
+
+
+def compact_json(value: Any) -> str:
+    # Escaped, so that no name inside can close a tag of the prompt around it.
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("</", "<\\/")
+
+
+def without_cards(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: without_cards(item) for key, item in value.items() if key != "card"}
+    if isinstance(value, list):
+        return [without_cards(item) for item in value]
+    return value
+
+
+async def call_tool(ctx: ToolContext, call: Call) -> Call:
+    """The finished call. A failure comes back inside it, as advice."""
+    tool = all_tools().get(call.name)
+    if tool is None:
+        advice = f"There is no such tool. The tools are: {', '.join(all_tools())}."
+        return replace(call, fault="unknown_tool", error=advice)
+    started = time.perf_counter()
+    call = await attempt(ctx, tool, call)
+    seconds = time.perf_counter() - started
+    TOOL_SECONDS.labels(tool.name, call.fault or "ok").observe(seconds)
+    return replace(call, milliseconds=round(seconds * 1000, 1))
+
+
+async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
+    try:
+        arguments = tool.arguments.model_validate(call.arguments)
+    except ValidationError as error:
+        return replace(call, fault="bad_arguments", error=describe_mistakes(tool, error))
+    try:
+        outcome = tool.function(ctx, **dict(arguments))
+        result = await outcome if inspect.isawaitable(outcome) else outcome
+    except ToolError as error:
+        return replace(call, fault="refused", error=str(error))
+    except Exception:
+        log.exception("tool crashed", tool=tool.name)
+        return replace(call, fault="crashed", error="This look-up failed on our side. Try again.")
+    age = describe_span(timezone.now() - ctx.snapshot.season.fetched_at)
+    return replace(
+        call, result={"data_age": age} | result.model_dump(mode="json", exclude_none=True)
+    )
+
+
+def describe_mistakes(tool: Tool, error: ValidationError) -> str:
+    allowed = ", ".join(tool.arguments.model_fields) or "none"
+    mistakes = []
+    for mistake in error.errors()[:5]:
+        where = ".".join(str(step)[:40] for step in mistake["loc"]) or "arguments"
+        unknown = mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1
+        why = f"No such argument. The arguments are: {allowed}" if unknown else mistake["msg"]
+        mistakes.append(f"{where}: {why}.")
+    return " ".join(mistakes)
+
+
+def describe_span(span: timedelta) -> str:
+    """A length of time in its two largest units, such as "2 d 5 h"."""
+    hours, minutes = divmod(max(0, int(span.total_seconds() // 60)), 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days} d {hours} h"
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min" if minutes else "under 1 min"

@@ -1,0 +1,58 @@
+"""Slash commands: questions that already know which tools they need."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from chat.tools.calls import Call
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError, import_subjects
+
+CommandFunction = Callable[[ToolContext, str], list[Call]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str
+    usage: str  # What follows the name, such as "<club>" or "[gameweek]".
+    calls: CommandFunction
+    brief: str  # What the model writes from the results. Without one, the cards are the answer.
+
+
+_commands: dict[str, Command] = {}
+
+
+def command(
+    name: str, *, usage: str = "", brief: str = ""
+) -> Callable[[CommandFunction], CommandFunction]:
+    """Register a function from the text after the name to calls. Its docstring is for the menu.
+
+    It raises ToolError, with an example, when the text will not do.
+    """
+
+    def register(function: CommandFunction) -> CommandFunction:
+        _commands[name] = Command(name, inspect.getdoc(function) or "", usage, function, brief)
+        return function
+
+    return register
+
+
+@cache
+def all_commands() -> dict[str, Command]:
+    import_subjects()
+    return dict(sorted(_commands.items()))
+
+
+def parse_command(question: str) -> tuple[Command, str] | None:
+    """The command that a question starts with, and the text after it."""
+    typed = re.fullmatch(r"\s*/\s*([\w-]*)[\s:]*(.*?)\s*", question, re.DOTALL)
+    if not typed:
+        return None
+    word, text = typed[1].lower().replace("-", "_"), typed[2]
+    if word not in all_commands():
+        names = ", ".join(f"/{name}" for name in all_commands())
+        raise ToolError(f"There is no /{word[:30]} command. The commands are {names}.")
+    return all_commands()[word], text

@@ -1,0 +1,1 @@
+"""Logs: one JSON record a line."""

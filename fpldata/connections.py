@@ -1,0 +1,49 @@
+"""How code reaches Redis and Postgres, from a thread or from the event loop."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+import redis
+import redis.asyncio
+from channels.db import DatabaseSyncToAsync
+from django.conf import settings
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# A caller that blocks on Redis must wake sooner than this.
+REDIS_TIMEOUT_SECONDS = 3
+REDIS_OPTIONS: dict[str, Any] = {
+    "socket_timeout": REDIS_TIMEOUT_SECONDS,
+    "socket_connect_timeout": 1,
+    "max_connections": 2000,
+}
+
+_threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
+_async_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, redis.asyncio.Redis]
+_async_clients = WeakKeyDictionary()
+
+
+@cache
+def sync_redis() -> redis.Redis:
+    return redis.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
+
+
+def async_redis() -> redis.asyncio.Redis:
+    loop = asyncio.get_running_loop()
+    if loop not in _async_clients:
+        _async_clients[loop] = redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
+    return _async_clients[loop]
+
+
+def in_thread(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:
+    """Make blocking database work awaitable, and hand its connection back to the pool after.
+
+    Channels' own wrapper shares one thread with every socket's dispatch, and a bare async ORM
+    call keeps its connection for as long as its task lives.
+    """
+    return DatabaseSyncToAsync(function, thread_sensitive=False, executor=_threads)

@@ -1,0 +1,8 @@
+"""The parts of the scoring rules that the API does not publish."""
+
+from fpldata.game import Position
+
+FULL_APPEARANCE_MINUTES = 60
+HIT_POINTS = 4
+HAUL_POINTS = 10
+DEFENSIVE_THRESHOLDS = {Position.DEF: 10, Position.MID: 12, Position.FWD: 12}

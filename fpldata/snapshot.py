@@ -1,0 +1,101 @@
+"""One version of the season, indexed, so that a look-up touches neither FPL nor the database."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from datetime import UTC, datetime
+from typing import Any, TypeVar, cast
+
+from fpldata.game import Club, Fixture, Gameweek, Match, PastSeason, Player, Projection, Season
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+def grouped(rows: Iterable[Value], key: Callable[[Value], Key]) -> dict[Key, list[Value]]:
+    groups: dict[Key, list[Value]] = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return dict(groups)
+
+
+def season_name(start_year: int) -> str:
+    return f"{start_year}/{(start_year + 1) % 100:02}"
+
+
+class Snapshot:
+    """Never changed once built. Fixtures and matches are in order of kick-off."""
+
+    def __init__(self, season: Season) -> None:
+        self.season = season
+        self.rules = season.rules
+        self.clubs = {club.id: club for club in season.clubs}
+        self.players = {player.id: player for player in season.players}
+        self.players_by_code = {player.code: player for player in season.players}
+        self.gameweeks = {week.id: week for week in sorted(season.gameweeks, key=lambda w: w.id)}
+        in_order = sorted(season.fixtures, key=lambda f: (f.kickoff or NEVER, f.id))
+        self.fixtures = {fixture.id: fixture for fixture in in_order}
+        self._by_gameweek = grouped(in_order, lambda fixture: fixture.gameweek)
+        self._by_club = {
+            club_id: [f for f in in_order if club_id in (f.home_id, f.away_id)]
+            for club_id in self.clubs
+        }
+        place = {fixture_id: place for place, fixture_id in enumerate(self.fixtures)}
+        played = sorted(season.matches, key=lambda match: place[match.fixture_id])
+        self._matches = grouped(played, lambda match: match.player_id)
+        self._matches_by_fixture = grouped(played, lambda match: match.fixture_id)
+        past = sorted(season.past_seasons, key=lambda row: row.start_year)
+        self._past_seasons = grouped(past, lambda row: row.player_id)
+        self._projections = {(p.player_id, p.fixture_id): p for p in season.projections}
+        self._derived: dict[Callable[[Snapshot], Any], Any] = {}
+
+    @property
+    def version(self) -> int:
+        return self.season.version
+
+    @property
+    def name(self) -> str:
+        return season_name(self.season.start_year)
+
+    def derived(self, build: Callable[["Snapshot"], Value]) -> Value:
+        """The result of `build(self)`, worked out once for this version."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        return cast(Value, self._derived[build])
+
+    # Gameweeks go by the clock, not by FPL's flags, which are stale while it updates or fails.
+
+    def current_gameweek(self, now: datetime) -> Gameweek | None:
+        """The last gameweek whose deadline has passed. None in pre-season."""
+        return next((w for w in reversed(self.gameweeks.values()) if w.deadline <= now), None)
+
+    def next_gameweek(self, now: datetime) -> Gameweek | None:
+        """The gameweek that advice is for. None after the last deadline."""
+        return next((w for w in self.gameweeks.values() if w.deadline > now), None)
+
+    def club_of(self, player: Player) -> Club:
+        return self.clubs[player.club_id]
+
+    def gameweek_fixtures(self, gameweek: int | None) -> list[Fixture]:
+        """The fixtures of a gameweek; for None, those that are postponed."""
+        return self._by_gameweek.get(gameweek, [])
+
+    def club_fixtures(self, club_id: int) -> list[Fixture]:
+        return self._by_club[club_id]
+
+    def club_fixtures_in(self, club_id: int, gameweek: int | None) -> list[Fixture]:
+        """None in a blank, two in a double."""
+        return [f for f in self.gameweek_fixtures(gameweek) if club_id in (f.home_id, f.away_id)]
+
+    def matches(self, player_id: int) -> list[Match]:
+        return self._matches.get(player_id, [])
+
+    def fixture_matches(self, fixture_id: int) -> list[Match]:
+        return self._matches_by_fixture.get(fixture_id, [])
+
+    def past_seasons(self, player_id: int) -> list[PastSeason]:
+        return self._past_seasons.get(player_id, [])
+
+    def projection(self, player_id: int, fixture_id: int) -> Projection | None:
+        return self._projections.get((player_id, fixture_id))
