@@ -27,6 +27,8 @@ async def throttle(user: User, what: Limited, count: int = 1) -> None:
     # Without Redis we serve on: money is guarded by the daily budgets, which are in Postgres.
     with suppress(RedisError):
         counting = async_redis().pipeline(transaction=False)
-        used, _ = await counting.incrby(key, count).expire(key, WINDOW_SECONDS).execute()
+        counting.incrby(key, count)
+        counting.expire(key, WINDOW_SECONDS)
+        used, _ = await counting.execute()
         if used > settings.RATE_LIMITS[what]:
             raise RateLimited(what, WINDOW_SECONDS - elapsed)
