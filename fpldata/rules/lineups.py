@@ -1,0 +1,54 @@
+"""The best eleven, bench order and armband for given points."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from fpldata.game import Chip, Player, Position, Record, Rules
+
+
+class Lineup(Record, frozen=True, kw_only=True):
+    starters: tuple[int, ...]  # From the goalkeeper forwards.
+    bench: tuple[int, ...]  # The goalkeeper, then the order of coming on.
+    captain_id: int | None = None
+    vice_id: int | None = None
+
+
+def best_lineup(rules: Rules, players: Collection[Player], points: Mapping[int, float]) -> Lineup:
+    """The places that a partial squad cannot fill stay empty."""
+    ranked = sorted(players, key=lambda p: (-points[p.id], -p.price_tenths, p.id))
+    starters = pick_starters(rules, ranked)
+    armbands = iter(player.id for player in starters)
+    bench = [player for player in ranked if player not in starters]
+    return Lineup(
+        starters=tuple(p.id for p in sorted(starters, key=place_on_pitch)),
+        bench=tuple(p.id for p in sorted(bench, key=lambda p: p.position != Position.GKP)),
+        captain_id=next(armbands, None),
+        vice_id=next(armbands, None),
+    )
+
+
+def pick_starters(rules: Rules, ranked: list[Player]) -> list[Player]:
+    """Best first, which is optimal: each takes his position's own place, or else an open one."""
+    open_places = rules.lineup_size - sum(p.min_starting for p in rules.positions.values())
+    starting: Counter[Position] = Counter()
+    starters = []
+    for player in ranked:
+        limits = rules.positions[player.position]
+        if starting[player.position] >= limits.min_starting:
+            if not open_places or starting[player.position] == limits.max_starting:
+                continue
+            open_places -= 1
+        starting[player.position] += 1
+        starters.append(player)
+    return starters
+
+
+def place_on_pitch(player: Player) -> int:
+    return list(Position).index(player.position)
+
+
+def lineup_points(lineup: Lineup, points: Mapping[int, float], chip: Chip | None = None) -> float:
+    """The starters' points with the armband and any chip, and no automatic substitutions."""
+    counted = lineup.starters + lineup.bench if chip == Chip.BENCH_BOOST else lineup.starters
+    armband = 0.0 if lineup.captain_id is None else points[lineup.captain_id]
+    return sum(points[id_] for id_ in counted) + armband * (2 if chip == Chip.TRIPLE_CAPTAIN else 1)

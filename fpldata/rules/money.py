@@ -1,0 +1,10 @@
+"""What a player sells for. Money is whole tenths of a million until it is shown."""
+
+from fpldata.game import Rules
+
+
+def selling_price(rules: Rules, purchase_tenths: int, price_tenths: int) -> int:
+    """A manager bears all of a fall, and keeps half of a rise, rounded down."""
+    if price_tenths <= purchase_tenths:
+        return price_tenths
+    return purchase_tenths + int((price_tenths - purchase_tenths) * (1 - rules.sell_on_fee))

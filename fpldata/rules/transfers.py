@@ -1,0 +1,129 @@
+"""A squad on its way to a deadline: transfers, hits, and what carries over to the next."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec import field
+from msgspec.structs import replace
+
+from fpldata.game import Chip, Player, Record, Rules, Status
+from fpldata.rules.chips import TRANSFER_CHIPS
+from fpldata.rules.money import selling_price
+from fpldata.rules.scoring import HIT_POINTS
+from fpldata.rules.squads import Breach, Rule, repeats, squad_breaches
+
+Players = Mapping[int, Player]
+
+# Gameweeks for which FPL topped everyone up to the most free transfers, by the season's first
+# year. The API does not publish them.
+TOP_UPS = {(2025, 16)}
+
+
+class Squad(Record, frozen=True, kw_only=True):
+    gameweek: int  # The deadline that it is being prepared for.
+    purchase_tenths: dict[int, int]  # Who is in it, and what each cost.
+    bank_tenths: int
+    banked_transfers: int  # The free transfers that the gameweek began with.
+    transfers_made: int = 0
+    chips_played: dict[int, Chip] = field(default_factory=dict)  # By gameweek, this one included.
+    first_week: bool = False  # Until a manager's first deadline, every change is free.
+    before_transfers: "Squad | None" = None  # What a Free Hit goes back to.
+
+    @property
+    def chip(self) -> Chip | None:
+        return self.chips_played.get(self.gameweek)
+
+    @property
+    def unlimited(self) -> bool:
+        return self.first_week or self.chip in TRANSFER_CHIPS
+
+    @property
+    def transfers_counted(self) -> int:
+        return 0 if self.unlimited else self.transfers_made
+
+    @property
+    def free_transfers(self) -> int:
+        """Those that are left."""
+        return max(0, self.banked_transfers - self.transfers_counted)
+
+    @property
+    def hit(self) -> int:
+        """The points that this gameweek's transfers cost."""
+        return HIT_POINTS * max(0, self.transfers_counted - self.banked_transfers)
+
+
+def selling_prices(rules: Rules, players: Players, squad: Squad) -> dict[int, int]:
+    return {
+        player_id: selling_price(rules, purchase, players[player_id].price_tenths)
+        for player_id, purchase in squad.purchase_tenths.items()
+    }
+
+
+def play_chip(squad: Squad, chip: Chip) -> Squad:
+    return replace(squad, chips_played=squad.chips_played | {squad.gameweek: chip})
+
+
+def apply_transfers(
+    rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
+) -> Squad:
+    """The squad afterwards, legal or not. A player on both sides is kept, at his old price."""
+    leaving = (set(sold) - set(bought)) & squad.purchase_tenths.keys()
+    joining = {i: players[i].price_tenths for i in bought if i not in squad.purchase_tenths}
+    sells_for = selling_prices(rules, players, squad)
+    kept = {i: cost for i, cost in squad.purchase_tenths.items() if i not in leaving}
+    return replace(
+        squad,
+        purchase_tenths=kept | joining,
+        bank_tenths=squad.bank_tenths + sum(sells_for[i] for i in leaving) - sum(joining.values()),
+        transfers_made=squad.transfers_made + len(joining),
+        before_transfers=squad.before_transfers or squad,
+    )
+
+
+def transfer_breaches(
+    rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
+) -> list[Breach]:
+    """Doing nothing is always allowed, even with four from a club after a real-life move."""
+    if not sold and not bought:
+        return []
+    after = apply_transfers(rules, players, squad, sold, bought)
+    breaches = repeats(sold) + repeats(bought) + misnamed(players, squad, sold, bought)
+    breaches += squad_breaches(rules, [players[i] for i in after.purchase_tenths])
+    if after.bank_tenths < 0:
+        breaches.append(Breach(rule=Rule.BUDGET, by=-after.bank_tenths))
+    if (extra := after.transfers_counted - rules.transfer_cap) > 0:
+        breaches.append(Breach(rule=Rule.TRANSFER_CAP, by=extra))
+    return breaches
+
+
+def misnamed(
+    players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
+) -> list[Breach]:
+    owned = squad.purchase_tenths
+    culprits = {
+        Rule.NOT_OWNED: [i for i in sold if i not in owned],
+        Rule.ALREADY_OWNED: [i for i in bought if i in owned and i not in sold],
+        Rule.GONE: [i for i in bought if i not in owned and players[i].status == Status.GONE],
+    }
+    return [Breach(rule=rule, player_id=i) for rule, ids in culprits.items() for i in ids]
+
+
+def after_deadline(rules: Rules, squad: Squad, start_year: int) -> Squad:
+    """The squad as the next gameweek finds it."""
+    kept = (squad.before_transfers or squad) if squad.chip == Chip.FREE_HIT else squad
+    return Squad(
+        gameweek=squad.gameweek + 1,
+        purchase_tenths=kept.purchase_tenths,
+        bank_tenths=kept.bank_tenths,
+        banked_transfers=next_free_transfers(rules, squad, start_year),
+        chips_played=squad.chips_played,
+    )
+
+
+def next_free_transfers(rules: Rules, squad: Squad, start_year: int) -> int:
+    if (start_year, squad.gameweek + 1) in TOP_UPS:
+        return rules.max_free_transfers
+    if squad.first_week:
+        return 1
+    if squad.chip in TRANSFER_CHIPS:
+        return squad.banked_transfers
+    return min(rules.max_free_transfers, squad.free_transfers + 1)
