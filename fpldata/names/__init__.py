@@ -1,0 +1,9 @@
+"""Players and clubs from their names as people type them."""
+
+from fpldata.names.clubs import find_club
+from fpldata.names.found import Found
+from fpldata.names.lists import split_names
+from fpldata.names.players import find_player, unique_name
+from fpldata.names.spelling import fold
+
+__all__ = ["Found", "find_club", "find_player", "fold", "split_names", "unique_name"]

@@ -1,0 +1,71 @@
+"""The names that no rule can derive. Bound to FPL's codes, which outlast a season's ids."""
+
+PLAYER_ALIASES = {
+    223094: "robot, the robot",  # Haaland
+    141746: "penandes",  # B.Fernandes
+    118748: "mo, egyptian king",  # M.Salah
+    244851: "cold palmer",
+    226597: "gabby, gabi, big gabi, big gab",  # Gabriel
+    223340: "starboy",  # Saka
+    243016: "macca",  # Mac Allister
+    116535: "ali",  # A.Becker
+    424876: "sobo",  # Szoboszlai
+    204936: "gigi, gigio",  # Donnarumma
+    221820: "licha",  # Martinez, the defender
+    98980: "dibu, emi",  # Martinez, the goalkeeper
+    178301: "watto",  # Watkins
+    122806: "sjm",  # McGinn
+    212319: "pigeon",  # Richarlison
+    122798: "robbo",  # Robertson
+    169528: "jedi",  # Robinson
+    78916: "bdb, big dan burn",
+    470313: "big nick",  # Woltemade
+    60307: "grob",  # Groß, read by its look
+    475168: "jp",  # João Pedro
+    225796: "rj",  # James
+    222531: "gibbo",  # Gibbs-White
+    50175: "welbz",  # Welbeck
+    95658: "slabhead",  # Maguire
+    180974: "big joe",  # Joelinton
+    85971: "sonny",  # Son
+}
+
+# Footballers whom people ask about wherever they play. Unless the game lists somebody under one
+# of these names, it is never taken for a misspelling, a first name or the start of a longer one.
+WELL_KNOWN = """
+    aguero, alvarez, antony, awb, bale, bellingham, benzema, bernardo, bowen, darwin, de bruyne,
+    diaz, ederson, firmino, gordon, hazard, henry, jorginho, jota, kane, kante, kdb, lukaku, mahrez,
+    mane, mbappe, messi, mitrovic, neymar, pedri, pogba, ronaldo, rooney, salah, sancho, sane, son,
+    sterling, suarez, taa, toney, trent, vardy, vini, walker, yamal, zaha
+"""
+
+# Clubs that are not in this season's league stay here, so that they are reported as absent.
+CLUB_ALIASES = {
+    1: "manchester united, manchester utd, man united, man u, united, utd, mufc, red devils",
+    2: "leeds united, leeds utd, lufc",
+    3: "gunners, gooners, afc",
+    4: "newcastle united, newcastle utd, toon, nufc, magpies",
+    6: "tottenham, tottenham hotspur, thfc",
+    7: "avfc, villans",
+    8: "cfc, blues",
+    9: "sky blues, ccfc",
+    11: "toffees, efc, blues",
+    13: "leicester, leicester city, foxes, lcfc",
+    14: "pool, lfc, reds",
+    17: "nottingham, nottingham forest, notts forest, nffc, reds",
+    20: "southampton, saints, soton",
+    21: "west ham, west ham united, hammers, irons, whu, whufc",
+    31: "cpfc, eagles",
+    36: "brighton and hove albion, brighton hove albion, seagulls, bhafc",
+    39: "wolves, wolverhampton, wolverhampton wanderers, wwfc",
+    40: "ipswich, ipswich town, tractor boys, itfc",
+    43: "manchester city, city, mcfc, citizens",
+    49: "sheffield united, sheffield utd, blades",
+    54: "cottagers, ffc",
+    56: "black cats, mackems, safc",
+    88: "tigers",
+    90: "burnley, clarets",
+    91: "afc bournemouth, cherries, bmouth, afcb, afc",
+    94: "bees",
+    102: "luton, luton town, hatters",
+}

@@ -1,0 +1,105 @@
+"""Every name that a player goes by, derived from FPL's four name fields."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum
+
+from fpldata.game import Player, Status
+from fpldata.names.aliases import PLAYER_ALIASES, WELL_KNOWN
+from fpldata.names.spelling import fold, sound, words_of
+from fpldata.snapshot import Snapshot
+
+PARTICLES = frozenset({"van", "von", "de", "den", "der", "da", "di", "do", "dos", "le", "el", "al"})
+CHEAP_TENTHS = 50
+
+
+class Kind(float, Enum):
+    """A way of naming a player, and how readily people name him so."""
+
+    ALIAS = 20.0
+    SHOWN = 1.01  # As FPL shows him.
+    SURNAME = 1.0  # With or without his first name.
+    INITIALS = 0.5
+    FIRST_NAME = 0.1
+    PART = 0.02  # A middle name, a second surname, or one half of a double one.
+
+
+Bearers = dict[int, Kind]  # By player id.
+
+
+class NameIndex:
+    def __init__(self, snapshot: Snapshot) -> None:
+        names: dict[str, Bearers] = defaultdict(dict)
+        by_word: dict[str, set[int]] = defaultdict(set)
+        self.words: dict[int, set[str]] = {}
+        for player in snapshot.players.values():
+            for name, kind in names_of(player):
+                names[name][player.id] = max(kind, names[name].get(player.id, kind))
+            self.words[player.id] = all_words(player)
+            for word in self.words[player.id]:
+                by_word[word].add(player.id)
+        names.pop("", None)
+        self.names, self.by_word = dict(names), dict(by_word)
+        self.in_order = sorted(self.names)
+        self.word_list = list(self.by_word)
+        # Initials are too short to be misspelt, and nobody is known by a misspelt middle name.
+        self.spellings = [
+            name
+            for name, bearers in self.names.items()
+            if set(bearers.values()) - {Kind.INITIALS, Kind.PART} and len(name) >= 4
+        ]
+        self.sounds = [sound(name) for name in self.spellings]
+        self.fame = {player.id: fame(player) for player in snapshot.players.values()}
+        listed = [WELL_KNOWN, *PLAYER_ALIASES.values()]
+        self.reserved = {fold(name) for names in listed for name in names.split(",")}
+
+
+def fame(player: Player) -> float:
+    """How often managers ask about him. Price counts, since bench fodder is owned unthought of."""
+    talk = (player.ownership_percent + 0.3) * (player.price_tenths / CHEAP_TENTHS) ** 3
+    return talk / 5 if player.status is Status.GONE else talk
+
+
+def aliases_of(player: Player) -> list[str]:
+    return PLAYER_ALIASES.get(player.code, "").split(",")
+
+
+def all_words(player: Player) -> set[str]:
+    full = f"{player.name} {player.first_name} {player.second_name} {player.known_name}"
+    one_word_aliases = [alias for alias in aliases_of(player) if len(alias.split()) == 1]
+    joined = [fold(part) for part in full.split()]
+    return {*words_of(full), *map(fold, one_word_aliases), *joined} - {""}
+
+
+def names_of(player: Player) -> Iterator[tuple[str, Kind]]:
+    first, surnames = words_of(player.first_name), surnames_of(player)
+    yield from ((word, Kind.PART) for word in all_words(player) - PARTICLES if len(word) > 2)
+    yield from ((fold(name), Kind.FIRST_NAME) for name in (*first[:1], player.first_name))
+    yield from ((letters, Kind.INITIALS) for letters in initials_of(player))
+    for surname in surnames:
+        yield surname, Kind.SURNAME
+        yield "".join(first[:1]) + surname, Kind.SURNAME
+    yield fold(player.first_name + player.second_name), Kind.SURNAME
+    yield fold(player.known_name), Kind.SURNAME
+    yield fold(player.name), Kind.SHOWN
+    yield from ((fold(alias), Kind.ALIAS) for alias in aliases_of(player))
+
+
+def surnames_of(player: Player) -> set[str]:
+    """Of "Raya Martín" only Raya, which FPL shows; of "van Dijk", with and without the van."""
+    shown = [word for word in words_of(player.name) if len(word) > 2 or word in PARTICLES]
+    parts = [fold(part) for part in player.second_name.split()]
+    proper = [part for part in parts if part not in PARTICLES]
+    known = [fold(part) for part in player.known_name.split()[1:]]
+    in_use = [part for part in proper if part in (*shown, *known, "".join(shown))]
+    return {"".join(parts), "".join(shown), "".join(known), *(in_use or proper[:1])} - {
+        *words_of(player.first_name)[:1]
+    }
+
+
+def initials_of(player: Player) -> set[str]:
+    """DCL, VVD and NOR from the whole name, VDV from the surname; two letters say too little."""
+    forms = [f"{player.first_name} {player.second_name}", player.second_name, player.known_name]
+    parts = (words_of(re.sub(r"['’]", " ", form)) for form in forms)
+    return {"".join(word[0] for word in words) for words in parts if 3 <= len(words) <= 4}

@@ -1,0 +1,40 @@
+"""Typed lists of names, with or without separators."""
+
+import re
+
+from fpldata.names.players import find_player
+from fpldata.snapshot import Snapshot
+
+SEPARATOR = re.compile(
+    r"[,;/|+&>\n→]|\s[-–—]+\s|->|(?<![\w'’.-])(?:vs?\.?|versus|or|and|to|for|with)(?![\w'’-])",
+    re.IGNORECASE,
+)
+WORD = re.compile(r"\([^()]*\)|[^\s()]+")
+LONGEST_NAME_WORDS = 5
+
+
+def split_names(snapshot: Snapshot, text: str) -> list[str]:
+    """ "joao pedro van dijk, saka" is three names. Those that fit nobody are kept, as typed."""
+    parts = ([w for w in WORD.findall(p) if re.search(r"\w", w)] for p in SEPARATOR.split(text))
+    return [name for words in parts for name in split_words(snapshot, words)]
+
+
+def split_words(snapshot: Snapshot, words: list[str]) -> list[str]:
+    """The cheapest way to cut the words into names, where each name and each doubt has a cost."""
+    best: list[tuple[float, list[str]]] = [(0, [])]
+    for end in range(1, len(words) + 1):
+        cuts = []
+        for start in range(max(0, end - LONGEST_NAME_WORDS), end):
+            name = " ".join(words[start:end])
+            cost, names = best[start]
+            cuts.append((cost + cost_of(snapshot, name, end - start), [*names, name]))
+        best.append(min(cuts))
+    return best[-1][1]
+
+
+def cost_of(snapshot: Snapshot, name: str, word_count: int) -> float:
+    found = find_player(snapshot, name)
+    if found.match:
+        return 1.5 if found.guessed else 1
+    # Dear enough that "salah saka" is two names, and cheap enough that "harry kane" is one.
+    return 2.5 if found.ambiguous else 2 + 1.2 * (word_count - 1)

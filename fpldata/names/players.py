@@ -1,0 +1,143 @@
+"""Which player a name means: the far likelier one, a choice of several, or nobody."""
+
+from collections.abc import Collection, Iterator
+
+from fpldata.game import Player, Position
+from fpldata.names import guesses
+from fpldata.names.clubs import club_names
+from fpldata.names.found import Found
+from fpldata.names.guesses import Weights
+from fpldata.names.index import Kind, NameIndex
+from fpldata.names.spelling import words_of
+from fpldata.snapshot import Snapshot
+
+LEAD = 4  # How many times likelier than all the others together a match must be.
+OWNED = 50  # How much likelier a manager is to mean one of their own players.
+MAX_CANDIDATES = 5
+MAX_WORDS = 10
+
+POSITION_WORDS = {
+    word: position
+    for position, words in {
+        Position.GKP: "gk gkp keeper goalkeeper goalie",
+        Position.DEF: "def defender defence defense",
+        Position.MID: "mid midfielder midfield",
+        Position.FWD: "fwd forward striker",
+    }.items()
+    for word in words.split()
+}
+LINKING_WORDS = frozenset({"the", "of", "from", "at"})
+
+
+def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Found[Player]:
+    """A name may carry a club or a position, as "Palmer (IPS)" and "Villa keeper Martinez" do."""
+    words = words_of(text)
+    if not 0 < len(words) <= MAX_WORDS:
+        return Found()
+    search = Search(snapshot, owned_ids)
+    found = search.by_name(words)
+    if not found.guessed:
+        return found
+    for name, fitting in qualified_names(snapshot, words):
+        if (narrowed := Search(snapshot, owned_ids, fitting).by_name(name)).match:
+            return narrowed
+        anywhere = search.by_name(name)
+        if not (found.match or found.candidates):
+            # "Nunez (Liverpool)" is not Ipswich's Núñez, though he may have moved there.
+            elsewhere = (anywhere.match,) if anywhere.match else anywhere.candidates
+            found = narrowed if narrowed.ambiguous else Found(None, elsewhere, guessed=True)
+    return found
+
+
+def unique_name(snapshot: Snapshot, player: Player) -> str:
+    """The shortest name that finds this player, whoever asks."""
+    club = snapshot.club_of(player).short_name
+    for name in (player.name, f"{player.name} ({club})"):
+        if find_player(snapshot, name) == Found(player):
+            return name
+    return f"{player.first_name} {player.second_name} ({club})"
+
+
+def qualified_names(snapshot: Snapshot, words: list[str]) -> Iterator[tuple[list[str], set[int]]]:
+    """Each way to read some words as a club or a position, and the players whom those fit."""
+    positions = {POSITION_WORDS[word] for word in words if word in POSITION_WORDS}
+    rest = [word for word in words if word not in POSITION_WORDS and word not in LINKING_WORDS]
+    players = [p for p in snapshot.players.values() if not positions or p.position in positions]
+    for cut in range(1, len(rest)):
+        for name, club in ((rest[:cut], rest[cut:]), (rest[cut:], rest[:cut])):
+            if clubs := snapshot.derived(club_names).get("".join(club)):
+                club_ids = {club.id for club in clubs}
+                yield name, {player.id for player in players if player.club_id in club_ids}
+    if rest and rest != words:
+        yield rest, {player.id for player in players}
+
+
+class Search:
+    def __init__(
+        self, snapshot: Snapshot, owned_ids: Collection[int], among: set[int] | None = None
+    ) -> None:
+        self.players = snapshot.players
+        self.index = snapshot.derived(NameIndex)
+        self.owned_ids = owned_ids
+        self.among = snapshot.players.keys() if among is None else among
+
+    def by_name(self, words: list[str]) -> Found[Player]:
+        typed = "".join(words)
+        bearers = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
+        if max(bearers.values(), default=0) >= Kind.SURNAME:
+            return self.by_surname(bearers)
+        if typed in self.index.reserved:
+            return Found()
+        if len(words) > 1 and not bearers:
+            weights, misspelt = guesses.by_words(self.index, words)
+            if ranked := self.ranked(weights):
+                return self.choose(ranked, guessed=misspelt)
+        return self.by_lesser_name(typed, bearers) or self.by_spelling(typed)
+
+    def by_surname(self, bearers: dict[int, Kind]) -> Found[Player]:
+        ranked = self.ranked({i: kind.value for i, kind in bearers.items()})
+        proper = {i: score for i, score in ranked.items() if bearers[i] >= Kind.SURNAME}
+        first = next(iter(ranked))
+        # "Rayan" is the player shown as Rayan. "Igor" might be, but Igor Thiago is better known.
+        if first not in proper and ranked[first] > 2 * max(proper.values()):
+            return Found(None, self.listed(ranked))
+        return self.choose(proper)
+
+    def by_lesser_name(self, typed: str, bearers: dict[int, Kind]) -> Found[Player] | None:
+        starts = {
+            i: weight * Kind.FIRST_NAME.value
+            for i, weight in guesses.by_start(self.index, typed).items()
+            if self.index.fame[i] * weight >= (0.3 if len(typed) < 5 else 0.03)
+        }
+        ranked = self.ranked(starts | {i: kind.value for i, kind in bearers.items()})
+        if not ranked:
+            return None
+        first = next(iter(ranked))
+        if bearers.get(first) is Kind.PART and self.index.fame[first] < guesses.FAMOUS:
+            return Found(None, self.listed(ranked))
+        return self.choose(ranked)
+
+    def by_spelling(self, typed: str) -> Found[Player]:
+        safe, alike = map(self.ranked, guesses.by_spelling(self.index, typed))
+        found = self.choose(dict(sorted((alike | safe).items(), key=lambda s: -s[1])), True)
+        if found.match and found.match.id in safe:
+            return Found(found.match, guessed=True)
+        return Found(None, self.listed(safe | alike), guessed=True)
+
+    def ranked(self, weights: Weights) -> Weights:
+        scores = {
+            i: weight * self.index.fame[i] * (OWNED if i in self.owned_ids else 1)
+            for i, weight in weights.items()
+            if i in self.among
+        }
+        return dict(sorted(scores.items(), key=lambda score: (-score[1], score[0])))
+
+    def choose(self, ranked: Weights, guessed: bool = False) -> Found[Player]:
+        best, *rest = [*ranked.values()] or [0]
+        players = self.listed(ranked)
+        if players and best >= LEAD * sum(rest):
+            return Found(players[0], players[1:], guessed)
+        return Found(None, players, guessed)
+
+    def listed(self, ranked: Weights) -> tuple[Player, ...]:
+        return tuple(self.players[i] for i in list(ranked)[:MAX_CANDIDATES])

@@ -1,0 +1,50 @@
+"""How typed words are compared: folded to plain letters, and forgiven their slips."""
+
+import re
+
+from anyascii import anyascii
+from rapidfuzz.distance import OSA
+
+SOUNDS_ALIKE = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"ph", "f"),
+        (r"(?<=[^aeiou])h", ""),
+        (r"[cq]", "k"),
+        (r"z", "s"),
+        (r"y", "i"),
+        (r"w", "v"),
+        (r"(.)\1+", r"\1"),
+    ]
+]
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case ASCII words. Ø, ß, ı and đ are spelt out, which Unicode's own folding skips."""
+    plain = re.sub(r"['`]s\b|['`]", "", anyascii(text).lower())
+    return re.findall(r"[a-z0-9]+", plain)
+
+
+def fold(text: str) -> str:
+    """The same for "Gibbs-White", "gibbs white" and "GIBBSWHITE"."""
+    return "".join(words_of(text))
+
+
+def sound(word: str) -> str:
+    """The same for spellings that are said alike, such as "haland" and "haaland"."""
+    for pattern, plain in SOUNDS_ALIKE:
+        word = pattern.sub(plain, word)
+    return word
+
+
+def slips(typed: str, name: str) -> int:
+    """Letters dropped, added, changed or swapped."""
+    return OSA.distance(typed, name)
+
+
+def is_misspelling(typed: str, name: str) -> bool:
+    """Loose enough for a word that has others beside it to confirm it."""
+    longest = max(len(typed), len(name))
+    return longest >= 4 and (
+        slips(typed, name) <= (2 if longest >= 7 else 1) or sound(typed) == sound(name)
+    )
