@@ -212,6 +212,7 @@ class Projection(Record, frozen=True, kw_only=True):
     clean_sheet_chance: float  # His club's, whether or not he plays.
     points_if_sixty: float  # Given that he plays 60 minutes or more.
     points_if_cameo: float  # Given that he plays, but for less.
+    haul_chance_if_sixty: float = 0.0
 
 
 class Season(Record, frozen=True, kw_only=True):
