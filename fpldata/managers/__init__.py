@@ -1,0 +1,1 @@
+"""Managers' squads, points and leagues, fetched from FPL when somebody asks."""

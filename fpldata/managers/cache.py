@@ -1,0 +1,139 @@
+"""Copies of FPL's pages, in this process and in Redis, and the one fetch that renews each."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
+
+import msgspec
+from redis import RedisError
+
+from fpldata.api.errors import FplError
+from fpldata.connections import async_redis
+
+Page = TypeVar("Page")
+
+KEEP_SECONDS = 8 * 24 * 3600  # Long after a copy is fresh, it stands in while FPL is down.
+COPIES_IN_MEMORY = 8000
+CLAIM_SECONDS = 5
+POLL_SECONDS = 0.025
+REST_SECONDS = 10  # After FPL fails, how long we leave it alone if we hold a copy.
+FETCHES_PER_ASKER = 8
+LOOKUPS_AT_ONCE = 16
+
+
+class Copy(msgspec.Struct, Generic[Page], frozen=True):
+    page: Page | None  # None: FPL has no such page.
+    fetched_at: float  # Like `fresh_until`, in seconds by the real clock.
+    fresh_until: float
+    gameweek: int  # The one that was current.
+    moment: str  # The state of the game that it is true for.
+
+
+@dataclass(frozen=True)
+class Wanted(Generic[Page]):
+    key: str
+    shape: type[Page]
+    moment: str
+    download: Callable[[], Awaitable[Copy[Page]]]
+
+    def is_met_by(self, copy: Copy[Page]) -> bool:
+        return copy.moment == self.moment and time.time() < copy.fresh_until
+
+
+class Cache:
+    """Without Redis it works on, for this process alone."""
+
+    def __init__(self) -> None:
+        self.renewals: dict[str, asyncio.Task[Copy[Any] | FplError]] = {}
+        self._memory: OrderedDict[str, Copy[Any]] = OrderedDict()
+        self._queues: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
+        self._rest_until = 0.0
+
+    @property
+    def resting(self) -> bool:
+        return time.monotonic() < self._rest_until
+
+    def rest(self) -> None:
+        self._rest_until = time.monotonic() + REST_SECONDS
+
+    def queue_of(self, asker: str) -> asyncio.Semaphore:
+        """Each asker waits in a queue of their own, so a huge league holds up nobody else."""
+        return self._queues.setdefault(asker, asyncio.Semaphore(FETCHES_PER_ASKER))
+
+    async def recall(self, wanted: Wanted[Page]) -> Copy[Page] | None:
+        """The newest copy that we hold, fresh or not."""
+        ours = self._memory.get(wanted.key)
+        if ours and wanted.is_met_by(ours):
+            return self._remember(wanted.key, ours)
+        with suppress(RedisError, msgspec.DecodeError):
+            async with self._lookups:
+                stored = await async_redis().get(wanted.key)
+            if stored:
+                return self._remember(wanted.key, decoder(wanted.shape).decode(stored))
+        return ours
+
+    async def renew(self, wanted: Wanted[Page]) -> Copy[Page] | FplError:
+        """Start the fetch, or join it. It outlives anyone who stops waiting."""
+        if wanted.key not in self.renewals:
+            self.renewals[wanted.key] = asyncio.create_task(self._renew(wanted))
+        return await asyncio.shield(self.renewals[wanted.key])
+
+    async def _renew(self, wanted: Wanted[Page]) -> Copy[Page] | FplError:
+        try:
+            return await self._fetch_once(wanted)
+        except FplError as error:
+            self.rest()
+            return error
+        finally:
+            del self.renewals[wanted.key]
+
+    async def _fetch_once(self, wanted: Wanted[Page]) -> Copy[Page]:
+        """One process claims the fetch and the others watch for its copy."""
+        claim = f"{wanted.key}:claim"
+        give_up_at = time.monotonic() + CLAIM_SECONDS
+        while not await take(claim) and time.monotonic() < give_up_at:
+            await asyncio.sleep(POLL_SECONDS)
+            if (copy := await self.recall(wanted)) and wanted.is_met_by(copy):
+                return copy
+        try:
+            if (copy := await self.recall(wanted)) and wanted.is_met_by(copy):
+                return copy
+            copy = self._remember(wanted.key, await wanted.download())
+            with suppress(RedisError):
+                await async_redis().set(wanted.key, msgspec.json.encode(copy), ex=KEEP_SECONDS)
+            return copy
+        finally:
+            with suppress(RedisError):
+                await async_redis().delete(claim)
+
+    def _remember(self, key: str, copy: Copy[Page]) -> Copy[Page]:
+        known = self._memory.pop(key, copy)
+        self._memory[key] = newest = max(copy, known, key=lambda c: c.fetched_at)
+        if len(self._memory) > COPIES_IN_MEMORY:
+            self._memory.popitem(last=False)
+        return newest
+
+
+async def take(claim: str) -> bool:
+    try:
+        return bool(await async_redis().set(claim, 1, nx=True, ex=CLAIM_SECONDS))
+    except RedisError:
+        return True
+
+
+@cache
+def decoder(shape: Any) -> msgspec.json.Decoder[Copy[Any]]:
+    return msgspec.json.Decoder(Copy[shape])
+
+
+@lru_cache(maxsize=1)
+def cache_of(loop: asyncio.AbstractEventLoop) -> Cache:
+    """Tasks and queues belong to an event loop, and a process runs one at a time."""
+    return Cache()
