@@ -1,0 +1,24 @@
+# Needs only Python 3.11+. Pass options in ARGS: make run ARGS="--port 8080"
+PYTHON ?= python3
+UV := $(shell uv --version >/dev/null 2>&1 && command -v uv || echo .tools/bin/uv)
+
+.PHONY: run demo test check
+
+run: | $(UV)
+	@exec $(UV) run fplchat up $(ARGS)
+
+demo: | $(UV)
+	@exec $(UV) run fplchat up --demo $(ARGS)
+
+test: | $(UV)
+	$(UV) run pytest -n 2 $(ARGS)
+
+check: | $(UV)
+	$(UV) run ruff check .
+	$(UV) run ruff format --check .
+	$(UV) run mypy
+	$(UV) run lint-imports
+	$(UV) run fplchat makemigrations --check --dry-run
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv

@@ -1,0 +1,1 @@
+"""Everything on one machine: the embedded Postgres and Redis, and the processes of `up`."""

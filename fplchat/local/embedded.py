@@ -1,0 +1,60 @@
+"""Commands share the embedded servers: the first in starts them and the last out stops them."""
+
+import fcntl
+from pathlib import Path
+from typing import Self, TextIO
+
+from django.conf import settings
+
+from fplchat.local.home import Home
+from fplchat.local.locks import is_held, lock
+from fplchat.local.postgres import EmbeddedPostgres
+from fplchat.local.redis import EmbeddedRedis
+from fplchat.local.server import Server
+
+
+class EmbeddedServers:
+    def __init__(self, home: Home, *, postgres: bool = True, redis: bool = True) -> None:
+        self.servers: list[Server] = []
+        if postgres:
+            self.servers.append(EmbeddedPostgres(home))
+        if redis:
+            self.servers.append(EmbeddedRedis(home))
+        self._claims: list[TextIO] = []
+
+    @classmethod
+    def from_settings(cls) -> Self:
+        home = Home(settings.FPLCHAT_HOME)
+        return cls(home, postgres=settings.EMBEDDED_POSTGRES, redis=settings.EMBEDDED_REDIS)
+
+    def __enter__(self) -> Self:
+        try:
+            for server in self.servers:
+                self._claims.append(lock(_users(server), fcntl.LOCK_SH))
+            self.ensure()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._claims:
+            self._claims.pop().close()
+        for server in self.servers:
+            with lock(_turn(server)):
+                if not is_held(_users(server)):
+                    server.stop()
+
+    def ensure(self) -> None:
+        for server in self.servers:
+            with lock(_turn(server)):
+                server.ensure()
+
+
+def _users(server: Server) -> Path:
+    return server.pid_file.with_suffix(".users")
+
+
+def _turn(server: Server) -> Path:
+    """Held to start or stop a server."""
+    return server.pid_file.with_suffix(".turn")

@@ -1,0 +1,74 @@
+"""The folder that holds an installation's data. Settings import this, so it starts nothing."""
+
+import hashlib
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+IS_ROOT = os.geteuid() == 0
+# A socket's path holds about 100 bytes, and Postgres and Celery split theirs at punctuation.
+FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,70}", re.ASCII)
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "fplchat"
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @cached_property
+    def private(self) -> Path:
+        """Closed to other users, which is all that guards the servers' sockets and data."""
+        folder = self.path / "private"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.chmod(0o700)
+        except OSError as error:
+            raise ImproperlyConfigured(
+                f"Cannot keep data in {self.path}: {error.strerror}. "
+                "Set FPLCHAT_HOME to a folder of your own."
+            ) from error
+        return folder
+
+    @cached_property
+    def socket_folder(self) -> Path:
+        """The private folder, by a name that a socket's path can hold."""
+        if FIT_FOR_SOCKETS.fullmatch(str(self.private)):
+            return self.private
+        link = Path("/tmp") / f"fplchat-{hashlib.sha256(bytes(self.private)).hexdigest()[:16]}"
+        try:
+            link.symlink_to(self.private)
+        except FileExistsError:
+            if link.lstat().st_uid != os.geteuid() or link.resolve() != self.private.resolve():
+                raise ImproperlyConfigured(
+                    f"{link} is in the way. Remove it, or set FPLCHAT_HOME to a shorter path."
+                ) from None
+        return link
+
+    @property
+    def database_url(self) -> str:
+        return f"postgres://fplchat@/fplchat?host={self.socket_folder}/postgres"
+
+    @property
+    def redis_url(self) -> str:
+        return f"unix://{self.socket_folder}/redis.sock"
+
+    def secret_key(self) -> str:
+        """This installation's own secret, made on first use."""
+        path = self.private / "secret_key"
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=self.private) as draft:
+                print(secrets.token_urlsafe(50), file=draft, flush=True)
+                # A link appears whole or not at all, so commands that start together agree.
+                with suppress(FileExistsError):
+                    path.hardlink_to(draft.name)
+        return path.read_text().strip()

@@ -1,0 +1,76 @@
+"""A real Postgres and Redis for every test, and no other host.
+
+Processes that a test starts inherit an environment aimed at the same test database and Redis.
+"""
+
+import os
+import sys
+from urllib.parse import quote
+
+import pytest
+from django.conf import settings
+from django.db import connection
+from redis import Redis
+
+from fplchat.local.embedded import EmbeddedServers
+
+LOOPBACK = {None, "", "localhost", "127.0.0.1", "::1"}
+# Marks a Redis database as the tests' own, so that the next run may empty it.
+OWNER_KEY = "fplchat-tests"
+
+
+class NetworkIsOff(RuntimeError):
+    pass
+
+
+def refuse_other_hosts(event, arguments):
+    if event in {"socket.getaddrinfo", "socket.gethostbyname"}:
+        host = arguments[0]
+    elif event in {"socket.connect", "socket.sendto"} and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    if (host.decode() if isinstance(host, bytes) else host) not in LOOPBACK:
+        raise NetworkIsOff(f"Tests may reach only this machine, not {host!r}.")
+
+
+def pytest_configure():
+    sys.addaudithook(refuse_other_hosts)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def servers(django_db_modify_db_settings_parallel_suffix):
+    database = connection.settings_dict
+    name = database["TEST"]["NAME"] or f"test_{database['NAME']}"
+    address, _, query = settings.DATABASE_URL.partition("?")
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="fplchat.settings",
+        DATABASE_URL=f"{address.rpartition('/')[0]}/{quote(name)}?{query}".rstrip("?"),
+        REDIS_URL=settings.REDIS_URL,
+    )
+    with EmbeddedServers.from_settings() as embedded:
+        yield embedded
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(servers):
+    """pytest-django waits for this before it creates the test database."""
+
+
+@pytest.fixture(scope="session")
+def own_redis(servers):
+    with Redis.from_url(settings.REDIS_URL) as client:
+        if client.dbsize() and not client.exists(OWNER_KEY):
+            number = client.get_connection_kwargs()["db"]
+            pytest.exit(
+                f"Redis database {number} holds data that is not the tests'. "
+                "Unset REDIS_URL to test against a throwaway server."
+            )
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def empty_redis(own_redis):
+    own_redis.pipeline().flushdb().set(OWNER_KEY, 1).execute()
+    yield
+    own_redis.set(OWNER_KEY, 1)
