@@ -27,6 +27,7 @@ class Team(Record, frozen=True, kw_only=True):
     manager: str = ""
     picks_gameweek: int | None = None  # The last deadline whose picks we have seen.
     guessed_cost_ids: frozenset[int] = frozenset()  # Whose purchase price is an estimate.
+    bank_guessed: bool = False
     stale_since: datetime | None = None  # If FPL is failing, when we last heard from it.
 
 

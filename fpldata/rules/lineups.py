@@ -47,6 +47,16 @@ def place_on_pitch(player: Player) -> int:
     return list(Position).index(player.position)
 
 
+def substituted(lineup: Lineup, swaps: Mapping[int, int]) -> Lineup:
+    """Each newcomer takes the place and any armband of the player whom he replaces."""
+    return Lineup(
+        starters=tuple(swaps.get(i, i) for i in lineup.starters),
+        bench=tuple(swaps.get(i, i) for i in lineup.bench),
+        captain_id=lineup.captain_id and swaps.get(lineup.captain_id, lineup.captain_id),
+        vice_id=lineup.vice_id and swaps.get(lineup.vice_id, lineup.vice_id),
+    )
+
+
 def lineup_points(lineup: Lineup, points: Mapping[int, float], chip: Chip | None = None) -> float:
     """The starters' points with the armband and any chip, and no automatic substitutions."""
     counted = lineup.starters + lineup.bench if chip == Chip.BENCH_BOOST else lineup.starters

@@ -8,3 +8,7 @@ def selling_price(rules: Rules, purchase_tenths: int, price_tenths: int) -> int:
     if price_tenths <= purchase_tenths:
         return price_tenths
     return purchase_tenths + int((price_tenths - purchase_tenths) * (1 - rules.sell_on_fee))
+
+
+def pounds(tenths: int) -> str:
+    return f"£{tenths / 10:.1f}m"
