@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 
-class Record(Struct, frozen=True, kw_only=True, gc=False):
+class Record(Struct, frozen=True, kw_only=True, gc=False, omit_defaults=True):
     """Records hold no cycles, so the garbage collector can skip a season's 30,000 of them."""
 
 
@@ -122,6 +122,7 @@ class Match(Stats, frozen=True, kw_only=True):
     fixture_id: int
     home: bool  # With the fixture, this gives the club that he was at on the day.
     price_tenths: int | None = None
+    estimated: bool = False  # Half of a double, with xG and the like shared out by minutes.
 
 
 class PastSeason(Stats, frozen=True, kw_only=True):
@@ -230,6 +231,7 @@ class Season(Record, frozen=True, kw_only=True):
     past_seasons: tuple[PastSeason, ...] = ()
     projections: tuple[Projection, ...] = ()
     history_gaps: frozenset[int] = frozenset()  # Players whose matches we do not hold in full.
+    past_season_gaps: frozenset[int] = frozenset()  # Players whose past seasons are unknown.
     set_piece_notes: dict[int, tuple[str, ...]] = field(default_factory=dict)  # By club id.
     price_change_times: tuple[datetime, ...] = ()
     total_managers: int = 0

@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from copy import copy
 from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
+
+from msgspec.structs import replace
 
 from fpldata.game import Club, Fixture, Gameweek, Match, PastSeason, Player, Projection, Season
 
@@ -63,6 +66,12 @@ class Snapshot:
         if build not in self._derived:
             self._derived[build] = build(self)
         return cast(Value, self._derived[build])
+
+    def confirmed_at(self, fetched_at: datetime) -> "Snapshot":
+        """The same version, which FPL has since given us again. It shares every index."""
+        confirmed = copy(self)
+        confirmed.season = replace(self.season, fetched_at=fetched_at)
+        return confirmed
 
     # Gameweeks go by the clock, not by FPL's flags, which are stale while it updates or fails.
 

@@ -1,0 +1,1 @@
+"""The FPL API. Its field names stop here."""

@@ -1,0 +1,78 @@
+"""Reading FPL's JSON, which changes without notice: we require little and skip the unknown."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+
+from fpldata.api.errors import FplError
+from fpldata.game import Record
+
+Payload = TypeVar("Payload")
+R = TypeVar("R", bound=Record)
+Row = dict[str, Any]
+
+# In every such table our name is on the left and FPL's on the right.
+STATS = {
+    "points": "total_points",
+    "minutes": "minutes",
+    "starts": "starts",
+    "goals": "goals_scored",
+    "assists": "assists",
+    "clean_sheets": "clean_sheets",
+    "goals_conceded": "goals_conceded",
+    "own_goals": "own_goals",
+    "penalties_saved": "penalties_saved",
+    "penalties_missed": "penalties_missed",
+    "yellow_cards": "yellow_cards",
+    "red_cards": "red_cards",
+    "saves": "saves",
+    "bonus": "bonus",
+    "bps": "bps",
+    "defensive_actions": "defensive_contribution",
+    "xg": "expected_goals",
+    "xa": "expected_assists",
+    "xgc": "expected_goals_conceded",
+    "influence": "influence",
+    "creativity": "creativity",
+    "threat": "threat",
+}
+
+
+def decode(body: bytes, shape: type[Payload]) -> Payload:
+    try:
+        return msgspec.json.decode(body, type=shape, strict=False)
+    except msgspec.DecodeError as error:
+        raise unreadable(error) from error
+
+
+def unreadable(cause: object) -> FplError:
+    return FplError(f"FPL sent data that we cannot read: {cause}.")
+
+
+def record(kind: type[R], row: Row, names: Mapping[str, str], **known: Any) -> R:
+    """One of FPL's rows as one of our records.
+
+    A value that is absent, null or unreadable takes our default, and is an error only if there
+    is none.
+    """
+    given = {ours: row.get(theirs) for ours, theirs in names.items()} | known
+    values = {name: value for name, value in given.items() if value is not None}
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(values, kind, strict=False)
+    try:
+        return msgspec.convert(_readable(kind, values), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise unreadable(f"{kind.__name__}: {error}") from error
+
+
+def _readable(kind: type[Record], values: Row) -> Row:
+    readable = {}
+    for field in msgspec.structs.fields(kind):
+        with suppress(KeyError, TypeError, ValueError, OverflowError):
+            value = values[field.name]
+            if field.type in (int, int | None):
+                value = round(float(value))
+            readable[field.name] = msgspec.convert(value, field.type, strict=False)
+    return readable

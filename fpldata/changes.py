@@ -1,0 +1,92 @@
+"""What changed between refreshes. Each kind's `before` and `after` hold its fields below."""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from django.db.models import Q
+
+from fpldata.game import Fixture, Gameweek, Player, Season
+from fpldata.models import Change, SeasonRow
+from fpldata.snapshot import Snapshot
+
+Kind = Change.Kind
+Subject = Player | Fixture | Gameweek
+
+PLAYER_FIELDS = {
+    Kind.FLAG: ("status", "chance_of_playing", "news"),
+    Kind.NEWS: ("news",),
+    Kind.PRICE: ("price_tenths",),
+    Kind.CLUB: ("club_id",),
+    Kind.SET_PIECES: ("penalty_order", "free_kick_order", "corner_order"),
+}
+NEW_PLAYER_FIELDS = ("club_id", "price_tenths")
+FIXTURE_FIELDS = ("gameweek", "kickoff")
+DEADLINE_FIELDS = ("deadline",)
+
+
+def changes_since(
+    snapshot: Snapshot, since: datetime, player_ids: Collection[int] | None = None
+) -> list[Change]:
+    """Oldest first. Given players, only theirs, their clubs' fixtures' and the deadlines'."""
+    changes = Change.objects.filter(season=snapshot.season.start_year, at__gte=since)
+    if player_ids is None:
+        return list(changes)
+    club_ids = {snapshot.players[n].club_id for n in player_ids if n in snapshot.players}
+    fixture_ids = {f.id for club_id in club_ids for f in snapshot.club_fixtures(club_id)}
+    theirs = Q(player_id__in=player_ids) | Q(fixture_id__in=fixture_ids) | Q(kind=Kind.DEADLINE)
+    return list(changes.filter(theirs))
+
+
+def watched_since(snapshot: Snapshot) -> datetime | None:
+    """When we first read this season. No earlier change is known."""
+    seasons = SeasonRow.objects.filter(pk=snapshot.season.start_year)
+    return seasons.values_list("first_read_at", flat=True).first()
+
+
+def record_changes(before: Season, after: Season, now: datetime) -> None:
+    changes = [*_player_changes(before, after), *_calendar_changes(before, after)]
+    for change in changes:
+        change.season_id, change.at = after.start_year, now
+    Change.objects.bulk_create(changes)
+
+
+def _player_changes(before: Season, after: Season) -> Iterator[Change]:
+    held = {player.id: player for player in before.players}
+    for new in after.players:
+        if (old := held.get(new.id)) is None:
+            listed = _values(new, NEW_PLAYER_FIELDS)
+            yield Change(kind=Kind.NEW_PLAYER, player_id=new.id, before={}, after=listed)
+            continue
+        # A flag's change carries its news, which is otherwise a change of its own.
+        unwanted = Kind.NEWS if _flag(old) != _flag(new) else Kind.FLAG
+        for kind, fields in PLAYER_FIELDS.items():
+            if kind != unwanted:
+                yield from _differences(kind, old, new, fields, player_id=new.id)
+
+
+def _flag(player: Player) -> tuple[str, int]:
+    return player.status, 100 if player.chance_of_playing is None else player.chance_of_playing
+
+
+def _calendar_changes(before: Season, after: Season) -> Iterator[Change]:
+    fixtures = {fixture.id: fixture for fixture in before.fixtures}
+    for fixture in after.fixtures:
+        old = fixtures.get(fixture.id, fixture)
+        yield from _differences(Kind.FIXTURE, old, fixture, FIXTURE_FIELDS, fixture_id=fixture.id)
+    gameweeks = {week.id: week for week in before.gameweeks}
+    for week in after.gameweeks:
+        was = gameweeks.get(week.id, week)
+        yield from _differences(Kind.DEADLINE, was, week, DEADLINE_FIELDS, gameweek=week.id)
+
+
+def _differences(
+    kind: Change.Kind, old: Subject, new: Subject, fields: Sequence[str], **subject: int
+) -> Iterator[Change]:
+    if any(getattr(old, name) != getattr(new, name) for name in fields):
+        yield Change(kind=kind, before=_values(old, fields), after=_values(new, fields), **subject)
+
+
+def _values(subject: Subject, fields: Sequence[str]) -> Any:
+    return msgspec.to_builtins({name: getattr(subject, name) for name in fields})

@@ -1,0 +1,63 @@
+"""Keeping a season's match history consistent with its players and fixtures."""
+
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from fpldata.game import Season
+from fpldata.snapshot import grouped
+
+
+def carried_over(fresh: Season, held: Season | None) -> Season:
+    """Fresh players and fixtures, with the history that we already hold of the same season."""
+    if held is None:
+        return tidied(replace(fresh, past_season_gaps=frozenset(p.id for p in fresh.players)))
+    newcomers = {player.id for player in fresh.players} - {player.id for player in held.players}
+    return tidied(
+        replace(
+            fresh,
+            matches=held.matches,
+            past_seasons=held.past_seasons,
+            past_season_gaps=held.past_season_gaps | newcomers,
+            projections=held.projections,
+            set_piece_notes=held.set_piece_notes,
+        )
+    )
+
+
+def tidied(season: Season) -> Season:
+    """In order, with no row for an unlisted player or an unplayed match, and its gaps named."""
+    listed = {player.id for player in season.players}
+    scheduled = {fixture.id for fixture in season.fixtures if fixture.gameweek}
+    started = {fixture.id for fixture in season.fixtures if fixture.started}
+    matches = {
+        (match.player_id, match.fixture_id): match
+        for match in season.matches
+        if match.player_id in listed and match.fixture_id in started
+    }
+    past_seasons = [row for row in season.past_seasons if row.player_id in listed]
+    projections = [
+        row for row in season.projections if row.player_id in listed and row.fixture_id in scheduled
+    ]
+    season = replace(
+        season,
+        matches=tuple(matches[key] for key in sorted(matches)),
+        past_seasons=tuple(sorted(past_seasons, key=attrgetter("player_id", "start_year"))),
+        projections=tuple(sorted(projections, key=attrgetter("player_id", "fixture_id"))),
+        past_season_gaps=season.past_season_gaps & listed,
+    )
+    return replace(season, history_gaps=_short_of_minutes(season))
+
+
+def _short_of_minutes(season: Season) -> frozenset[int]:
+    if not any(fixture.started for fixture in season.fixtures):
+        return frozenset()  # The totals are last season's.
+    # FPL caches its pages apart, so they disagree by some minutes about a match under way.
+    moving = {fixture.id for fixture in season.fixtures if not fixture.confirmed}
+    matches = grouped(season.matches, lambda match: match.player_id)
+
+    def most_minutes(player_id: int) -> int:
+        rows = matches.get(player_id, [])
+        return sum(max(m.minutes, 90) if m.fixture_id in moving else m.minutes for m in rows)
+
+    return frozenset(p.id for p in season.players if most_minutes(p.id) < p.minutes)

@@ -1,0 +1,114 @@
+"""The snapshot that this process answers from, kept up with the latest version."""
+
+import asyncio
+import logging
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from msgspec import DecodeError
+from redis import RedisError
+
+from fpldata.snapshot import Snapshot
+from fpldata.store.database import load_season, stored_stamp
+from fpldata.store.published import publish, published_season, published_stamp
+from fpldata.store.stamp import Stamp
+
+logger = logging.getLogger(__name__)
+
+CHECK_EVERY_SECONDS = 0.25
+# A check that takes longer goes on behind, while callers get the snapshot that we hold.
+WAIT_SECONDS = 1.0
+
+
+class Holder:
+    """Looks for a later version when asked for the snapshot, on one thread for all callers."""
+
+    def __init__(self, snapshot: Snapshot | None = None) -> None:
+        self.snapshot = snapshot
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="snapshot")
+        self._lock = threading.Lock()
+        self._check: Future[None] | None = None
+        self._checked_at = 0.0
+        self._healthy = True
+
+    def due_check(self) -> tuple[Future[None], float | None] | None:
+        """The check under way, if there is one to wait for, and for how long at most."""
+        with self._lock:
+            now = time.monotonic()
+            idle = self._check is None or self._check.done()
+            if idle and (self.snapshot is None or now - self._checked_at >= CHECK_EVERY_SECONDS):
+                self._check, self._checked_at = self._thread.submit(self._catch_up), now
+            if self._check is None or self._check.done():
+                return None
+            if self.snapshot is None:
+                return self._check, None
+            left = self._checked_at + WAIT_SECONDS - now
+            return (self._check, left) if self._healthy and left > 0 else None
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    def _catch_up(self) -> None:
+        try:
+            if not self._from_redis():
+                self._from_postgres()
+            self._healthy = True
+        except DatabaseError as error:
+            if self._healthy:
+                logger.warning("Neither Redis nor Postgres has given us the season: %s", error)
+            self._healthy = False
+        except Exception:
+            logger.exception("The season could not be loaded")
+        finally:
+            connection.close()
+
+    def _from_redis(self) -> bool:
+        with suppress(RedisError, DecodeError):
+            stamp = published_stamp()
+            if stamp is None or (self.snapshot and stamp < Stamp.of(self.snapshot.season)):
+                return False
+            if self._confirm(stamp):
+                return True
+            if season := published_season():
+                self.snapshot = Snapshot(season)
+                return True
+        return False
+
+    def _from_postgres(self) -> None:
+        stamp = stored_stamp()
+        if stamp and not self._confirm(stamp) and (season := load_season()):
+            self.snapshot = Snapshot(season)
+        if stamp and self.snapshot:
+            with suppress(RedisError):
+                publish(self.snapshot.season)
+
+    def _confirm(self, stamp: Stamp) -> bool:
+        """Whether we hold that version. If so, it takes the stamp's age."""
+        if self.snapshot is None or self.snapshot.version != stamp.version:
+            return False
+        if stamp.fetched_at > self.snapshot.season.fetched_at:
+            self.snapshot = self.snapshot.confirmed_at(stamp.fetched_at)
+        return True
+
+
+holder = Holder()
+
+
+async def current_snapshot() -> Snapshot | None:
+    """None only until a first refresh has stored players and fixtures."""
+    if due := holder.due_check():
+        check, timeout_seconds = due
+        await asyncio.wait([asyncio.wrap_future(check)], timeout=timeout_seconds)
+    return holder.snapshot
+
+
+def load_snapshot() -> Snapshot | None:
+    """The blocking form of `current_snapshot`."""
+    if due := holder.due_check():
+        check, timeout_seconds = due
+        wait([check], timeout_seconds)
+    return holder.snapshot
