@@ -1,0 +1,5 @@
+"""A fictional season, served in the FPL API's shapes.
+
+Its whole course follows from fixed seeds and is worked out on demand. The game's clock decides
+only how much of it has happened.
+"""

@@ -1,0 +1,111 @@
+"""Each player's figures and points in a match, as they stand at a given minute."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from fpldata.demo.calendar import Tie, ties_of
+from fpldata.demo.cast import Footballer
+from fpldata.demo.matches import FULL_TIME, Spell, script
+from fpldata.demo.settings import RULES
+from fpldata.game import Match, Position, Stats
+from fpldata.rules.bonus import bonus_points
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS, FULL_APPEARANCE_MINUTES
+from fpldata.snapshot import grouped
+
+COUNTED_IN = {"saves": 3, "goals_conceded": 2}
+GOAL_BPS = {Position.GKP: 12, Position.DEF: 12, Position.MID: 18, Position.FWD: 24}
+
+
+@lru_cache(maxsize=1024)
+def match_rows(tie: Tie, minute: int) -> dict[int, Match]:
+    """A row for everyone at both clubs, by player id."""
+    home, away, incidents = script(tie)
+    counts: dict[Footballer, dict[str, Any]] = defaultdict(dict)
+    for when, player, stat, amount in incidents:
+        if when <= minute:
+            counts[player][stat] = counts[player].get(stat, 0) + amount
+    rows = {}
+    for side in (home, away):
+        for player in side.squad:
+            row = Match(player_id=player.id, fixture_id=tie.id, home=side is home, **counts[player])
+            spell = side.spells.get(player)
+            played = spell and spell.on < minute
+            rows[player.id] = completed(row, player, spell, minute) if spell and played else row
+    for id_, bonus in bonus_points({i: row.bps for i, row in rows.items() if row.minutes}).items():
+        rows[id_] = replace(rows[id_], bonus=bonus, points=rows[id_].points + bonus)
+    return rows
+
+
+def completed(row: Match, player: Footballer, spell: Spell, minute: int) -> Match:
+    minutes = min(minute, spell.off) - spell.on
+    row = replace(
+        row,
+        minutes=minutes,
+        starts=int(spell.on == 0),
+        clean_sheets=int(minutes >= FULL_APPEARANCE_MINUTES and not row.goals_conceded),
+        xg=round(row.xg, 2),
+        xa=round(row.xa, 2),
+        xgc=round(row.xgc, 2),
+        influence=round(minutes / 15 + 30 * row.goals + 18 * row.assists + 7 * row.saves, 1),
+        creativity=round(minutes / 20 + 110 * row.xa, 1),
+        threat=round(90.0 * row.xg, 1),
+    )
+    points = sum(awards(player.position, row).values())
+    return replace(row, points=points, bps=bps(player.position, row))
+
+
+def awards(position: Position, row: Stats) -> dict[str, int]:
+    """The points of one match, by what earned them."""
+    scoring = RULES.positions[position].scoring
+    earned = {
+        stat: getattr(row, stat) // COUNTED_IN.get(stat, 1) * points
+        for stat, points in scoring.items()
+        if getattr(row, stat, 0)
+    }
+    if row.defensive_actions:
+        reached = row.defensive_actions >= DEFENSIVE_THRESHOLDS[position]
+        earned["defensive_actions"] = scoring["defensive_actions"] * reached
+    length = "long_play" if row.minutes >= FULL_APPEARANCE_MINUTES else "short_play"
+    appearance = scoring[length] if row.minutes else 0
+    return {"minutes": appearance} | {stat: points for stat, points in earned.items() if points}
+
+
+def bps(position: Position, row: Stats) -> int:
+    at_the_back = position in (Position.GKP, Position.DEF)
+    return (
+        (6 if row.minutes >= FULL_APPEARANCE_MINUTES else 3)
+        + GOAL_BPS[position] * row.goals
+        + 9 * row.assists
+        + (12 * row.clean_sheets - 4 * row.goals_conceded) * at_the_back
+        + 3 * row.saves
+        + 7 * row.penalties_saved
+        + row.defensive_actions * 2 // 3
+        + round(12 * row.xa)
+        - 3 * row.yellow_cards
+        - 9 * row.red_cards
+        - 6 * (row.own_goals + row.penalties_missed)
+    )
+
+
+def goals(rows: Iterable[Match], home: bool) -> int:
+    return sum(row.goals if row.home == home else row.own_goals for row in rows)
+
+
+def gameweek_rows(gameweek: int, now: datetime) -> dict[int, list[Match]]:
+    """Each player's rows in the gameweek's matches that have kicked off."""
+    return rows_at(tuple((tie, tie.minute(now)) for tie in ties_of(gameweek) if tie.kickoff <= now))
+
+
+@lru_cache(maxsize=128)
+def rows_at(clocks: tuple[tuple[Tie, int], ...]) -> dict[int, list[Match]]:
+    rows = (row for tie, minute in clocks for row in match_rows(tie, minute).values())
+    return grouped(rows, lambda row: row.player_id)
+
+
+def is_over(tie: Tie, now: datetime) -> bool:
+    return tie.minute(now) == FULL_TIME
