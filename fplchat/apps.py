@@ -7,5 +7,6 @@ class FplChatConfig(AppConfig):
     name = "fplchat"
 
     def ready(self) -> None:
+        import_module("fplchat.checks")
         # Every process that queues a task needs the configured app, not Celery's fallback.
         import_module("fplchat.celery")

@@ -1,10 +1,58 @@
-"""The `fplchat` command, which is also `manage.py`."""
+"""The `fplchat` command, which is also `manage.py`: Django's, with its servers seen to."""
 
 import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line, get_commands
+
+from fplchat.local.children import STOP_SIGNALS, is_supervised, stop_with_supervisor
+from fplchat.local.database import migrate_if_needed, servers
+
+# `up` starts the servers itself, once it knows that its port is free.
+WITHOUT_SERVERS = {"backtest", "check", "diffsettings", "findstatic", "sendtestemail", "up"}
+WITHOUT_MIGRATING = {
+    *("backup", "dbshell", "makemigrations", "migrate", "restore"),
+    *("showmigrations", "sqlmigrate", "squashmigrations"),
+}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
-    execute_from_command_line()
+    arguments = [argument for argument in sys.argv[1:] if argument != "--demo"]
+    if "--demo" in sys.argv:
+        os.environ["FPLCHAT_DEMO"] = "1"
+    if arguments in (["--version"], ["version"]):
+        print(version("fplchat"))
+        return
+    _exit_in_order_on_signals()
+    stop_with_supervisor()
+    try:
+        django.setup()
+        with _needs_of(arguments):
+            execute_from_command_line(["fplchat", *arguments])
+    except (CommandError, ImproperlyConfigured) as error:
+        sys.exit(str(error))
+
+
+@contextmanager
+def _needs_of(arguments: list[str]) -> Iterator[None]:
+    command = arguments[0] if arguments else None
+    if command not in get_commands().keys() - WITHOUT_SERVERS or {"-h", "--help"} & {*arguments}:
+        yield
+        return
+    with servers():
+        if command not in WITHOUT_MIGRATING and not is_supervised():
+            migrate_if_needed()
+        yield
+
+
+def _exit_in_order_on_signals() -> None:
+    """Python's default for SIGTERM skips every `finally`, and would leave the servers running."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))

@@ -31,7 +31,8 @@ class EmbeddedServers:
         try:
             for server in self.servers:
                 self._claims.append(lock(_users(server), fcntl.LOCK_SH))
-            self.ensure()
+                with lock(_turn(server)):
+                    server.ensure()
         except BaseException:
             self.__exit__()
             raise
@@ -45,10 +46,15 @@ class EmbeddedServers:
                 if not is_held(_users(server)):
                     server.stop()
 
-    def ensure(self) -> None:
+    def revive(self) -> list[str]:
+        """Start any server that has died, and return the names of those."""
+        revived = []
         for server in self.servers:
             with lock(_turn(server)):
-                server.ensure()
+                if not server.is_running():
+                    server.ensure()
+                    revived.append(server.name)
+        return revived
 
 
 def _users(server: Server) -> Path:

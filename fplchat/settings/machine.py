@@ -1,37 +1,88 @@
-"""Where this installation lives: its servers, its secret, its address and its FPL."""
+"""Where this installation lives: its home, its servers, its secret, its FPL and its address."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from django.http.request import split_domain_port
 from environ import Env
 
 from fplchat.local.home import Home, default_home
+from fplchat.settings.environment import parsed, text, whole_number
 
-env = Env()
 
-DEMO = env.bool("FPLCHAT_DEMO", False)
+def _moment(value: str) -> datetime:
+    moment = datetime.fromisoformat(value)
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
-_home_path = Path(env.str("FPLCHAT_HOME", "") or default_home()).expanduser().resolve()
+
+def _url(name: str, *schemes: str) -> str:
+    def check(value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in schemes or parts.port == 0:
+            raise ValueError(name)
+        return value
+
+    return parsed(name, check, "", f"a URL that starts with {schemes[0]}://")
+
+
+DEMO = text("FPLCHAT_DEMO").lower() in {"1", "true", "yes", "on"}
+
+_home_path = Path(text("FPLCHAT_HOME") or default_home()).expanduser().resolve()
 FPLCHAT_HOME = _home_path / "demo" if DEMO else _home_path
 _home = Home(FPLCHAT_HOME)
-SECRET_KEY = env.str("SECRET_KEY", "") or _home.secret_key()
+SECRET_KEY = text("SECRET_KEY") or _home.secret_key()
 
 # The demo's fictional season must never reach a real database.
-_database_url = "" if DEMO else env.str("DATABASE_URL", "").strip()
-_redis_url = "" if DEMO else env.str("REDIS_URL", "").strip()
+_database_url = "" if DEMO else _url("DATABASE_URL", "postgres", "postgresql")
+_redis_url = "" if DEMO else _url("REDIS_URL", "redis", "rediss", "unix")
 EMBEDDED_POSTGRES = not _database_url
 EMBEDDED_REDIS = not _redis_url
 DATABASE_URL = _database_url or _home.database_url
 REDIS_URL = _redis_url or _home.redis_url
-DATABASES = {"default": env.db_url_config(DATABASE_URL)}
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-    "min_size": 1,
-    "max_size": 12,
-    "timeout": 5,
+
+DATABASES = {"default": Env.db_url_config(DATABASE_URL)}
+DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+DATABASES["default"]["OPTIONS"] = {
+    "connect_timeout": 5,
+    **DATABASES["default"].get("OPTIONS", {}),
+    "pool": {"min_size": 1, "max_size": 12, "timeout": 5},
 }
 
-FPLCHAT_URL = env.str("FPLCHAT_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+FPL_API_BASE = (
+    _url("FPL_API_BASE", "https", "http").rstrip("/") or "https://fantasy.premierleague.com/api"
+)
+FPL_NOW = parsed("FPL_NOW", _moment, None, "a time such as 2026-04-10T17:00Z")
+if DEMO:
+    from fpldata.demo import DEMO_NOW
 
-FPL_API_BASE = env.str("FPL_API_BASE", "https://fantasy.premierleague.com/api").rstrip("/")
-FPL_NOW = datetime.fromisoformat(now) if (now := env.str("FPL_NOW", "")) else None
+    FPL_NOW = DEMO_NOW
+
+
+def _origin(value: str) -> str:
+    """The address as a browser writes it in an Origin header."""
+    parts = urlsplit(value.lower() if "://" in value else f"https://{value.lower()}")
+    default_port = {"http": 80, "https": 443}[parts.scheme]
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.username:
+        raise ValueError(value)
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    port = "" if parts.port in (None, default_port) else f":{parts.port}"
+    return f"{parts.scheme}://{host.encode('idna').decode()}{port}"
+
+
+PORT = whole_number("PORT", 8000)
+FPLCHAT_URL = parsed("FPLCHAT_URL", _origin, "", "an address with no path: https://example.com")
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS]
+if FPLCHAT_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(FPLCHAT_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [FPLCHAT_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+if FPLCHAT_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(FPLCHAT_URL).netloc
+    # Probes and Prometheus do not come through the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^(health|ready|metrics)$"]
+    SECURE_HSTS_SECONDS = whole_number("FPLCHAT_HSTS_SECONDS", 180 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True

@@ -1,0 +1,3 @@
+from fplchat.cli import main
+
+main()

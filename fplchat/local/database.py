@@ -1,0 +1,49 @@
+"""Getting the database ready for a command."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from fplchat.local.embedded import EmbeddedServers
+
+MIGRATION_LOCK = int.from_bytes(b"migrate")
+
+
+@contextmanager
+def servers() -> Iterator[EmbeddedServers]:
+    with EmbeddedServers.from_settings() as embedded:
+        try:
+            yield embedded
+        finally:
+            disconnect()
+
+
+def migrate_if_needed() -> None:
+    with connect() as turn:
+        # Processes that start together, on any machine, take turns.
+        turn.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            print("Setting up the database…", file=sys.stderr)
+            call_command("migrate", interactive=False, verbosity=0)
+    disconnect()
+
+
+def connect() -> psycopg.Connection[Any]:
+    """Outside the pool, which would hide the reason for a failure behind a timeout."""
+    try:
+        return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    except psycopg.Error as error:
+        raise CommandError(f"Cannot reach Postgres. Check DATABASE_URL.\n{error}") from error
+
+
+def disconnect() -> None:
+    """The pool's threads must not outlive the server, nor be there when a worker forks."""
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]

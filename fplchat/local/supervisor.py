@@ -1,0 +1,82 @@
+"""Keeping the web process, the workers, beat and the embedded servers running."""
+
+import shutil
+import signal
+import socket
+import time
+from collections.abc import Callable
+from typing import Self
+
+from django.core.management import CommandError
+
+from fplchat.local.children import STOP_SIGNALS, Child
+from fplchat.local.embedded import EmbeddedServers
+from fplchat.local.home import Home
+from fplchat.local.locks import wait_until
+
+WEB_GRACE_SECONDS = 40
+# make and uv can pass on a signal that the terminal has already sent us.
+ECHO_SECONDS = 0.5
+
+
+class Supervisor:
+    def __init__(
+        self,
+        home: Home,
+        servers: EmbeddedServers,
+        listener: socket.socket,
+        say: Callable[[str], None],
+    ) -> None:
+        self.servers, self.listener, self.say = servers, listener, say
+        port, fd = listener.getsockname()[1], listener.fileno()
+        self.metrics = home.private / f"metrics-{port}"
+        shared = {"PORT": str(port), "PROMETHEUS_MULTIPROC_DIR": str(self.metrics)}
+        self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
+        self.background = [
+            Child("refresh worker", ["worker", "refresh"], shared),
+            Child("solve worker", ["worker", "solve"], shared),
+            Child("scheduler", ["beat"], shared),
+        ]
+        self._signalled_at: list[float] = []
+
+    def __enter__(self) -> Self:
+        shutil.rmtree(self.metrics, ignore_errors=True)
+        self.metrics.mkdir()
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: self._signalled_at.append(time.monotonic()))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.listener.close()
+        # Answers under way may be waiting for a solve, so the workers go last.
+        self._stop([self.web])
+        self._stop(self.background)
+        shutil.rmtree(self.metrics, ignore_errors=True)
+
+    @property
+    def stopping(self) -> bool:
+        return bool(self._signalled_at)
+
+    def keep_running(self, *, web_only: bool) -> None:
+        try:
+            for name in self.servers.revive():
+                self.say(f"{name} had stopped, and is running again.")
+        except CommandError as error:
+            self.say(str(error))
+            wait_until(lambda: self.stopping, 5)
+        for child in [self.web] if web_only else [self.web, *self.background]:
+            if (status := child.keep_running()) is not None:
+                self.say(f"The {child.name} ended with status {status}. Starting it again.")
+
+    def _stop(self, children: list[Child]) -> None:
+        for child in children:
+            child.ask_to_stop()
+        wait_until(
+            lambda: self._hurried() or not any(child.is_running() for child in children),
+            max(child.grace_seconds for child in children),
+        )
+        for child in children:
+            child.kill()
+
+    def _hurried(self) -> bool:
+        return self.stopping and self._signalled_at[-1] - self._signalled_at[0] > ECHO_SECONDS

@@ -1,0 +1,38 @@
+import gc
+import resource
+import socket
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from fplchat.listener import add_address_arguments, listen
+
+OPEN_FILES = 16_384
+
+
+class Command(BaseCommand):
+    help = "Run one web process. On SIGTERM it lets the answers under way finish."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+        parser.add_argument("--fd", type=int, help=SUPPRESS)
+
+    def handle(self, *, host: str, port: int, fd: int | None, **_: Any) -> None:
+        listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
+        allow_many_sockets()
+
+        from fplchat.web import WebServer  # noqa: I001 (the reactor must be installed first)
+        from chat.runs.runner import drain
+        from fplchat.asgi import application
+
+        # What is loaded by now lives for ever. Scanning it again would pause every stream.
+        gc.collect()
+        gc.freeze()
+        WebServer(application, listener, drain).run()
+
+
+def allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,31 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from fplchat.celery import app
+
+# On a shared machine, a solve takes only the time that no stream wants.
+NICENESS = {"refresh": 5, "solve": 19}
+
+
+class Command(BaseCommand):
+    help = "Run a Celery worker for one queue."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("queue", choices=NICENESS)
+        parser.add_argument("--concurrency", type=int, default=2, help="Default: %(default)s.")
+
+    def handle(self, *, queue: str, concurrency: int, **_: Any) -> None:
+        os.nice(NICENESS[queue])
+        # The checks would load the whole web stack into every worker.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        app.start(
+            [
+                *("--quiet", "worker", f"--queues={queue}", f"--concurrency={concurrency}"),
+                f"--hostname={queue}-{os.getpid()}@%h",
+                *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+            ]
+        )

@@ -1,0 +1,37 @@
+"""Reading the environment. A blank value means the default, and a bad one is named."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+D = TypeVar("D")
+N = TypeVar("N", int, float)
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def parsed(name: str, parse: Callable[[str], T], default: D, expected: str) -> T | D:
+    try:
+        return parse(text(name)) if text(name) else default
+    except (ValueError, KeyError):
+        # The value is left out because it may hold a password.
+        raise ImproperlyConfigured(f"{name} must be {expected}.") from None
+
+
+def whole_number(name: str, default: int) -> int:
+    return parsed(name, lambda value: _not_negative(int(value)), default, "a whole number")
+
+
+def number(name: str, default: float) -> float:
+    return parsed(name, lambda value: _not_negative(float(value)), default, "a number, such as 2.5")
+
+
+def _not_negative(value: N) -> N:
+    if not value >= 0:
+        raise ValueError(value)
+    return value
