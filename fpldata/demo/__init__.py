@@ -3,3 +3,7 @@
 Its whole course follows from fixed seeds and is worked out on demand. The game's clock decides
 only how much of it has happened.
 """
+
+from fpldata.demo.calendar import BEFORE_DEADLINE
+
+DEMO_NOW = BEFORE_DEADLINE

@@ -62,9 +62,9 @@ def pick_side(dice: Random, tie: Tie, club_id: int) -> Side:
     fit = [each for each in squad if dice.random() < chance_of_playing(each, tie.kickoff)]
     spells = {}
     for position, role in ROLES.items():
-        rotation = 0.25 if position == Position.GKP else 0.9
+        rotation = 0.25 if position == Position.GKP else 0.8
         rivals = [each for each in fit if each.position == position]
-        rivals.sort(key=lambda p: p.depth + dice.gauss(0, rotation) - p.threat * 0.3)
+        rivals.sort(key=lambda p: p.depth + dice.gauss(0, rotation) - 0.15 * p.threat**2)
         starters, reserves = rivals[: role.starters], rivals[role.starters :]
         for starter in starters:
             off = dice.randint(56, 88)
@@ -78,7 +78,7 @@ def pick_side(dice: Random, tie: Tie, club_id: int) -> Side:
 
 
 def tiring(footballer: Footballer) -> float:
-    return {Position.GKP: 0, Position.DEF: 0.15}.get(footballer.position, 0.45)
+    return {Position.GKP: 0, Position.DEF: 0.15}.get(footballer.position, 0.4)
 
 
 def toil(dice: Random, tie: Tie, side: Side) -> Iterator[Incident]:

@@ -114,8 +114,8 @@ def record(league: League, each: Manager, gameweek: int, now: datetime) -> Row:
 def matches_page(now: datetime, league: League, page: int, gameweek: int | None) -> Row:
     rows = [
         {"event": week, "is_knockout": False, "is_bye": False}
-        | contender(1, first, week, now)
-        | contender(2, second, week, now)
+        | contender(1, first, second, week, now)
+        | contender(2, second, first, week, now)
         for week in GAMEWEEKS
         if gameweek in (None, week)
         for first, second in pairings(league, week)
@@ -123,8 +123,12 @@ def matches_page(now: datetime, league: League, page: int, gameweek: int | None)
     return paged(rows, page)
 
 
-def contender(side: int, entry_id: int, gameweek: int, now: datetime) -> Row:
+def contender(side: int, entry_id: int, other_id: int, gameweek: int, now: datetime) -> Row:
+    margin = net_points(entry_id, gameweek, now) - net_points(other_id, gameweek, now)
+    settled = settled_at(gameweek) <= now
     return {
+        f"entry_{side}_win": int(settled and margin > 0),
+        f"entry_{side}_draw": int(settled and margin == 0),
         f"entry_{side}_entry": entry_id,
         f"entry_{side}_name": manager(entry_id).team_name,
         f"entry_{side}_player_name": full_name(manager(entry_id)),
