@@ -21,4 +21,4 @@ check: | $(UV)
 	$(UV) run fplchat makemigrations --check --dry-run
 
 .tools/bin/uv:
-	$(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv
+	$(PYTHON) .ci/get_uv.py .tools

@@ -33,6 +33,12 @@ def _check_public_site() -> Iterator[checks.CheckMessage]:
             hint="Put a proxy with TLS in front, and give its address.",
             id="fplchat.https",
         )
+    if settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
+        yield checks.Warning(
+            "Sign-up needs verified email, but mail is only written to the log.",
+            hint="Set EMAIL_URL, such as smtp+tls://user:password@mail.example.com:587.",
+            id="fplchat.mail",
+        )
     if settings.FPL_NOW and not settings.DEMO:
         yield checks.Warning(
             "FPL_NOW pins the game's clock on a public site, so deadlines will never pass.",

@@ -20,7 +20,7 @@ from fplchat.local.server import Server
 
 PACKAGE = Package(
     "postgresql",
-    ("postgres", "initdb", "pg_dump", "pg_restore"),
+    ("postgres", "initdb"),
     majors=range(14, 100),
     download_major=18,
     url_setting="DATABASE_URL",

@@ -54,9 +54,9 @@ FPL_API_BASE = (
 )
 FPL_NOW = parsed("FPL_NOW", _moment, None, "a time such as 2026-04-10T17:00Z")
 if DEMO:
-    from fpldata.demo import DEMO_NOW
+    from fpldata.demo.calendar import BEFORE_DEADLINE
 
-    FPL_NOW = DEMO_NOW
+    FPL_NOW = BEFORE_DEADLINE
 
 
 def _origin(value: str) -> str:

@@ -1,0 +1,18 @@
+FROM python:3.12-slim AS build
+RUN pip install --no-cache-dir uv
+ENV UV_PROJECT_ENVIRONMENT=/opt/fplchat UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+WORKDIR /source
+# Dependencies first, so that a change of code reuses their layer.
+COPY pyproject.toml README.md ./
+RUN uv sync --no-dev --no-install-project
+COPY . .
+RUN uv sync --no-dev --no-editable
+
+FROM python:3.12-slim
+RUN useradd --create-home fplchat
+COPY --from=build /opt/fplchat /opt/fplchat
+ENV PATH=/opt/fplchat/bin:$PATH PYTHONUNBUFFERED=1
+USER fplchat
+WORKDIR /home/fplchat
+EXPOSE 8000
+CMD ["fplchat", "serve", "--host", "0.0.0.0", "--port", "8000"]
