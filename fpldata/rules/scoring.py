@@ -6,3 +6,4 @@ FULL_APPEARANCE_MINUTES = 60
 HIT_POINTS = 4
 HAUL_POINTS = 10
 DEFENSIVE_THRESHOLDS = {Position.DEF: 10, Position.MID: 12, Position.FWD: 12}
+FIRST_DEFENSIVE_SEASON = 2025  # The year in which defensive contributions began to score.

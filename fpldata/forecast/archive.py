@@ -1,0 +1,179 @@
+"""A history folder, read as the snapshots that a fresh install would have held at each deadline."""
+
+import csv
+import gzip
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from fpldata.api.bootstrap import CLUB, _player
+from fpldata.api.payloads import STATS, Row, record
+from fpldata.api.summaries import MATCH
+from fpldata.game import (
+    Club,
+    Fixture,
+    Gameweek,
+    Match,
+    PastSeason,
+    Player,
+    Position,
+    PositionRules,
+    Rules,
+    Season,
+)
+from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
+from fpldata.snapshot import Snapshot, grouped
+
+MATCH_LENGTH = timedelta(hours=2)
+FIXTURE = {
+    "id": "id",
+    "gameweek": "event",
+    "kickoff": "kickoff_time",
+    "home_id": "team_h",
+    "away_id": "team_a",
+}
+
+
+class ArchiveError(Exception):
+    """The folder cannot be used. The message says why."""
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """What was known just before one deadline, and nothing else."""
+
+    snapshot: Snapshot
+    now: datetime
+    gameweek: int
+
+
+@dataclass(frozen=True)
+class ArchivedSeason:
+    """`whole` has every match that was played, and no players: those change by the deadline."""
+
+    whole: Season
+    listed: dict[int, list[Player]]  # By gameweek.
+    earlier: dict[int, list[PastSeason]] | None  # By player code. None for the first season held.
+
+    def deadlines(self) -> Iterator[Deadline]:
+        return (self.before(week) for week in self.whole.gameweeks if week.id in self.listed)
+
+    def before(self, week: Gameweek) -> Deadline:
+        players = self.listed[week.id]
+        ids = frozenset(player.id for player in players)
+        over = {
+            fixture.id
+            for fixture in self.whole.fixtures
+            if fixture.kickoff and fixture.kickoff + MATCH_LENGTH <= week.deadline
+        }
+        season = replace(
+            self.whole,
+            players=tuple(players),
+            fixtures=tuple(
+                replace(f, started=True, over=True, confirmed=True) if f.id in over else f
+                for f in self.whole.fixtures
+            ),
+            matches=tuple(
+                m for m in self.whole.matches if m.fixture_id in over and m.player_id in ids
+            ),
+            past_seasons=tuple(
+                replace(row, player_id=player.id)
+                for player in players
+                for row in (self.earlier or {}).get(player.code, [])
+            ),
+            past_season_gaps=ids if self.earlier is None else frozenset(),
+        )
+        return Deadline(Snapshot(season), week.deadline - timedelta(seconds=1), week.id)
+
+
+def season_folders(history: Path) -> list[Path]:
+    folders = sorted(history.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]"))
+    if not folders:
+        raise ArchiveError(f"{history} holds no season folders, such as 2025-26.")
+    return folders
+
+
+def read_seasons(folders: list[Path]) -> Iterator[ArchivedSeason]:
+    earlier: dict[int, list[PastSeason]] | None = None
+    for folder in folders:
+        rows = read_table(folder, "player_fixtures")
+        whole = read_whole(folder, rows)
+        yield ArchivedSeason(whole, read_listed(folder), earlier)
+        codes = {int(row["element"]): int(row["code"]) for row in rows}
+        earlier = dict(earlier or {})
+        for player_id, matches in grouped(whole.matches, lambda match: match.player_id).items():
+            code = codes[player_id]
+            earlier[code] = [*earlier.get(code, []), season_totals(whole, matches)]
+
+
+def read_table(folder: Path, name: str) -> list[Row]:
+    file = folder / f"{name}.csv.gz"
+    try:
+        with gzip.open(file, "rt", encoding="utf-8-sig", newline="") as lines:
+            return [{k: v for k, v in row.items() if v} for row in csv.DictReader(lines)]
+    except (OSError, EOFError, UnicodeDecodeError, csv.Error) as error:
+        raise ArchiveError(f"Cannot read {file}: {error}") from error
+
+
+def read_whole(folder: Path, match_rows: list[Row]) -> Season:
+    start_year = int(folder.name[:4])
+    names = {"id": "id", "deadline": "deadline_time"}
+    gameweeks = [record(Gameweek, row, names) for row in read_table(folder, "events")]
+    return Season(
+        version=0,
+        start_year=start_year,
+        fetched_at=gameweeks[0].deadline,
+        rules=rules_of(start_year),
+        clubs=tuple(record(Club, row, CLUB) for row in read_table(folder, "teams")),
+        players=(),
+        gameweeks=tuple(sorted(gameweeks, key=lambda week: week.id)),
+        fixtures=tuple(record(Fixture, row, FIXTURE) for row in read_table(folder, "fixtures")),
+        matches=tuple(record(Match, row, MATCH, player_id=row["element"]) for row in match_rows),
+    )
+
+
+def read_listed(folder: Path) -> dict[int, list[Player]]:
+    weeks = grouped(read_table(folder, "deadlines"), lambda row: int(row["event"]))
+    return {
+        gameweek: [
+            _player(
+                row
+                | {"id": row["element"], "web_name": "", "element_type": int(row["element_type"])}
+            )
+            for row in rows
+        ]
+        for gameweek, rows in weeks.items()
+    }
+
+
+def season_totals(whole: Season, matches: list[Match]) -> PastSeason:
+    totals = {name: round(sum(getattr(match, name) for match in matches), 2) for name in STATS}
+    return PastSeason(player_id=0, start_year=whole.start_year, **totals)
+
+
+def rules_of(start_year: int) -> Rules:
+    """The folder has no copy of the game's settings."""
+
+    def position(shape: tuple[int, int, int], goal: int, clean_sheet: int) -> PositionRules:
+        scoring = {
+            "goals": goal,
+            "assists": 3,
+            "clean_sheets": clean_sheet,
+            "goals_conceded": -1 if clean_sheet == 4 else 0,
+            "defensive_actions": 2 if start_year >= FIRST_DEFENSIVE_SEASON else 0,
+        }
+        in_squad, fewest, most = shape
+        return PositionRules(
+            in_squad=in_squad, min_starting=fewest, max_starting=most, scoring=scoring
+        )
+
+    positions = {
+        Position.GKP: position((2, 1, 1), goal=10, clean_sheet=4),
+        Position.DEF: position((5, 3, 5), goal=6, clean_sheet=4),
+        Position.MID: position((5, 2, 5), goal=5, clean_sheet=1),
+        Position.FWD: position((3, 1, 3), goal=4, clean_sheet=0),
+    }
+    return Rules(positions=positions, chips=())

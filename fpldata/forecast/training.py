@@ -1,0 +1,129 @@
+"""Fitting the model to what happened after each past deadline."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from fpldata.api.payloads import STATS
+from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, read_seasons
+from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers, taken
+from fpldata.forecast.features import Features, build_features
+from fpldata.forecast.model import BAND_STARTS, RETURNS, Model, matrix, returns_inputs
+from fpldata.forecast.network import Recipe, exponential, fit, softmax
+from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
+
+SELECTION = Recipe(softmax, (64, 32), members=4, epochs=8, learning_rate=0.004, weight_decay=0.3)
+RETURN_RATES = Recipe(
+    exponential, (32,), members=4, epochs=12, learning_rate=0.004, weight_decay=0.3
+)
+
+LATER_WEEKS_SAMPLE = 0.1  # Each match is seen from eight deadlines; a few of them are enough.
+WITHOUT_TRANSFERS_SAMPLE = 0.1  # So that it also forecasts well before anyone has made one.
+HALF_LIFE_DAYS = 700
+LUCK = 0.3  # The weight of what happened, against what the chances deserved.
+RETURN_WEIGHTS = {"goals": 3, "assists": 2, "clean_sheet": 2, "bonus": 0.4, "keeping": 0.5}
+
+
+@dataclass(frozen=True)
+class Week:
+    """One past deadline: what was known, and what came of it."""
+
+    start_year: int
+    gameweek: int
+    now: datetime
+    features: Features
+    outcome: (
+        Columns  # By row of the features. `known_day` is infinite for a match not in the files.
+    )
+
+
+def read_weeks(folders: list[Path]) -> Iterator[Week]:
+    for season in read_seasons(folders):
+        results, row_of = season_results(season)
+        for deadline in season.deadlines():
+            if features := build_features(deadline.snapshot, deadline.now):
+                about = features.about
+                keys = zip(about["player_id"].tolist(), about["fixture_id"].tolist(), strict=True)
+                outcome = taken(results, indices(row_of.get(key, -1) for key in keys))
+                year = season.whole.start_year
+                yield Week(year, deadline.gameweek, deadline.now, features, outcome)
+
+
+def season_results(season: ArchivedSeason) -> tuple[Columns, dict[tuple[int, int], int]]:
+    """Every match's statistics, then a last row for a match that we lack; and an index of them."""
+    ends = {f.id: f.kickoff + MATCH_LENGTH for f in season.whole.fixtures if f.kickoff}
+    matches = [match for match in season.whole.matches if match.fixture_id in ends]
+    results = {n: np.append(c, 0).astype(np.float32) for n, c in columns(matches, STATS).items()}
+    days = numbers(ends[match.fixture_id].timestamp() / DAY_SECONDS for match in matches)
+    results["known_day"] = np.append(days, np.inf)
+    return results, {(m.player_id, m.fixture_id): row for row, m in enumerate(matches)}
+
+
+def train(weeks: Sequence[Week], until: datetime) -> Model:
+    """From the matches that had ended by `until`, and no others."""
+    today = until.timestamp() / DAY_SECONDS
+    features, outcome = examples([week for week in weeks if week.now < until], today)
+    band = np.digitize(outcome["minutes"], BAND_STARTS) - 1
+    age_days = outcome["known_day"].max() - outcome["known_day"]
+    weight = 0.5 ** (age_days[:, None] / HALF_LIFE_DAYS)
+    selection = fit(SELECTION, matrix(features.selection), np.eye(len(BAND_STARTS))[band], weight)
+    played = (band > 0) & (features.about["ahead"] == 0)
+    features, outcome = features.take(played), taken(outcome, played)
+    inputs = returns_inputs(features, band[played])
+    targets = return_targets(outcome, features.about["position"])
+    importance = numbers(RETURN_WEIGHTS.get(name, 1) for name in RETURNS)
+    return Model(selection, fit(RETURN_RATES, inputs, targets, weight[played] * importance))
+
+
+def examples(weeks: Sequence[Week], today: float) -> tuple[Features, Columns]:
+    samples, outcomes = [], []
+    for week in weeks:
+        about = week.features.about
+        random = np.random.default_rng([week.start_year, week.gameweek])
+        sampled = (about["ahead"] == 0) | (random.random(len(about["ahead"])) < LATER_WEEKS_SAMPLE)
+        rows = sampled & ~about["ruled_out"] & (week.outcome["known_day"] <= today)
+        sample = week.features.take(rows)
+        kept = random.random(rows.sum()) >= WITHOUT_TRANSFERS_SAMPLE
+        for name in sample.selection:
+            if name.startswith("transfers_"):
+                sample.selection[name] *= kept
+        samples.append(sample)
+        outcomes.append(taken(week.outcome, rows))
+    return Features(
+        joined([sample.about for sample in samples]),
+        joined([sample.selection for sample in samples]),
+        joined([sample.returns for sample in samples]),
+    ), joined(outcomes)
+
+
+def joined(tables: list[Columns]) -> Columns:
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+
+
+def return_targets(outcome: Columns, position: Array) -> Array:
+    def steadied(actual: Array, deserved: Array) -> Array:
+        """Less noisy than what happened, with the same mean in each position."""
+        scale = np.bincount(position, actual) / np.bincount(position, deserved).clip(1e-6)
+        blend: Array = LUCK * actual + (1 - LUCK) * deserved * scale[position]
+        return blend
+
+    xgc, sixty = outcome["xgc"], outcome["minutes"] >= FULL_APPEARANCE_MINUTES
+    targets = {
+        "goals": steadied(outcome["goals"], outcome["xg"]),
+        "assists": steadied(outcome["assists"], outcome["xa"]),
+        "clean_sheet": steadied(outcome["clean_sheets"], np.exp(-xgc) * sixty),
+        # The mean of half a Poisson count, rounded down.
+        "conceded_pairs": steadied(
+            outcome["goals_conceded"] // 2, xgc / 2 - (1 - np.exp(-2 * xgc)) / 4
+        ),
+        "keeping": outcome["saves"] // 3 + 5 * outcome["penalties_saved"],
+        "bonus": outcome["bonus"],
+        "fines": outcome["yellow_cards"]
+        + 3 * outcome["red_cards"]
+        + 2 * (outcome["own_goals"] + outcome["penalties_missed"]),
+        "haul": outcome["points"] >= HAUL_POINTS,
+    }
+    return np.stack([targets[name] for name in RETURNS], axis=1)
