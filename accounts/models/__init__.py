@@ -1,5 +1,6 @@
 from accounts.models.allowance import DailySpend
+from accounts.models.team import Correction, KnownTeam
 from accounts.models.token import ApiToken
 from accounts.models.user import User
 
-__all__ = ["ApiToken", "DailySpend", "User"]
+__all__ = ["ApiToken", "Correction", "DailySpend", "KnownTeam", "User"]

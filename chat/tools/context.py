@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 from accounts.models import User
+from accounts.team.notebook import Notebook, read_notebook
 from fpldata.clock import game_now
+from fpldata.connections import in_thread
+from fpldata.forecast.expected import Forecast
+from fpldata.managers.squad import coming_gameweek
 from fpldata.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
+@dataclass
 class ToolContext:
     snapshot: Snapshot
     user: User
@@ -19,11 +24,40 @@ class ToolContext:
     turn_id: UUID = field(default_factory=uuid4)
     # The user's players as far as we know them without asking FPL.
     owned_ids: frozenset[int] = frozenset()
+    # The user's own view of minutes a match, by player id, until the next deadline.
+    minutes_overrides: dict[int, float] = field(default_factory=dict)
+    notebook: Notebook = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.notebook = Notebook(self.snapshot, coming_gameweek(self.snapshot, self.now))
 
     @property
     def time_zone(self) -> ZoneInfo:
         return ZoneInfo(self.user.time_zone)
 
+    @property
+    def entry_id(self) -> int | None:
+        """The linked team's."""
+        return self.notebook.linked.entry_id if self.notebook.linked else None
+
+    @property
+    def squad_ready(self) -> bool:
+        """Whether the user has a squad that can be had without waiting for FPL."""
+        return self.notebook.is_current and bool(self.notebook.owned_ids)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return Forecast(self.snapshot, self.now, self.minutes_overrides)
+
+    async def reload(self) -> None:
+        """Called after a write too, so that the turn's later tools see it."""
+        self.notebook = await in_thread(read_notebook)(self.user, self.snapshot, self.now)
+        self.owned_ids = self.notebook.owned_ids
+        self.minutes_overrides = self.notebook.minutes
+        vars(self).pop("forecast", None)
+
 
 async def load_context(snapshot: Snapshot, user: User, turn_id: UUID | None = None) -> ToolContext:
-    return ToolContext(snapshot, user, turn_id=turn_id or uuid4())
+    ctx = ToolContext(snapshot, user, turn_id=turn_id or uuid4())
+    await ctx.reload()
+    return ctx

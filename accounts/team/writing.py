@@ -1,0 +1,95 @@
+"""Recording what a user tells us. Nothing is deleted, so every step can be taken back."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Correction, KnownTeam, User
+from accounts.models.team import as_json
+from accounts.team.known import reader_on_behalf_of, store
+from accounts.team.statements import Link, Statement
+from fpldata.api.errors import FplError
+from fpldata.api.managers import Entry
+from fpldata.connections import in_thread
+from fpldata.managers.squad import coming_gameweek, fetch_entry, fetch_team
+from fpldata.snapshot import Snapshot
+
+
+class Writer:
+    """Writes for one turn. A retry of the turn overwrites its rows, and so takes effect once."""
+
+    def __init__(
+        self, user: User, snapshot: Snapshot, now: datetime, turn_id: UUID | None = None
+    ) -> None:
+        self.user, self.snapshot, self.now = user, snapshot, now
+        self.turn_id = turn_id or uuid4()
+        self.season = snapshot.season.start_year
+
+    async def link(self, entry_id: int) -> tuple[Entry, Correction]:
+        """Raises FplError, in words for the user, if there is no such team or FPL cannot say."""
+        reader = reader_on_behalf_of(self.user, self.snapshot, self.now)
+        try:
+            team = await fetch_team(reader, entry_id)
+        except FplError:
+            team = None  # Its name is enough to link it by. The squad can follow.
+        entry = await fetch_entry(reader, entry_id)
+        known, _ = await in_thread(KnownTeam.objects.get_or_create)(
+            season=self.season, entry_id=entry_id, defaults={"name": entry.name}
+        )
+        if team:
+            await store(known, team)
+        [correction] = await self.record(known, [Link(entry.name)])
+        return entry, correction
+
+    async def unlink(self) -> Correction:
+        [correction] = await self.record(None, [Link(None)])
+        return correction
+
+    async def record(self, team: KnownTeam | None, said: Sequence[Statement]) -> list[Correction]:
+        return await in_thread(self._record)(team, said)
+
+    @transaction.atomic
+    def _record(self, team: KnownTeam | None, said: Sequence[Statement]) -> list[Correction]:
+        return [
+            Correction.objects.update_or_create(
+                user=self.user,
+                turn_id=self.turn_id,
+                subject=statement.subject,
+                defaults={
+                    "season": self.season,
+                    "gameweek": coming_gameweek(self.snapshot, self.now),
+                    "team": team,
+                    "record": as_json(statement),
+                    "said_at": timezone.now(),
+                    "undone_in": None,
+                },
+            )[0]
+            for statement in said
+        ]
+
+    async def undo(self, ids: Sequence[int] = ()) -> list[Correction]:
+        """Those with these ids, or else the latest turn's since the last deadline."""
+        return await in_thread(self._undo)(ids)
+
+    def _undo(self, ids: Sequence[int]) -> list[Correction]:
+        own = Correction.objects.owned_by(self.user).filter(season=self.season)
+        if ids:
+            chosen = own.filter(pk__in=ids)
+        elif not (chosen := own.filter(undone_in=self.turn_id)):
+            recent = own.standing().filter(gameweek=coming_gameweek(self.snapshot, self.now))
+            latest = recent.last()
+            chosen = recent.filter(turn_id=latest.turn_id) if latest else own.none()
+        corrections = list(chosen)
+        chosen.standing().update(undone_in=self.turn_id)
+        return corrections
+
+    async def redo(self, ids: Sequence[int]) -> list[Correction]:
+        return await in_thread(self._redo)(ids)
+
+    def _redo(self, ids: Sequence[int]) -> list[Correction]:
+        chosen = Correction.objects.owned_by(self.user).filter(season=self.season, pk__in=ids)
+        chosen.update(undone_in=None)
+        return list(chosen)

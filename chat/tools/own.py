@@ -1,0 +1,58 @@
+"""The asking user's own team, for any tool that needs it."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from accounts.team.known import public_team, reader_on_behalf_of
+from accounts.team.links import entry_id_in
+from accounts.team.notebook import Corrected
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError
+from fpldata.managers.reader import Reader
+from fpldata.managers.squad import MAX_ENTRY_ID, Team
+
+HOW_TO_LINK = (
+    "No team is linked. Paste its id or any FPL link that holds it, such as the address of the"
+    " Points page: /team 1234567."
+)
+HOW_TO_TYPE = "type or paste the squad: /team Raya, Gabriel, Saka, …"
+
+EntryId = Annotated[
+    int,
+    Field(ge=1, le=MAX_ENTRY_ID, description="A team id. Omit it for the user's own team."),
+    BeforeValidator(lambda given: (isinstance(given, str) and entry_id_in(given)) or given),
+]
+
+
+def reader_for(ctx: ToolContext) -> Reader:
+    return reader_on_behalf_of(ctx.user, ctx.snapshot, ctx.now)
+
+
+def entry_or_own(ctx: ToolContext, entry_id: int | None) -> int:
+    if entry_id := entry_id or ctx.entry_id:
+        return entry_id
+    raise ToolError(HOW_TO_LINK)
+
+
+async def own_team(ctx: ToolContext) -> Corrected:
+    """For the next deadline, with corrections applied. Its squad may be partial or empty."""
+    return ctx.notebook.corrected(await public_team(ctx.notebook, reader_for(ctx)))
+
+
+async def own_squad(ctx: ToolContext, partial: bool = False) -> Team:
+    """For the next deadline, with corrections applied. All 15, unless `partial` is allowed."""
+    team = (await own_team(ctx)).team
+    require_players(ctx, team, partial)
+    return team
+
+
+def require_players(ctx: ToolContext, team: Team, partial: bool) -> None:
+    size, whole = len(team.squad.purchase_tenths), ctx.snapshot.rules.squad_size
+    if not size and team.entry_id is None:
+        raise ToolError(f"{HOW_TO_LINK} Or {HOW_TO_TYPE}")
+    if not size:
+        deadline = f"the GW{team.squad.gameweek} deadline"
+        raise ToolError(f"FPL hides this team's picks until {deadline}. Until then, {HOW_TO_TYPE}")
+    if size < whole and not partial:
+        raise ToolError(f"Only {size} of the squad's {whole} players are known. Type all {whole}.")
