@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from accounts.budget import MICRODOLLARS
+from accounts.models import DailySpend, User
+
+
+def dollars(microdollars: int) -> str:
+    return f"${microdollars / MICRODOLLARS:,.4f}"
+
+
+class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """For what the site recorded: to be read, not made up or changed."""
+
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(User)
+class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["email", "date_joined", "last_login", "is_active", "is_staff"]
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["email"]
+    fields = ["email", "is_active", "is_staff", "is_superuser", "groups", "date_joined"]
+    readonly_fields = ["email", "date_joined"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(DailySpend)
+class DailySpendAdmin(RecordAdmin):
+    list_display = ["day", "who", "calls", "cost"]
+    list_filter = [("user", admin.EmptyFieldListFilter)]
+    list_select_related = ["user"]
+    date_hierarchy = "day"
+    ordering = ["-day", "-microdollars"]
+    search_fields = ["user__email"]
+
+    @admin.display(ordering="user__email")
+    def who(self, spend: DailySpend) -> str:
+        return str(spend.user or "Whole site")
+
+    @admin.display(ordering="microdollars")
+    def cost(self, spend: DailySpend) -> str:
+        return dollars(spend.microdollars)
