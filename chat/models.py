@@ -7,10 +7,13 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from chat.fields import VerbatimJSONField
 from chat.tools.calls import Call
 
 TITLE_LENGTH = 80
 KEY_LENGTH = 200
+QUESTION_LENGTH = 4000
+TURNS_PER_CONVERSATION = 1000
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
@@ -87,17 +90,16 @@ class AgentRun(models.Model):
     answer = models.TextField(blank=True, help_text="The model's Markdown, and nothing of ours.")
     notice = models.TextField(blank=True, help_text="Why the answer is missing or cut short.")
     error = models.TextField(blank=True, help_text="The cause of a failure, for the operator.")
-    trace = models.JSONField(default=list, blank=True)
+    trace = VerbatimJSONField(default=list, help_text="Every tool call, with its result.")
     figures = models.JSONField(default=list, blank=True, help_text="The answer's figures, checked.")
     rating = models.SmallIntegerField(choices=Rating, null=True, blank=True)
 
-    # Text, not jsonb: the API wants its blocks back byte for byte, and jsonb reorders keys.
-    transcript = models.TextField(default="[]")
+    transcript = VerbatimJSONField(default=list, help_text="This turn's messages to the model.")
     prefix = models.CharField(
         max_length=16, blank=True, help_text="A digest of the model, prompt and tools."
     )
-    summary = models.TextField(
-        blank=True, help_text="If the chat was compacted here, what stands for the turns before."
+    compacted = models.BooleanField(
+        default=False, help_text="The transcript opens with a digest of the turns before."
     )
 
     model = models.CharField(max_length=100, blank=True)

@@ -24,8 +24,19 @@ REDIS_OPTIONS: dict[str, Any] = {
 }
 
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
-_async_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, redis.asyncio.Redis]
-_async_clients = WeakKeyDictionary()
+
+
+def per_loop(build: Callable[[], R]) -> Callable[[], R]:
+    """Build once for each event loop, as sockets and tasks cannot move between loops."""
+    built: WeakKeyDictionary[asyncio.AbstractEventLoop, R] = WeakKeyDictionary()
+
+    def get() -> R:
+        loop = asyncio.get_running_loop()
+        if loop not in built:
+            built[loop] = build()
+        return built[loop]
+
+    return get
 
 
 @cache
@@ -33,11 +44,9 @@ def sync_redis() -> redis.Redis:
     return redis.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
 
 
+@per_loop
 def async_redis() -> redis.asyncio.Redis:
-    loop = asyncio.get_running_loop()
-    if loop not in _async_clients:
-        _async_clients[loop] = redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
-    return _async_clients[loop]
+    return redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
 
 
 def in_thread(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:

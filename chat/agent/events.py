@@ -1,25 +1,37 @@
-"""What happens while a question is answered. Every door is a follower of these."""
+"""What happens while a question is answered."""
 
 from dataclasses import dataclass
 
 from chat.tools.calls import Call
 
 
-@dataclass(frozen=True)
-class CallStarted:
+@dataclass(frozen=True, slots=True)
+class Called:
+    """A call has begun or, if it has a result or an error, ended."""
+
     call: Call
 
 
-@dataclass(frozen=True)
-class CallFinished:
-    call: Call
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Text:
     """More of the answer, as Markdown."""
 
     delta: str
 
 
-Event = CallStarted | CallFinished | Text
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Our own line on why the answer is missing or short. Asking again would not help."""
+
+    text: str
+
+
+Event = Called | Text | Notice
+
+
+class Unanswered(Exception):
+    """The turn failed, and may work if retried. The message is for the user."""
+
+    def __init__(self, notice: str, cause: str = "") -> None:
+        super().__init__(notice)
+        self.cause = cause or notice

@@ -13,8 +13,10 @@ from django.utils import timezone
 from prometheus_client import Histogram
 from pydantic import ValidationError
 
+from accounts.limits import RateLimited
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, Tool, ToolError, all_tools
+from fpldata.api.errors import FplError
 
 log = structlog.get_logger(__name__)
 
@@ -25,7 +27,7 @@ TOOL_SECONDS = Histogram(
     buckets=(0.001, 0.005, 0.015, 0.05, 0.25, 1, 3, 10),
 )
 
-Fault = Literal["unknown_tool", "bad_arguments", "refused", "crashed"]
+Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "crashed"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ async def call_tool(ctx: ToolContext, call: Call) -> Call:
 
 
 async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
+    if "\\u0000" in json.dumps(call.arguments):  # Postgres cannot store it.
+        return replace(call, fault="bad_arguments", error="arguments: Text cannot contain NUL.")
     try:
         arguments = tool.arguments.model_validate(call.arguments)
     except ValidationError as error:
@@ -92,15 +96,18 @@ async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
     try:
         outcome = tool.function(ctx, **dict(arguments))
         result = await outcome if inspect.isawaitable(outcome) else outcome
-    except ToolError as error:
+    except (ToolError, FplError) as error:
         return replace(call, fault="refused", error=str(error))
+    except RateLimited as error:
+        return replace(call, fault="limited", error=str(error))
     except Exception:
         log.exception("tool crashed", tool=tool.name)
         return replace(call, fault="crashed", error="This look-up failed on our side. Try again.")
-    age = describe_span(timezone.now() - ctx.snapshot.season.fetched_at)
-    return replace(
-        call, result={"data_age": age} | result.model_dump(mode="json", exclude_none=True)
-    )
+    return replace(call, result=data_age(ctx) | result.model_dump(mode="json", exclude_none=True))
+
+
+def data_age(ctx: ToolContext) -> Json:
+    return {"data_age": describe_span(timezone.now() - ctx.snapshot.season.fetched_at)}
 
 
 def describe_mistakes(tool: Tool, error: ValidationError) -> str:

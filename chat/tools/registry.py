@@ -4,11 +4,13 @@ import inspect
 import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
 
 import chat.tools
 
@@ -43,6 +45,26 @@ class Tool:
     card: str  # The name of a template in templates/cards/.
     activity: str  # Shown while it runs.
     writes: bool
+
+    @cached_property
+    def schema(self) -> Json:
+        return self.arguments.model_json_schema(schema_generator=TerseSchema)
+
+
+class TerseSchema(GenerateJsonSchema):
+    """Every request carries the schemas, so they leave out titles and nulls, which say nothing."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        described = super().default_schema(schema)
+        if described.get("default") in (None, [], ""):
+            described.pop("default", None)
+        return described
 
 
 _tools: dict[str, Tool] = {}

@@ -1,0 +1,117 @@
+"""The only way to the model: through the daily budgets, and back as text or a plain failure."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anthropic
+import httpx2
+import msgspec
+import structlog
+from django.conf import settings
+from django.db import Error as DatabaseError
+
+from accounts import budget
+from accounts.models import User
+from chat.agent.events import Unanswered
+from chat.agent.prompt import static_prefix
+from chat.agent.reply import Reply
+from chat.agent.usage import Usage, cost_of, highest_cost
+from chat.tools.registry import Json
+from fpldata.connections import in_thread, per_loop
+
+log = structlog.get_logger(__name__)
+
+MAX_TOKENS = 4096  # Thinking counts towards it.
+
+
+class BrokenStream(Unanswered):
+    """The reply began and did not end. The SDK retries only those that never began."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("The model broke off before it had finished. Try again.", cause)
+
+
+@per_loop
+def connections() -> httpx2.AsyncClient:
+    # aiohttp reads a stream for much less CPU than the SDK's default transport.
+    return anthropic.DefaultAioHttpClient()
+
+
+async def stream_reply(
+    user: User, messages: list[Json], reply: Reply, usage: Usage, *, may_call_tools: bool
+) -> AsyncIterator[str]:
+    """Yield the model's text as it comes, filling in `reply` and adding to `usage`."""
+    request = static_prefix().fields | {
+        "messages": messages,
+        "max_tokens": MAX_TOKENS,
+        "output_config": {"effort": settings.ANTHROPIC_EFFORT},
+        "cache_control": {"type": "ephemeral"},
+    }
+    if not may_call_tools:
+        request["tool_choice"] = {"type": "none"}
+    async with paid_for(user, request, reply, usage), await open_stream(request) as stream:
+        try:
+            # Raw events: building the SDK's typed ones costs more than all else we do for a word.
+            async for event in stream.raw_events(stream.response):
+                if event.event == "error":
+                    raise BrokenStream(f"The stream reported {event.data[:300]}")
+                if event.data and (text := reply.take(msgspec.json.decode(event.data))):
+                    yield text
+        except anthropic.APITimeoutError as error:
+            raise stalled() from error
+        except (anthropic.APIError, httpx2.TransportError, msgspec.DecodeError) as error:
+            raise BrokenStream(repr(error)) from error
+    if reply.stop_reason is None:
+        raise BrokenStream("The stream ended with no stop reason.")
+
+
+@asynccontextmanager
+async def paid_for(user: User, request: Json, reply: Reply, usage: Usage) -> AsyncIterator[None]:
+    at_most = highest_cost(len(msgspec.json.encode(request)), MAX_TOKENS)
+    try:
+        reservation = await in_thread(budget.reserve)(user, at_most)
+    except budget.OverBudget as error:
+        raise Unanswered(str(error)) from error
+    try:
+        yield
+    finally:
+        usage.add(reply.usage)
+        try:
+            await asyncio.shield(in_thread(budget.settle)(reservation, cost_of(reply.usage)))
+        except DatabaseError:
+            log.warning("a model call stays counted at its highest cost")
+
+
+async def open_stream(request: Json) -> anthropic.AsyncStream[object]:
+    client = anthropic.AsyncAnthropic(
+        api_key=settings.ANTHROPIC_API_KEY,
+        base_url=settings.ANTHROPIC_BASE_URL,
+        timeout=settings.ANTHROPIC_STALL_SECONDS,
+        http_client=connections(),
+    )
+    try:
+        # One limit over all of the SDK's retries, which would wait a minute if told to.
+        async with asyncio.timeout(settings.ANTHROPIC_STALL_SECONDS):
+            stream: anthropic.AsyncStream[object]
+            stream = await client.messages.create(stream=True, **request)
+            return stream
+    except (TimeoutError, anthropic.APITimeoutError) as error:
+        raise stalled() from error
+    except anthropic.APIError as error:
+        raise Unanswered(explain(error), f"{type(error).__name__}: {error.message}") from error
+
+
+def stalled() -> Unanswered:
+    cause = f"The model was silent for {settings.ANTHROPIC_STALL_SECONDS:g} s."
+    return Unanswered("The model stopped responding. Try again.", cause)
+
+
+def explain(error: anthropic.APIError) -> str:
+    if not isinstance(error, anthropic.APIStatusError):
+        return "The model could not be reached, so there is no written answer. Try again."
+    if error.status_code in (401, 403):
+        return "The model refused this site's key, so there is no written answer."
+    if error.status_code == 429 or error.status_code >= 500:
+        return "The model is overloaded, so there is no written answer. Try again in a moment."
+    return "The model rejected our request, so there is no written answer."

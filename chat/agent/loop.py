@@ -1,0 +1,140 @@
+"""Answering a question: look ahead, then let the model write and call tools until it is done."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+import structlog
+from django.conf import settings
+
+from chat.agent.claude import BrokenStream, stream_reply
+from chat.agent.events import Called, Event, Notice, Text, Unanswered
+from chat.agent.lookahead import look_ahead
+from chat.agent.prompt import opening_message, user_message
+from chat.agent.reply import Reply
+from chat.agent.turn import History, Turn
+from chat.tools.calls import Call, call_tool
+from chat.tools.commands import parse_command
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError, all_tools
+
+log = structlog.get_logger(__name__)
+
+MAX_ROUNDS = 6
+MAX_CALLS_PER_ROUND = 12
+
+NO_KEY = "No model is set up on this site (ANTHROPIC_API_KEY), so there is no written answer."
+NO_KEY_ADVICE = " Name a player or a club, or type / for commands."
+FINAL_NOTICES = {
+    "max_tokens": "The answer reached its length limit. Ask for the rest.",
+    "model_context_window_exceeded": "This chat is too long for the model. Start a new one.",
+    "refusal": "The model declined to answer this.",
+}
+
+
+class Agent:
+    def __init__(self, ctx: ToolContext, history: History, turn: Turn) -> None:
+        self.ctx = ctx
+        self.history = history
+        self.turn = turn
+        self.has_written = False
+
+    async def answer(self) -> AsyncIterator[Event]:
+        turn = self.turn
+        try:
+            calls, brief = await self.opening()
+        except ToolError as error:
+            yield Notice(str(error))
+            return
+        async for event in self.call(calls):
+            yield event
+        calls = list(turn.calls.values())
+        turn.compacted = bool(digest := self.history.digest)
+        opening = opening_message(self.ctx, turn.question, calls, brief=brief or "", digest=digest)
+        turn.messages, turn.calls = [opening], {}
+        if brief is not None and not (brief and any(call.result for call in calls)):
+            return  # The cards are the answer.
+        if not settings.ANTHROPIC_API_KEY:
+            yield Notice(NO_KEY if calls else NO_KEY + NO_KEY_ADVICE)
+            return
+        async for event in self.converse(rounds=1 if brief else MAX_ROUNDS):
+            yield event
+
+    async def opening(self) -> tuple[list[Call], str | None]:
+        """The calls to make before the model is asked and, for a command, its brief."""
+        if typed := parse_command(self.turn.question):
+            command, text = typed
+            return command.calls(self.ctx, text), command.brief
+        try:
+            return await look_ahead(self.ctx, self.turn.question, self.history.calls), None
+        except Exception:
+            log.exception("look-ahead crashed")  # The model can still call the tools itself.
+            return [], None
+
+    async def converse(self, rounds: int) -> AsyncIterator[Event]:
+        turn = self.turn
+        for number in range(1, rounds + 1):
+            async for text in self.write(may_call_tools=number < rounds):
+                yield text
+            reply = turn.reply
+            if reply.stop_reason == "refusal":
+                turn.forget()  # Or the model would go on refusing.
+            elif number < rounds and (reply.tool_uses or reply.stop_reason == "pause_turn"):
+                async for event in self.call(calls_in(reply, number)):
+                    yield event
+                turn.close_round()
+                if not reply.tool_uses:  # A request may not end on the model's own words.
+                    turn.messages.append(user_message("Go on."))
+                continue
+            if notice := FINAL_NOTICES.get(reply.stop_reason or ""):
+                yield Notice(notice)
+            elif not reply.text.strip():
+                raise Unanswered("The model wrote no answer. Try again.")
+            return
+
+    async def write(self, *, may_call_tools: bool) -> AsyncIterator[Text]:
+        """One reply. If it breaks before the user has seen a word of it, a second try."""
+        turn = self.turn
+        messages = self.history.messages + turn.messages
+        gap = "\n\n" if self.has_written else ""  # Keeps two rounds' words apart.
+        for last_try in (False, True):
+            turn.reply = Reply()
+            try:
+                async for text in stream_reply(
+                    self.ctx.user, messages, turn.reply, turn.usage, may_call_tools=may_call_tools
+                ):
+                    yield Text(gap + text)
+                    gap, self.has_written = "", True
+                return
+            except BrokenStream:
+                if last_try or turn.reply.text:
+                    raise
+
+    async def call(self, calls: list[Call]) -> AsyncIterator[Called]:
+        """Calls that write go first, in order, so that the rest see what they wrote."""
+        for call in calls:
+            yield self.note(call)
+        wanted = [call for call in calls if not call.finished]
+        writes = [c for c in wanted if (tool := all_tools().get(c.name)) and tool.writes]
+        for call in writes:
+            yield self.note(await call_tool(self.ctx, call))
+        reads = [asyncio.create_task(call_tool(self.ctx, c)) for c in wanted if c not in writes]
+        try:
+            for finished in asyncio.as_completed(reads):
+                yield self.note(await finished)
+        finally:
+            for read in reads:
+                read.cancel()
+
+    def note(self, call: Call) -> Called:
+        self.turn.calls[call.id] = call
+        return Called(call)
+
+
+def calls_in(reply: Reply, round_number: int) -> list[Call]:
+    calls = [Call(use["name"], use["input"], use["id"], round_number) for use in reply.tool_uses]
+    if reply.stop_reason == "tool_use":
+        allowed, advice = MAX_CALLS_PER_ROUND, f"At most {MAX_CALLS_PER_ROUND} calls at once."
+    else:
+        allowed, advice = 0, "This call was cut off or malformed, and was not run. Make it again."
+    return calls[:allowed] + [replace(c, fault="refused", error=advice) for c in calls[allowed:]]

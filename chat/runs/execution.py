@@ -1,0 +1,120 @@
+"""One run, from its claim to its stored end, as a task that outlives whoever asked."""
+
+import asyncio
+import copy
+from contextvars import Context
+from typing import Any
+
+import structlog
+from django.db import Error as DatabaseError
+from django.utils import timezone
+
+from accounts.models import User
+from chat.agent.events import Unanswered
+from chat.agent.loop import Agent
+from chat.agent.turn import History, Turn
+from chat.models import AgentRun, RunStatus
+from chat.runs import leases
+from chat.runs.history import history_before
+from chat.runs.metrics import RUNS, count_usage
+from chat.runs.progress import Progress
+from chat.tools.context import load_context
+from fpldata.connections import in_thread
+from fpldata.store import current_snapshot
+
+log = structlog.get_logger(__name__)
+
+RUN_SECONDS = 180
+STORE_ATTEMPTS = 30
+
+NO_DATA = "FPL's data has not loaded yet. Try again in a moment."
+CRASHED = "Something went wrong on our side. Try again."
+TOO_LONG = f"The answer took over {RUN_SECONDS // 60} minutes and was given up. Try again."
+
+
+class Execution:
+    def __init__(self, run: AgentRun, user: User, *, opens_conversation: bool) -> None:
+        self.progress = Progress(run)
+        self.user = user
+        self.turn = Turn(run.question, run.transcript)
+        self._ending: dict[str, Any] = {}
+        # Not the asker's context, whose request may end first.
+        context = Context()
+        context.run(structlog.contextvars.bind_contextvars, run_id=str(run.pk))
+        self._work = asyncio.create_task(self._answer(opens_conversation), context=context)
+        self.task = asyncio.create_task(self._see_through(), context=context.copy())
+
+    @property
+    def run(self) -> AgentRun:
+        return self.progress.run
+
+    def end(self, status: RunStatus, notice: str = "", error: str = "") -> None:
+        """Cut the run short, closing the model's stream and keeping what there is."""
+        if not self._ending and not self._work.done():
+            self._ending = {"status": status, "notice": notice, "error": error}
+            self._work.cancel()
+
+    def state(self) -> dict[str, Any]:
+        """What to store, such that the conversation can go on from it after a crash."""
+        shown = ("answer", "trace", "notice", "first_card_ms", "first_token_ms")
+        return {
+            **{name: getattr(self.run, name) for name in shown},
+            **vars(self.turn.usage),
+            "transcript": self.turn.transcript(),
+            "compacted": self.turn.compacted,
+        }
+
+    async def _answer(self, opens_conversation: bool) -> None:
+        run = self.run
+        if not await in_thread(leases.claim)(run):
+            raise Unanswered(leases.INTERRUPTED, "The run could not be claimed.")
+        run.status = RunStatus.RUNNING
+        if (snapshot := await current_snapshot()) is None:
+            raise Unanswered(NO_DATA)
+        history = History() if opens_conversation else await in_thread(history_before)(run)
+        ctx = await load_context(snapshot, self.user, run.turn_id)
+        async for event in Agent(ctx, history, self.turn).answer():
+            self.progress.record(event)
+
+    async def _see_through(self) -> None:
+        await asyncio.wait([self._work], timeout=RUN_SECONDS)
+        self.end(RunStatus.FAILED, TOO_LONG, "The run passed its time limit.")
+        ending = await self._outcome()
+        self.progress.abandon_calls()
+        ending = self.state() | ending | {"finished_at": timezone.now()}
+        count_usage(ended := self._with(ending))
+        self.progress.run = await self._store(ended, ending)
+        self.progress.wake()
+        log.info(
+            "run ended", outcome=self.run.status, error=self.run.error, **vars(self.turn.usage)
+        )
+
+    async def _outcome(self) -> dict[str, Any]:
+        try:
+            await self._work
+        except asyncio.CancelledError:
+            return self._ending or {"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED}
+        except Unanswered as error:
+            return {"status": RunStatus.FAILED, "notice": str(error), "error": error.cause}
+        except Exception as error:
+            log.exception("run crashed")
+            return {"status": RunStatus.FAILED, "notice": CRASHED, "error": type(error).__name__}
+        return {"status": RunStatus.DONE}
+
+    async def _store(self, ended: AgentRun, fields: dict[str, Any]) -> AgentRun:
+        """The run as it ends up in Postgres, which gets some time to come back if it is down."""
+        for _ in range(STORE_ATTEMPTS):
+            try:
+                if await in_thread(leases.write)(ended, fields):
+                    RUNS.labels(ended.status).inc()
+                    return ended
+                return await in_thread(leases.stored)(ended) or ended
+            except DatabaseError:
+                log.warning("the run's end could not be stored")
+                await asyncio.sleep(1)
+        return self._with({"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED})
+
+    def _with(self, fields: dict[str, Any]) -> AgentRun:
+        run = copy.copy(self.run)
+        vars(run).update(fields)
+        return run

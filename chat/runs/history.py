@@ -1,0 +1,39 @@
+"""What the model may see of a conversation's earlier runs."""
+
+from itertools import takewhile
+
+import msgspec
+from django.db.models import Subquery
+from django.db.models.functions import Coalesce
+
+from chat.agent.digest import digest_of
+from chat.agent.turn import History
+from chat.models import AgentRun
+from chat.tools.registry import Json
+
+# About 50,000 tokens. Beyond it a turn costs more, even from the cache, than its past is worth.
+COMPACT_AFTER_BYTES = 150_000
+
+
+def history_before(run: AgentRun) -> History:
+    earlier = AgentRun.objects.filter(conversation=run.conversation_id).shown().exclude(pk=run.pk)
+    last_compaction = Subquery(earlier.filter(compacted=True).reverse().values("created_at")[:1])
+    since = earlier.filter(created_at__gte=Coalesce(last_compaction, "created_at"))
+    visible = list(since.only("transcript", "trace", "prefix"))
+    # Thinking is bound to all that came before it, so one change of prefix voids all until then.
+    unchanged = list(takewhile(lambda other: other.prefix == run.prefix, reversed(visible)))
+    messages = [
+        message if other in unchanged else without_thinking(message)
+        for other in visible
+        for message in other.transcript
+    ]
+    # The first message is not counted: after a compaction it holds the digest.
+    if len(msgspec.json.encode(messages[1:])) > COMPACT_AFTER_BYTES:
+        kept = earlier.exclude(transcript=[]).values_list("question", "answer")
+        return History(digest=digest_of(list(kept)))
+    sent = [other for other in visible if other.transcript]
+    return History(messages, [call for other in sent for call in other.calls if call.result])
+
+
+def without_thinking(message: Json) -> Json:
+    return message | {"content": [b for b in message["content"] if "thinking" not in b["type"]]}

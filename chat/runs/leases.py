@@ -1,0 +1,47 @@
+"""Who may write to a run: the process that claimed it, until its lease lapses and is swept."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from chat.models import AgentRun, AgentRunQuerySet, RunStatus
+from chat.runs.metrics import RUNS
+
+LEASE = timedelta(seconds=15)
+INTERRUPTED = "The answer was interrupted on our side. Try again."
+
+
+def lease_end() -> datetime:
+    return timezone.now() + LEASE
+
+
+def claim(run: AgentRun) -> bool:
+    waiting = AgentRun.objects.filter(pk=run.pk, status=RunStatus.QUEUED)
+    return waiting.update(status=RunStatus.RUNNING, lease_until=lease_end()) == 1
+
+
+def write(run: AgentRun, fields: dict[str, Any]) -> bool:
+    """Store the fields and renew the lease. False if the run has been ended or deleted."""
+    return AgentRun.objects.filter(pk=run.pk).live().update(lease_until=lease_end(), **fields) == 1
+
+
+def sweep(runs: AgentRunQuerySet) -> int:
+    """End those of the runs whose process has gone."""
+    now = timezone.now()
+    lapsed = runs.live().filter(lease_until__lt=now)
+    count = lapsed.update(
+        status=RunStatus.INTERRUPTED, notice=INTERRUPTED, error="The lease lapsed.", finished_at=now
+    )
+    RUNS.labels(RunStatus.INTERRUPTED).inc(count)
+    return count
+
+
+def stored(run: AgentRun) -> AgentRun | None:
+    """The run as Postgres has it, swept first if need be. None if it has been deleted."""
+    row = AgentRun.objects.filter(pk=run.pk)
+    found = row.first()
+    if found and found.is_live and found.lease_until < timezone.now():
+        sweep(row)
+        return row.first()
+    return found

@@ -1,0 +1,7 @@
+class Refused(Exception):
+    """A question that was not accepted. The message is for the user, the status for a program."""
+
+    def __init__(self, message: str, status: int = 422, retry_seconds: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_seconds = retry_seconds

@@ -1,0 +1,18 @@
+from contextlib import suppress
+
+from django.db import Error as DatabaseError
+
+from chat.models import AgentRun
+from chat.runs.relay import announce_stop
+from chat.runs.runner import this_runner
+from fpldata.connections import in_thread
+
+
+async def request_stop(run: AgentRun) -> None:
+    """Stop a run wherever it is. Its followers see it end."""
+    if run.pk in this_runner().executions:
+        this_runner().stop(run.pk)
+        return
+    await announce_stop(run)
+    with suppress(DatabaseError):
+        await in_thread(AgentRun.objects.filter(pk=run.pk).live().update)(stop_requested=True)
