@@ -1,0 +1,1 @@
+"""The doors for programs: JSON, AG-UI and MCP. Each is thin over `chat.runs` and `chat.tools`."""

@@ -1,0 +1,109 @@
+"""Asking a question over JSON, and reading one's own conversations."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from ninja import P, Query, Router
+from pydantic import BaseModel, Field
+
+from chat.api.access import TokenRequest
+from chat.api.base import PROBLEMS, Problem
+from chat.models import KEY_LENGTH, QUESTION_LENGTH, AgentRun, Conversation
+from chat.runs.follow import finished
+from chat.runs.refusal import Refused
+from chat.runs.start import ask
+
+router = Router(tags=["chat"])
+
+Limit = Query[Annotated[int, P(ge=1, le=200)]]
+Offset = Query[Annotated[int, P(ge=0, le=1_000_000)]]
+
+
+class ChatRequest(BaseModel):
+    question: str = Field(min_length=1, max_length=QUESTION_LENGTH)
+    conversation: UUID | None = Field(None, description="Leave out to start a new one.")
+    idempotency_key: str | None = Field(
+        None, min_length=1, max_length=KEY_LENGTH, description="A repeat gets the first reply."
+    )
+
+
+class ToolCall(BaseModel):
+    name: str
+    arguments: dict[str, Any]
+    result: dict[str, Any] = Field(description="For a call that failed, only `error`.")
+    iteration: int = Field(description="The model call that asked for it; 0 for the look-ahead.")
+
+
+class ChatReply(BaseModel):
+    question: str
+    answer: str = Field(description="The model's Markdown. Empty if there is none.")
+    notice: str = Field(description="Why the answer is missing or cut short.")
+    status: str
+    conversation: UUID
+    run: UUID
+    iterations: int = Field(description="The number of model calls.")
+    tool_calls: list[ToolCall]
+    figures: list[dict[str, Any]] = Field(description="The answer's figures, checked.")
+    created_at: datetime
+
+    @classmethod
+    def of(cls, run: AgentRun) -> Self:
+        return cls(
+            question=run.question,
+            answer=run.answer,
+            notice=run.notice,
+            status=run.status,
+            conversation=run.conversation_id,
+            run=run.pk,
+            iterations=run.model_calls,
+            tool_calls=[
+                ToolCall(name=c.name, arguments=c.arguments, result=c.facts, iteration=c.round)
+                for c in run.calls
+            ],
+            figures=run.figures,
+            created_at=run.created_at,
+        )
+
+
+class ConversationSummary(BaseModel, from_attributes=True):
+    id: UUID
+    title: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class ConversationTurns(ConversationSummary):
+    turns: list[ChatReply]
+
+
+@router.post("/api/chat", response={200: ChatReply, PROBLEMS: Problem})
+async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
+    """Ask a question or run a slash command, and wait for the whole answer."""
+    run = await ask(
+        request.auth, body.question, key=body.idempotency_key, conversation_id=body.conversation
+    )
+    return ChatReply.of(await finished(run))
+
+
+@router.get("/api/conversations", response={200: list[ConversationSummary], PROBLEMS: Problem})
+async def conversations(
+    request: TokenRequest, limit: Limit = 50, offset: Offset = 0
+) -> list[Conversation]:
+    """Your conversations, the latest first."""
+    return [c async for c in Conversation.objects.owned_by(request.auth)[offset : offset + limit]]
+
+
+@router.get(
+    "/api/conversations/{conversation_id}", response={200: ConversationTurns, PROBLEMS: Problem}
+)
+async def conversation(
+    request: TokenRequest, conversation_id: UUID, limit: Limit = 200, offset: Offset = 0
+) -> ConversationTurns:
+    """One conversation, with its turns in order."""
+    found = await Conversation.objects.owned_by(request.auth).filter(pk=conversation_id).afirst()
+    if found is None:
+        raise Refused("There is no such conversation.", 404)
+    runs = found.runs.shown().defer("transcript")[offset : offset + limit]
+    summary = ConversationSummary.model_validate(found)
+    return ConversationTurns(**dict(summary), turns=[ChatReply.of(run) async for run in runs])

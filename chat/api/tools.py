@@ -1,0 +1,42 @@
+from typing import Annotated, Any
+from uuid import uuid5
+
+import msgspec
+from django.http import HttpResponse
+from ninja import Header, P, Router
+
+from chat.api.access import TokenRequest, context_for
+from chat.api.base import PROBLEMS, Problem, problem
+from chat.models import KEY_LENGTH
+from chat.runs.start import THREADS
+from chat.tools.calls import Call, call_tool
+
+router = Router(tags=["tools"])
+
+STATUSES = {
+    "unknown_tool": 404,
+    "bad_arguments": 422,
+    "refused": 400,
+    "limited": 429,
+    "crashed": 500,
+}
+KEY = P(
+    alias="Idempotency-Key",
+    max_length=KEY_LENGTH,
+    description="A tool that writes does so once for the same key and arguments.",
+)
+
+
+@router.post("/api/tools/{name}", response={200: dict[str, Any], PROBLEMS: Problem})
+async def tool(
+    request: TokenRequest, name: str, key: Header[Annotated[str, KEY]] = ""
+) -> HttpResponse:
+    try:
+        arguments = msgspec.json.decode(request.body.strip() or b"{}", type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        return problem(f"The body must be a JSON object of arguments. {error}", 400)
+    turn_id = uuid5(THREADS, f"{request.auth.pk}:tool:{key}") if key else None
+    call = await call_tool(await context_for(request.auth, turn_id), Call(name, arguments))
+    if call.fault:
+        return problem(call.error, STATUSES[call.fault])
+    return HttpResponse(call.text, content_type="application/json")

@@ -1,0 +1,36 @@
+from typing import Any
+
+from chat.routing import websocket_application
+from django.conf import settings
+from django.urls import get_resolver
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from chat.agent.prompt import static_prefix
+from chat.api.mcp_transport import mcp_application
+
+
+def routed(django_application: Any) -> ASGIApp:
+    # Work that would otherwise fall to the first question.
+    static_prefix()
+    get_resolver().check()
+    api, mcp = cross_origin(django_application), cross_origin(mcp_application)
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await websocket_application(scope, receive, send)
+        elif scope["path"].rstrip("/") == "/mcp":
+            await mcp(scope, receive, send)
+        elif scope["path"].startswith(("/api/", "/agent/")):
+            await api(scope, receive, send)
+        else:
+            await django_application(scope, receive, send)
+
+    return application
+
+
+def cross_origin(door: ASGIApp) -> ASGIApp:
+    """Open to pages at the listed origins, if any. They send a token; cookies are not allowed."""
+    return CORSMiddleware(
+        door, settings.CORS_ORIGINS, allow_methods=["GET", "POST"], allow_headers=["*"]
+    )
