@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.core.management import CommandError
 from django.db import connection
+from psycopg.conninfo import make_conninfo
 
 from accounts.models import User
 from fplchat.local.database import connect, disconnect, migrate_if_needed
@@ -29,8 +30,9 @@ class Client:
     def __init__(self) -> None:
         with connect() as database:
             major = database.info.server_version // 10_000
-            self.address = database.info.dsn
-            self.password = database.info.password
+        given = connection.get_connection_params()
+        self.password = given.pop("password", "")
+        self.address = make_conninfo(**{k: v for k, v in given.items() if isinstance(v, str | int)})
         package = replace(package_for(major), programs=("pg_dump", "pg_restore", "psql"))
         self.folder = programs_folder(package, run_as={})
 
@@ -44,6 +46,8 @@ class Client:
 
 
 def back_up(file: Path) -> None:
+    if file.exists() and not file.is_file():
+        raise CommandError(f"{file} is not a file. Name the file to write.")
     client = Client()
     try:
         with tempfile.TemporaryDirectory(dir=file.parent) as scratch:

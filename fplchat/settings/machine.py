@@ -9,6 +9,7 @@ from environ import Env
 
 from fplchat.local.home import Home, default_home
 from fplchat.settings.environment import parsed, text, whole_number
+from fpldata.demo import DEMO_NOW
 
 
 def _moment(value: str) -> datetime:
@@ -54,9 +55,7 @@ FPL_API_BASE = (
 )
 FPL_NOW = parsed("FPL_NOW", _moment, None, "a time such as 2026-04-10T17:00Z")
 if DEMO:
-    from fpldata.demo.calendar import BEFORE_DEADLINE
-
-    FPL_NOW = BEFORE_DEADLINE
+    FPL_NOW = DEMO_NOW
 
 
 def _origin(value: str) -> str:
