@@ -96,14 +96,11 @@ def goals(rows: Iterable[Match], home: bool) -> int:
     return sum(row.goals if row.home == home else row.own_goals for row in rows)
 
 
+@lru_cache(maxsize=256)
 def gameweek_rows(gameweek: int, now: datetime) -> dict[int, list[Match]]:
     """Each player's rows in the gameweek's matches that have kicked off."""
-    return rows_at(tuple((tie, tie.minute(now)) for tie in ties_of(gameweek) if tie.kickoff <= now))
-
-
-@lru_cache(maxsize=128)
-def rows_at(clocks: tuple[tuple[Tie, int], ...]) -> dict[int, list[Match]]:
-    rows = (row for tie, minute in clocks for row in match_rows(tie, minute).values())
+    started = (tie for tie in ties_of(gameweek) if tie.kickoff <= now)
+    rows = (row for tie in started for row in match_rows(tie, tie.minute(now)).values())
     return grouped(rows, lambda row: row.player_id)
 
 

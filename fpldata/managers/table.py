@@ -1,0 +1,156 @@
+"""A league's table as the matches stand, and what its managers own between them."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from fpldata.api.leagues import League, Member, Pairing
+from fpldata.api.managers import Picks
+from fpldata.game import Record
+from fpldata.managers.leagues import Roll, fetch_pairings
+from fpldata.managers.points import Sheet, score_picks
+from fpldata.managers.reader import Reader
+from fpldata.scoreboard import Scoreboard
+
+WIN_POINTS, DRAW_POINTS = 3, 1
+
+
+class Place(Record, frozen=True, kw_only=True):
+    member: Member
+    sheet: Sheet | None  # None if FPL has no picks for them; their figures are then FPL's.
+    points: int | None  # In the gameweek, after any hit.
+    total: int
+    tiebreak: int = 0
+    rank: int | None = None
+    last_rank: int | None = None
+
+
+class Duel(Record, frozen=True, kw_only=True):
+    first: Place
+    second: Place
+
+
+class Table(Record, frozen=True, kw_only=True):
+    places: list[Place]
+    duels: list[Duel]
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [place.sheet for place in self.places if place.sheet]
+
+
+async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
+    # A table is FPL's own once it is settled: its tie-breaks and late corrections are in it.
+    current = board.week.id == reader.lifetimes.gameweek
+    official = current and board.week.checked
+    ranked = [member for member in roll.members if member.rank or not official]
+    places = await asyncio.gather(*(fetch_place(reader, roll.league, m, board) for m in ranked))
+    if not current:
+        places = [place for place in places if place.sheet or not place.member.entry_id]
+    if roll.league.head_to_head:
+        pairings = await fetch_pairings(reader, roll.league.id, board.week.id)
+        return head_to_head(places, pairings, board)
+    if official:
+        return Table(places=[as_official(place) for place in places], duels=[])
+    return Table(places=classic(places, board.week.id > roll.league.first_gameweek), duels=[])
+
+
+async def fetch_place(reader: Reader, league: League, member: Member, board: Scoreboard) -> Place:
+    entry_id = member.entry_id
+    if entry_id is None or (picks := await reader.picks(entry_id, board.week.id)) is None:
+        return Place(member=member, sheet=None, points=member.gameweek_points, total=member.total)
+    sheet = score_picks(board, picks)
+    before = await total_before(reader, entry_id, picks, league.first_gameweek)
+    return Place(member=member, sheet=sheet, points=sheet.net_points, total=before + sheet.net_points)
+
+
+async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gameweek: int = 1) -> int:
+    """The points from `first_gameweek` up to that of the picks."""
+    week = picks.week
+    # Until a week is first scored, nothing says whether its total has had the hit taken off.
+    if first_gameweek == 1 and not (week.hit and week.rank is None):
+        return week.total_points - week.points + week.hit
+    history = await reader.history(entry_id)
+    weeks = history.weeks if history else ()
+    return sum(w.points - w.hit for w in weeks if first_gameweek <= w.gameweek < week.gameweek)
+
+
+def as_official(place: Place) -> Place:
+    member = place.member
+    return replace(place, total=member.total, rank=member.rank, last_rank=member.last_rank or None)
+
+
+def classic(places: Sequence[Place], has_last_week: bool) -> list[Place]:
+    last_ranks = ranks([(place.total - (place.points or 0), 0) for place in places])
+    return in_order(
+        [
+            replace(place, last_rank=last_rank if has_last_week else None)
+            for place, last_rank in zip(places, last_ranks, strict=True)
+        ]
+    )
+
+
+def head_to_head(places: Sequence[Place], pairings: list[Pairing], board: Scoreboard) -> Table:
+    """Matches that FPL has not decided count as they stand."""
+    by_id = {
+        place.member.entry_id: replace(as_official(place), tiebreak=place.member.points_for)
+        for place in places
+    }
+    duels = []
+    for pairing in (p for p in pairings if {p.first_id, p.second_id} <= by_id.keys()):
+        first = contender(by_id[pairing.first_id], pairing.first_points, board)
+        second = contender(by_id[pairing.second_id], pairing.second_points, board)
+        if not (pairing.decided or pairing.is_knockout) and any(f.started for f in board.fixtures):
+            first, second = credited(first, second), credited(second, first)
+        by_id |= {pairing.first_id: first, pairing.second_id: second}
+        duels.append(Duel(first=first, second=second))
+    return Table(places=in_order(list(by_id.values())), duels=duels)
+
+
+def contender(place: Place, official_points: int, board: Scoreboard) -> Place:
+    if place.sheet:
+        return place
+    average = board.week.average_points if place.member.entry_id is None else None
+    return replace(place, points=average or official_points)
+
+
+def credited(place: Place, opponent: Place) -> Place:
+    margin = (place.points or 0) - (opponent.points or 0)
+    earned = WIN_POINTS if margin > 0 else DRAW_POINTS if margin == 0 else 0
+    member = place.member
+    return replace(
+        place,
+        total=place.total + earned,
+        tiebreak=place.tiebreak + (place.points or 0),
+        last_rank=member.rank if member.won + member.drawn + member.lost else None,
+        member=replace(
+            member,
+            won=member.won + (margin > 0),
+            drawn=member.drawn + (margin == 0),
+            lost=member.lost + (margin < 0),
+        ),
+    )
+
+
+def in_order(places: Sequence[Place]) -> list[Place]:
+    new_ranks = ranks([(place.total, place.tiebreak) for place in places])
+    ranked = [replace(place, rank=rank) for place, rank in zip(places, new_ranks, strict=True)]
+    return sorted(ranked, key=lambda place: place.rank or 0)
+
+
+def ranks(marks: Sequence[tuple[int, int]]) -> list[int]:
+    """The highest is first, and equals share a rank."""
+    first_seen: dict[tuple[int, int], int] = {}
+    for rank, mark in enumerate(sorted(marks, reverse=True), 1):
+        first_seen.setdefault(mark, rank)
+    return [first_seen[mark] for mark in marks]
+
+
+def effective_ownership(sheets: Sequence[Sheet]) -> dict[int, float]:
+    """The average multiplier on each owned player, in percent, from the highest."""
+    counted: Counter[int] = Counter()
+    for sheet in sheets:
+        counted.update(sheet.fielded.multipliers)
+    return {player_id: 100 * times / len(sheets) for player_id, times in counted.most_common()}
