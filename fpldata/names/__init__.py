@@ -4,6 +4,15 @@ from fpldata.names.clubs import find_club
 from fpldata.names.found import Found
 from fpldata.names.lists import split_names
 from fpldata.names.players import find_player, unique_name
+from fpldata.names.positions import find_position
 from fpldata.names.spelling import fold
 
-__all__ = ["Found", "find_club", "find_player", "fold", "split_names", "unique_name"]
+__all__ = [
+    "Found",
+    "find_club",
+    "find_player",
+    "find_position",
+    "fold",
+    "split_names",
+    "unique_name",
+]

@@ -11,6 +11,8 @@ from fpldata.names.spelling import fold, sound, words_of
 from fpldata.snapshot import Snapshot
 
 PARTICLES = frozenset({"van", "von", "de", "den", "der", "da", "di", "do", "dos", "le", "el", "al"})
+# Of well-known players whose surname somebody else in the game may bear.
+FIRST_NAMES = frozenset({"andre", "bernardo", "darwin", "luis"})
 CHEAP_TENTHS = 50
 
 
@@ -51,6 +53,7 @@ class NameIndex:
         ]
         self.sounds = [sound(name) for name in self.spellings]
         self.fame = {player.id: fame(player) for player in snapshot.players.values()}
+        self.first_names = {fold(p.first_name) for p in snapshot.players.values()} | FIRST_NAMES
         listed = [WELL_KNOWN, *PLAYER_ALIASES.values()]
         self.reserved = {fold(name) for names in listed for name in names.split(",")}
 
@@ -93,9 +96,8 @@ def surnames_of(player: Player) -> set[str]:
     proper = [part for part in parts if part not in PARTICLES]
     known = [fold(part) for part in player.known_name.split()[1:]]
     in_use = [part for part in proper if part in (*shown, *known, "".join(shown))]
-    return {"".join(parts), "".join(shown), "".join(known), *(in_use or proper[:1])} - {
-        *words_of(player.first_name)[:1]
-    }
+    surnames = {"".join(parts), "".join(shown), "".join(known), *(in_use or proper[:1])}
+    return surnames - {"", *words_of(player.first_name)[:1]}
 
 
 def initials_of(player: Player) -> set[str]:

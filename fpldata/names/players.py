@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from fpldata.game import Player, Position
+from fpldata.game import Player
 from fpldata.names import guesses
 from fpldata.names.clubs import club_names
 from fpldata.names.found import Found
 from fpldata.names.guesses import Weights
 from fpldata.names.index import Kind, NameIndex
+from fpldata.names.positions import POSITION_WORDS
 from fpldata.names.spelling import words_of
 from fpldata.snapshot import Snapshot
 
@@ -16,16 +17,6 @@ OWNED = 50  # How much likelier a manager is to mean one of their own players.
 MAX_CANDIDATES = 5
 MAX_WORDS = 10
 
-POSITION_WORDS = {
-    word: position
-    for position, words in {
-        Position.GKP: "gk gkp keeper goalkeeper goalie",
-        Position.DEF: "def defender defence defense",
-        Position.MID: "mid midfielder midfield",
-        Position.FWD: "fwd forward striker",
-    }.items()
-    for word in words.split()
-}
 LINKING_WORDS = frozenset({"the", "of", "from", "at"})
 
 
@@ -92,6 +83,8 @@ class Search:
             weights, misspelt = guesses.by_words(self.index, words)
             if ranked := self.ranked(weights):
                 return self.choose(ranked, guessed=misspelt)
+            if any(word in self.index.names for word in words):
+                return Found(guessed=True)  # "Haaland JP" is not a misspelling of Haaland.
         return self.by_lesser_name(typed, bearers) or self.by_spelling(typed)
 
     def by_surname(self, bearers: dict[int, Kind]) -> Found[Player]:

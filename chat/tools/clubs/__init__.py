@@ -1,0 +1,1 @@
+"""Tools about clubs, fixtures and gameweeks, which read the snapshot alone."""

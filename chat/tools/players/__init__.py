@@ -1,0 +1,1 @@
+"""Tools about players, which read the snapshot alone."""

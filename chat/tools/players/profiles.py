@@ -1,0 +1,288 @@
+"""Players by name: one in full, or several side by side."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.context import ToolContext
+from chat.tools.naming import Name, fixture_label, full_name, player_label
+from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
+from chat.tools.players.side_by_side import Comparison, side_by_side
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import (
+    Horizon,
+    Week,
+    coming_gameweeks,
+    forecast_caveat,
+    joined,
+    local_time,
+    rated_label,
+    week_of,
+)
+from fpldata.form import players as form
+from fpldata.game import Player, Position, Status
+from fpldata.names import Found, find_player
+from fpldata.snapshot import Snapshot, grouped, season_name
+
+MAX_NAMES = 30
+MAX_IN_FULL = 4
+CHART_GAMEWEEKS = 10
+# Until he has played about five matches, last season says more than this one.
+THIN_SEASON_MINUTES = 450
+
+
+class Recent(Facts):
+    """His last matches, oldest first."""
+
+    opponents: list[str]
+    minutes: list[int]
+    points: list[int]
+    xgi: list[float]
+    starts: int
+
+
+class Why(Facts):
+    """What the next gameweek's expected points are made of."""
+
+    minutes: int
+    haul_pct: int
+    appearance: float
+    attack: float
+    clean_sheet: float
+    other: float
+
+
+class LastSeason(Facts):
+    season: str
+    points: int
+    minutes: int
+    goals: int
+    assists: int
+    xgi: float
+
+
+class Drawing(Facts):
+    club: str
+    weeks: list[Week]
+    gameweeks: list[int]
+    points: list[int | None]
+    xg: list[float | None]
+
+
+class Profile(PlayerRow):
+    full_name: str | None = None
+    code: int
+    read_from: str | None = None  # The misspelling that was typed.
+    namesakes: list[str] | None = None
+    status: Status
+    news: str | None = None
+    news_at: str | None = None
+    news_link: str | None = None
+    owned_pct: float
+    total_points: int
+    form: float | None = None
+    minutes: int
+    expected_points: list[float] | None = None
+    expected_total: float | None = None
+    fixtures: list[str] | None = None
+    points_per_game: float | None = None
+    starts: int | None = None
+    goals: int | None = None
+    assists: int | None = None
+    xg: float | None = None
+    xa: float | None = None
+    bonus: int | None = None
+    clean_sheets: int | None = None
+    xgc: float | None = None
+    saves: int | None = None
+    defcon_per_90: float | None = None
+    defcon_hit_pct: int | None = None
+    yellow_cards: int | None = None
+    set_pieces: str | None = None
+    recent: Recent | None = None
+    last_season: LastSeason | None = None
+    next_gameweek: Why | None = None
+    note: str | None = None
+    card: Drawing
+
+
+class Unmatched(Facts):
+    name: str
+    problem: str
+    candidates: list[str]
+
+
+class Players(Facts):
+    gameweeks: list[int] | None = None
+    players: list[Profile]
+    unmatched: list[Unmatched] | None = None
+    note: str | None = None
+    card: Comparison | None = None
+
+
+@tool(card="players", activity="Looking up players")
+def get_players(
+    ctx: ToolContext,
+    names: Annotated[list[Name], Field(min_length=1, max_length=MAX_NAMES)],
+    gameweeks: Horizon = 5,
+) -> Players:
+    """Look up or compare players: price, news, scoring, recent matches, fixtures, expected points.
+
+    Pass names as the user typed them, adding a club for a namesake: "Palmer (IPS)". Over four
+    players come in brief. `fixtures` and `expected_points` line up with `gameweeks`; the digit
+    after a venue is FPL's difficulty, 1 to 5. No other player stands in for an unmatched name.
+    """
+    searches = {name: find_player(ctx.snapshot, name, ctx.owned_ids) for name in names}
+    matches = {found.match: (name, found) for name, found in searches.items() if found.match}
+    weeks = coming_gameweeks(ctx, gameweeks)
+    profiles = [outline(ctx, player, weeks) for player in matches]
+    for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
+        profile.read_from = name if found.guessed else None
+        profile.namesakes = labels(ctx.snapshot, found.candidates[:3]) or None
+        if len(profiles) <= MAX_IN_FULL:
+            add_detail(ctx, profile, player)
+    missed = [unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match]
+    return Players(
+        gameweeks=weeks if profiles and weeks else None,
+        players=profiles,
+        unmatched=missed or None,
+        note=joined(totals_caveat(ctx.snapshot), forecast_caveat(ctx)) if profiles else None,
+        card=side_by_side(profiles, weeks) if 1 < len(profiles) <= MAX_IN_FULL else None,
+    )
+
+
+def labels(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
+    return [player_label(snapshot, player) for player in players]
+
+
+def unmatched(snapshot: Snapshot, name: str, found: Found[Player]) -> Unmatched:
+    problem = "ambiguous" if found.ambiguous else f"not in the {snapshot.name} game"
+    return Unmatched(name=name, problem=problem, candidates=labels(snapshot, found.candidates))
+
+
+def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
+    snapshot = ctx.snapshot
+    points = {w: ctx.forecast.points(player.id, w) for w in weeks if w in ctx.forecast.gameweeks}
+    rounded = {week: round(figure, 1) for week, figure in points.items()}
+    return Profile(
+        **row_fields(ctx, player),
+        code=player.code,
+        status=player.status,
+        news=player.news or None,
+        owned_pct=player.ownership_percent,
+        total_points=player.points,
+        form=player.form if snapshot.derived(form.started_gameweeks) else None,
+        minutes=player.minutes,
+        expected_points=list(rounded.values()) or None,
+        expected_total=round(sum(points.values()), 1) if points else None,
+        fixtures=[rated_label(snapshot, player.club_id, week) for week in weeks[:1]] or None,
+        card=Drawing(
+            club=snapshot.club_of(player).name,
+            weeks=[week_of(snapshot, player.club_id, week, rounded.get(week)) for week in weeks],
+            gameweeks=[],
+            points=[],
+            xg=[],
+        ),
+    )
+
+
+def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
+    snapshot, weeks = ctx.snapshot, [week.gameweek for week in profile.card.weeks]
+    profile.full_name = name if (name := full_name(player)) != player.name else None
+    if player.news:
+        profile.news_at = local_time(ctx, player.news_at) if player.news_at else None
+        profile.news_link = player.news_link.partition("?utm_")[0] or None
+    profile.fixtures = [rated_label(snapshot, player.club_id, week) for week in weeks] or None
+    profile.set_pieces = set_pieces(player)
+    profile.recent = recent(snapshot, player)
+    profile.last_season = last_season(snapshot, player)
+    profile.next_gameweek = why(ctx, player)
+    if player.id in snapshot.season.history_gaps:
+        profile.note = "We lack some of his matches; his totals are complete."
+    add_scoring(snapshot, profile, player)
+    add_chart(snapshot, profile.card, player)
+
+
+def add_scoring(snapshot: Snapshot, profile: Profile, player: Player) -> None:
+    """Only what scores for his position."""
+    profile.points_per_game, profile.starts = player.points_per_game, player.starts
+    profile.bonus, profile.yellow_cards = player.bonus, player.yellow_cards or None
+    if player.position in (Position.GKP, Position.DEF):
+        profile.clean_sheets, profile.xgc = player.clean_sheets, round(player.xgc, 1)
+    if player.position is Position.GKP:
+        profile.saves = player.saves
+        return
+    profile.goals, profile.assists = player.goals, player.assists
+    profile.xg, profile.xa = round(player.xg, 2), round(player.xa, 2)
+    if player.minutes:
+        profile.defcon_per_90 = round(90 * player.defensive_actions / player.minutes, 1)
+    profile.defcon_hit_pct = percent(form.defensive_hit_share(player, snapshot.matches(player.id)))
+
+
+def set_pieces(player: Player) -> str | None:
+    orders = {
+        "penalties": player.penalty_order,
+        "free kicks": player.free_kick_order,
+        "corners": player.corner_order,
+    }
+    return ", ".join(f"{duty} #{order}" for duty, order in orders.items() if order) or None
+
+
+def recent(snapshot: Snapshot, player: Player) -> Recent | None:
+    matches = form.recent_matches(snapshot, player)
+    fixtures = [snapshot.fixtures[match.fixture_id] for match in matches]
+    if not matches:
+        return None
+    return Recent(
+        opponents=[
+            fixture_label(snapshot, fixture, form.club_id_in(fixture, match))
+            + ("" if fixture.over else " in play")
+            for fixture, match in zip(fixtures, matches, strict=True)
+        ],
+        minutes=[match.minutes for match in matches],
+        points=[match.points for match in matches],
+        xgi=[round(match.xg + match.xa, 1) for match in matches],
+        starts=sum(match.starts for match in matches),
+    )
+
+
+def last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
+    year = snapshot.season.start_year - 1
+    row = next((row for row in snapshot.past_seasons(player.id) if row.start_year == year), None)
+    already_shown = snapshot.derived(form.totals_are_last_seasons)
+    if not row or not row.minutes or already_shown or player.minutes >= THIN_SEASON_MINUTES:
+        return None
+    return LastSeason(
+        season=season_name(year),
+        points=row.points,
+        minutes=row.minutes,
+        goals=row.goals,
+        assists=row.assists,
+        xgi=round(row.xg + row.xa, 1),
+    )
+
+
+def why(ctx: ToolContext, player: Player) -> Why | None:
+    if not ctx.forecast.gameweeks:
+        return None
+    week = ctx.forecast.week(player.id, ctx.forecast.gameweeks[0])
+    if not week.matches:
+        return None
+    return Why(
+        minutes=round(week.minutes),
+        haul_pct=round(100 * week.haul_chance),
+        appearance=round(week.appearance_points, 1),
+        attack=round(week.attack_points, 1),
+        clean_sheet=round(week.clean_sheet_points, 1),
+        other=round(week.other_points, 1),
+    )
+
+
+def add_chart(snapshot: Snapshot, drawing: Drawing, player: Player) -> None:
+    matches = snapshot.matches(player.id)
+    by_week = grouped(matches, lambda match: snapshot.fixtures[match.fixture_id].gameweek)
+    weeks = snapshot.derived(form.started_gameweeks)[-CHART_GAMEWEEKS:] if matches else []
+    rows = [by_week.get(week) for week in weeks]
+    drawing.gameweeks = weeks
+    drawing.points = [sum(match.points for match in row) if row else None for row in rows]
+    drawing.xg = [round(sum(match.xg for match in row), 1) if row else None for row in rows]

@@ -1,0 +1,46 @@
+"""Two to four profiles turned on their side, with the best figure of each row marked."""
+
+from collections.abc import Sequence
+
+from chat.tools.registry import Facts
+from chat.tools.schedule import span
+
+LABELS = {
+    "form": "Form",
+    "total_points": "Points",
+    "minutes": "Minutes",
+    "goals": "Goals",
+    "xg": "xG",
+    "assists": "Assists",
+    "xa": "xA",
+    "clean_sheets": "Clean sheets",
+    "saves": "Saves",
+    "defcon_hit_pct": "DefCon hit %",
+    "bonus": "Bonus",
+}
+
+
+class Cell(Facts):
+    figure: int | float | None
+    best: bool
+
+
+class Row(Facts):
+    label: str
+    cells: list[Cell]
+
+
+class Comparison(Facts):
+    rows: list[Row]
+
+
+def side_by_side(profiles: Sequence[Facts], gameweeks: list[int]) -> Comparison:
+    labels = ({"expected_total": f"Expected, {span(gameweeks)}"} if gameweeks else {}) | LABELS
+    columns = {label: [getattr(p, field) for p in profiles] for field, label in labels.items()}
+    return Comparison(rows=[row(label, cells) for label, cells in columns.items() if any(cells)])
+
+
+def row(label: str, figures: list[float | None]) -> Row:
+    known = {figure for figure in figures if figure is not None}
+    best = max(known) if len(known) > 1 else float("inf")
+    return Row(label=label, cells=[Cell(figure=figure, best=figure == best) for figure in figures])

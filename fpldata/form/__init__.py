@@ -1,0 +1,1 @@
+"""How clubs and players have been doing, worked out from results and match rows."""

@@ -1,0 +1,53 @@
+"""Every player's totals at once, as arrays in the order of `snapshot.players`."""
+
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
+from fpldata.snapshot import Snapshot
+
+Column = NDArray[np.float64]
+
+
+class Totals:
+    """Use through `snapshot.derived(Totals)`. A column is built when first asked for."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.players = list(snapshot.players.values())
+        self._matches = [match for match in snapshot.season.matches if match.minutes]
+        row = {player.id: row for row, player in enumerate(self.players)}
+        week = {fixture.id: fixture.gameweek or 0 for fixture in snapshot.fixtures.values()}
+        self._rows = np.array([row[match.player_id] for match in self._matches], dtype=int)
+        self._weeks = np.array([week[match.fixture_id] for match in self._matches], dtype=int)
+        self._of_players: dict[str, Column] = {}
+        self._of_matches: dict[str, Column] = {}
+        thresholds = [DEFENSIVE_THRESHOLDS.get(player.position, np.inf) for player in self.players]
+        self._thresholds = np.array(thresholds)[self._rows]
+
+    def current(self, field: str) -> Column:
+        """A number that FPL keeps on the player: a season's total, his price, his ownership."""
+        if field not in self._of_players:
+            self._of_players[field] = np.fromiter(map(attrgetter(field), self.players), float)
+        return self._of_players[field]
+
+    def total(self, stat: str, since_gameweek: int | None) -> Column:
+        if since_gameweek is None:
+            return self.current(stat)
+        return self._sum(self._per_match(stat), since_gameweek)
+
+    def defensive_hit_share(self, since_gameweek: int | None) -> Column:
+        starts = self._per_match("starts")
+        hits = starts * (self._per_match("defensive_actions") >= self._thresholds)
+        since = since_gameweek or 0
+        return self._sum(hits, since) / np.maximum(self._sum(starts, since), 1)
+
+    def _per_match(self, stat: str) -> Column:
+        if stat not in self._of_matches:
+            self._of_matches[stat] = np.fromiter(map(attrgetter(stat), self._matches), float)
+        return self._of_matches[stat]
+
+    def _sum(self, values: Column, since_gameweek: int) -> Column:
+        counted = values * (self._weeks >= since_gameweek)
+        return np.bincount(self._rows, counted, minlength=len(self.players)).astype(float)

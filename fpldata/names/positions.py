@@ -1,0 +1,19 @@
+from fpldata.game import Position
+from fpldata.names.spelling import fold
+
+SINGULAR = {
+    Position.GKP: "gk gkp keeper goalkeeper goalie",
+    Position.DEF: "def defender defence defense cb fullback",
+    Position.MID: "mid midfielder midfield winger",
+    Position.FWD: "fwd forward striker",
+}
+POSITION_WORDS = {
+    word + ending: position
+    for position, words in SINGULAR.items()
+    for word in words.split()
+    for ending in ("", "s")
+}
+
+
+def find_position(text: str) -> Position | None:
+    return POSITION_WORDS.get(fold(text))
