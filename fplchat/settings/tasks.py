@@ -2,8 +2,22 @@
 
 from fplchat.settings.machine import REDIS_URL
 
-CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
+CELERY_BROKER_URL = REDIS_URL
+if REDIS_URL.startswith("unix://"):
+    CELERY_BROKER_URL = REDIS_URL.replace("unix", "redis+socket", 1).replace("db=", "virtual_host=")
+# Workers and beat wait for Redis for as long as it is away.
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
 CELERY_TASK_ROUTES = {"fpldata.planner.*": {"queue": "solve"}}
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_SCHEDULER = "fplchat.beat:Scheduler"
+# A call expires when the next is due, so none pile up while the workers are away.
+CELERY_BEAT_SCHEDULE = {
+    "Refresh FPL data if it is due": {
+        "task": "fpldata.tasks.refresh_if_due",
+        "schedule": 15,
+        "options": {"expire_seconds": 15},
+    },
+}

@@ -23,10 +23,15 @@ def back_off(asked_seconds: int | None) -> None:
         refusals = int(cast(bytes | None, redis.get(REFUSALS_KEY)) or 0)
         seconds = min(asked_seconds or FIRST_PAUSE_SECONDS * 2**refusals, LONGEST_PAUSE_SECONDS)
         # Requests that were in flight together are refused together, and count once.
-        if redis.set(PAUSE_KEY, 1, ex=seconds, nx=True):
-            redis.set(REFUSALS_KEY, refusals + 1, ex=seconds * 2 + 60)
-        else:
+        if redis.set(PAUSE_KEY, 1, ex=seconds, nx=True) and not asked_seconds:
+            redis.set(REFUSALS_KEY, refusals + 1, ex=2 * LONGEST_PAUSE_SECONDS)
+        elif asked_seconds:
             redis.expire(PAUSE_KEY, seconds, gt=True)
+
+
+def forget_refusals() -> None:
+    with suppress(RedisError):
+        sync_redis().delete(REFUSALS_KEY)
 
 
 def pause_seconds() -> float:

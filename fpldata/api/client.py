@@ -11,8 +11,9 @@ import httpx
 import msgspec
 from django.conf import settings
 
-from fpldata.api.backoff import back_off, wait_for_turn
+from fpldata.api.backoff import back_off, forget_refusals, wait_for_turn
 from fpldata.api.errors import FplBusy, FplError, FplMissing
+from fpldata.demo.api import respond
 
 __all__ = ["FplBusy", "FplError", "FplMissing", "download", "fetch"]
 
@@ -41,8 +42,6 @@ async def fetch(path: str) -> bytes:
 def download(path: str, give_up_at: float) -> bytes:
     """The blocking form of `fetch`. It sits out a pause that ends by `give_up_at`."""
     if settings.DEMO:
-        from fpldata.demo.api import respond
-
         if (body := respond(path)) is None:
             raise FplMissing(f"FPL has no {path}")
         return body
@@ -55,6 +54,7 @@ def download(path: str, give_up_at: float) -> bytes:
     except httpx.HTTPError as error:
         raise FplError("FPL cannot be reached.") from error
     _check(path, response, body)
+    forget_refusals()
     return body
 
 

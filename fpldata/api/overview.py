@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 from django.utils import timezone
 
 from fpldata.api.bootstrap import Bootstrap
-from fpldata.api.payloads import Row, decode, record, unreadable
+from fpldata.api.errors import FplMissing
+from fpldata.api.payloads import Get, Row, decode, record, unreadable
 from fpldata.game import Club, Fixture, Gameweek, Player, Position, Season
 
 BOOTSTRAP = "bootstrap-static/"
@@ -41,14 +42,21 @@ class Overview(NamedTuple):
     sides: Sides
 
 
-def read_overview(bootstrap_body: bytes, fixtures_body: bytes) -> Overview:
-    bootstrap, fixtures = decode(bootstrap_body, Bootstrap), decode(fixtures_body, list[Row])
+def fetch_overview(get: Get) -> Overview:
+    bootstrap = decode(_required(get, BOOTSTRAP), Bootstrap)
+    fixtures = decode(_required(get, FIXTURES), list[Row])
     try:
         overview = Overview(_season(bootstrap, fixtures), _sides(fixtures))
         _check(overview.season)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise unreadable(repr(error)) from error
     return overview
+
+
+def _required(get: Get, path: str) -> bytes:
+    if (body := get(path)) is None:
+        raise FplMissing(f"FPL has no {path} page, which we cannot do without.")
+    return body
 
 
 def _season(bootstrap: Bootstrap, fixtures: list[Row]) -> Season:

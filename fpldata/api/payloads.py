@@ -1,6 +1,7 @@
 """Reading FPL's JSON, which changes without notice: we require little and skip the unknown."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -12,6 +13,12 @@ from fpldata.game import Record
 Payload = TypeVar("Payload")
 R = TypeVar("R", bound=Record)
 Row = dict[str, Any]
+# Gives the page at a path, or None if FPL has no such page.
+Get = Callable[[str], bytes | None]
+
+NUL = re.compile(rb"(\\\\)|\\u0000")
+# The strings would be read as numbers that JSON cannot store.
+NO_VALUE = (None, "NaN", "Infinity", "-Infinity")
 
 # In every such table our name is on the left and FPL's on the right.
 STATS = {
@@ -42,7 +49,10 @@ STATS = {
 
 def decode(body: bytes, shape: type[Payload]) -> Payload:
     try:
-        return msgspec.json.decode(body, type=shape, strict=False)
+        # Postgres stores no NUL character.
+        return msgspec.json.decode(
+            NUL.sub(rb"\1", body) if b"u0000" in body else body, type=shape, strict=False
+        )
     except msgspec.DecodeError as error:
         raise unreadable(error) from error
 
@@ -58,7 +68,7 @@ def record(kind: type[R], row: Row, names: Mapping[str, str], **known: Any) -> R
     is none.
     """
     given = {ours: row.get(theirs) for ours, theirs in names.items()} | known
-    values = {name: value for name, value in given.items() if value is not None}
+    values = {name: value for name, value in given.items() if value not in NO_VALUE}
     with suppress(msgspec.ValidationError):
         return msgspec.convert(values, kind, strict=False)
     try:

@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import fpldata.clock
 from django.db import migrations, models
+
+import fpldata.clock
 
 
 class Migration(migrations.Migration):

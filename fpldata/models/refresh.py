@@ -17,9 +17,6 @@ class Refresh(models.Model):
     requests = models.PositiveIntegerField(default=0)
     gaps = models.JSONField(default=list, blank=True, help_text="What FPL did not have, in words.")
     error = models.TextField(blank=True)
-    failures_so_far = models.PositiveIntegerField(
-        default=0, help_text="Of all refreshes up to this one, those since cleared away included."
-    )
 
     class Meta:
         verbose_name_plural = "refreshes"

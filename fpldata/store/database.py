@@ -42,7 +42,7 @@ def load_season(start_year: int | None = None) -> Season | None:
         tables: dict[str, Any] = {name: _load(row, *table) for name, table in TABLES.items()}
         if seasons.filter(version=row.version).exists():
             stamp = {"version": row.version, "fetched_at": row.fetched_at}
-            return replace(msgspec.convert(row.record | stamp, Season), **tables)
+            return replace(msgspec.convert(row.record | stamp, Season, str_keys=True), **tables)
     return None
 
 
@@ -54,18 +54,18 @@ def _load(season: SeasonRow, model: type[RecordRow], kind: type[Record]) -> tupl
 
 
 @transaction.atomic
-def save_season(season: Season, held: Season | None, *, renumber: bool = False) -> Season:
+def save_season(season: Season, held: Season | None, after_version: int = 0) -> Season:
     """Write what differs from `held`, which is the same season as stored, and make it current.
 
     The version stays if nothing but the age differs, so that no process need load it again.
     """
-    latest = stored_stamp()
-    current = held and latest and held.version == latest.version and not renumber
-    if held and current and held == replace(season, **Stamp.of(held)._asdict()):
+    stamp = stored_stamp()
+    latest = max(stamp.version if stamp else 0, after_version)
+    if held and held == replace(season, version=latest, fetched_at=held.fetched_at):
         SeasonRow.objects.filter(pk=season.start_year).update(fetched_at=season.fetched_at)
         return replace(held, fetched_at=season.fetched_at)
     # Counting from the clock, a database restored from a backup never reuses a version.
-    version = max(latest.version + 1 if latest else 0, time.time_ns() // 1_000_000)
+    version = max(latest + 1, time.time_ns() // 1_000_000)
     record = msgspec.json.decode(msgspec.json.encode(replace(season, **dict.fromkeys(TABLES, ()))))
     del record["version"], record["fetched_at"]
     values = {"version": version, "fetched_at": season.fetched_at, "record": record}

@@ -1,0 +1,51 @@
+"""The record of refreshes, to read and not to edit. Their schedule is under Periodic tasks."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from fpldata.models import Change, Refresh, SeasonRow
+
+
+class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """For what the site recorded: to be read, not made up or changed."""
+
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ReadOnlyAdmin(RecordAdmin):
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Refresh)
+class RefreshAdmin(ReadOnlyAdmin):
+    list_display = ["started_at", "status", "seconds", "requests", "progress", "missing", "error"]
+    list_filter = ["status"]
+    search_fields = ["error"]
+    date_hierarchy = "started_at"
+
+    def seconds(self, log: Refresh) -> str | None:
+        return log.finished_at and f"{(log.finished_at - log.started_at).total_seconds():.1f}"
+
+    def missing(self, log: Refresh) -> str:
+        return " ".join(log.gaps)
+
+
+@admin.register(SeasonRow)
+class SeasonAdmin(ReadOnlyAdmin):
+    list_display = fields = ["start_year", "version", "fetched_at", "first_read_at"]
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin):
+    list_display = ["at", "kind", "player_id", "fixture_id", "gameweek", "before", "after"]
+    list_filter = ["kind", "season"]
+    ordering = ["-at", "-id"]

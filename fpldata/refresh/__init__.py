@@ -1,0 +1,1 @@
+"""Bringing our data up to FPL's: when, how, and one at a time."""

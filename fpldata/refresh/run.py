@@ -1,0 +1,122 @@
+"""One refresh: players and fixtures first, so that the chat can answer, and then history."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec.structs import replace
+
+from fpldata.api.client import FplError, FplMissing, download
+from fpldata.api.marks import without_missing
+from fpldata.api.overview import fetch_overview
+from fpldata.api.season import SeasonReader
+from fpldata.changes import record_changes
+from fpldata.clock import game_now
+from fpldata.game import Season
+from fpldata.models import Refresh, SeasonRow
+from fpldata.refresh.gaps import describe_gaps
+from fpldata.snapshot import season_name
+from fpldata.store.database import load_season, save_season
+from fpldata.store.sharing import share
+
+logger = logging.getLogger(__name__)
+
+REQUESTS_AT_ONCE = 4
+# The longest pause that a refresh sits out, when FPL has asked for one.
+PATIENCE_SECONDS = 60
+REPORT_EVERY_PAGES = 100
+KEEP_SUCCESSES_FOR = timedelta(days=30)
+
+
+def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = False) -> Refresh:
+    """The caller holds the lock. With `insist`, pages that FPL lacked today are asked for again."""
+    running = Refresh.objects.filter(status=Refresh.Status.RUNNING)
+    running.update(status=Refresh.Status.FAILED, error="The refresh was interrupted.")
+    log = Refresh.objects.create()
+    run = Run(log, report)
+    try:
+        run.read_and_store(insist)
+        log.status = Refresh.Status.DONE
+    except Exception as error:
+        expected = isinstance(error, FplError)
+        logger.warning("The refresh failed: %s", error, exc_info=not expected)
+        log.status = Refresh.Status.FAILED
+        log.error = str(error) if expected else "The refresh broke. The log says where."
+    log.finished_at, log.requests = timezone.now(), len(run.requested)
+    log.save()
+    old = Refresh.objects.filter(started_at__lt=log.started_at - KEEP_SUCCESSES_FOR)
+    old.filter(status=Refresh.Status.DONE).delete()
+    return log
+
+
+class Run:
+    def __init__(self, log: Refresh, report: Callable[[str], None]) -> None:
+        self.log = log
+        self.report = report
+        self.held: Season | None = None
+        self.requested: list[str] = []
+
+    def read_and_store(self, insist: bool) -> None:
+        self.say("Reading players and fixtures")
+        overview = fetch_overview(self.get)
+        row = SeasonRow.objects.filter(pk=overview.season.start_year)
+        held = self.held = load_season(overview.season.start_year)
+        marks = row.values_list("page_marks", flat=True).first() or {}
+        marks = without_missing(marks) if insist else marks
+        reader = SeasonReader(self.get, overview, held, marks, self.each)
+        if held is None:
+            self.store(reader.season)
+            self.say(f"Players and fixtures of {season_name(reader.season.start_year)} are ready")
+        reader.read_gameweeks()
+        if held and reader.errors:
+            # Live points are part of what the age vouches for.
+            reader.season = replace(reader.season, fetched_at=held.fetched_at)
+        reader.read_notes()
+        self.store(reader.season)
+        reader.read_players()
+        season = self.store(reader.season)
+        row.update(page_marks=reader.marks)
+        self.log.gaps = describe_gaps(season, reader.missing_paths())
+        reader.raise_errors()
+        self.say(
+            f"{season_name(season.start_year)} is up to date: {len(season.players)} players, "
+            f"{len(season.fixtures)} fixtures, {len(season.matches):,} match rows"
+        )
+
+    def store(self, season: Season) -> Season:
+        with transaction.atomic():
+            stored = save_season(season, self.held)
+            if self.held:
+                record_changes(self.held, stored, game_now())
+        self.held = share(stored)
+        return self.held
+
+    def get(self, path: str) -> bytes | None:
+        with suppress(FplError):  # One failure in hundreds of requests is not an outage.
+            return self._download(path)
+        return self._download(path)
+
+    def _download(self, path: str) -> bytes | None:
+        self.requested.append(path)
+        try:
+            return download(path, give_up_at=time.monotonic() + PATIENCE_SECONDS)
+        except FplMissing:
+            return None
+
+    def each(self, read: Callable[[int], Any], numbers: list[int], what: str) -> Iterator[Any]:
+        with ThreadPoolExecutor(REQUESTS_AT_ONCE, thread_name_prefix="refresh") as threads:
+            for done, page in enumerate(threads.map(read, numbers)):
+                if len(numbers) > 1 and done % REPORT_EVERY_PAGES == 0:
+                    self.say(f"Reading {what}: {done} of {len(numbers)}")
+                yield page
+
+    def say(self, progress: str) -> None:
+        self.log.progress = progress
+        self.log.save(update_fields=["progress"])
+        self.report(progress)
