@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fpldata.api.payloads import STATS
-from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, read_seasons
+from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, ArchiveError, read_seasons
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers, taken
 from fpldata.forecast.features import Features, build_features
 from fpldata.forecast.model import BAND_STARTS, RETURNS, Model, matrix, returns_inputs
@@ -35,6 +35,7 @@ class Week:
     gameweek: int
     now: datetime
     features: Features
+    fpl_points: dict[int, float]  # FPL's own forecast, by player id.
     outcome: (
         Columns  # By row of the features. `known_day` is infinite for a match not in the files.
     )
@@ -49,7 +50,8 @@ def read_weeks(folders: list[Path]) -> Iterator[Week]:
                 keys = zip(about["player_id"].tolist(), about["fixture_id"].tolist(), strict=True)
                 outcome = taken(results, indices(row_of.get(key, -1) for key in keys))
                 year = season.whole.start_year
-                yield Week(year, deadline.gameweek, deadline.now, features, outcome)
+                fpl = {p.id: p.fpl_expected_points or 0 for p in deadline.snapshot.season.players}
+                yield Week(year, deadline.gameweek, deadline.now, features, fpl, outcome)
 
 
 def season_results(season: ArchivedSeason) -> tuple[Columns, dict[tuple[int, int], int]]:
@@ -65,7 +67,10 @@ def season_results(season: ArchivedSeason) -> tuple[Columns, dict[tuple[int, int
 def train(weeks: Sequence[Week], until: datetime) -> Model:
     """From the matches that had ended by `until`, and no others."""
     today = until.timestamp() / DAY_SECONDS
-    features, outcome = examples([week for week in weeks if week.now < until], today)
+    earlier = [week for week in weeks if (week.outcome["known_day"] <= today).any()]
+    if not earlier:
+        raise ArchiveError("There is no earlier match to learn from. Start at a later gameweek.")
+    features, outcome = examples(earlier, today)
     band = np.digitize(outcome["minutes"], BAND_STARTS) - 1
     age_days = outcome["known_day"].max() - outcome["known_day"]
     weight = 0.5 ** (age_days[:, None] / HALF_LIFE_DAYS)

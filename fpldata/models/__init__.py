@@ -1,4 +1,5 @@
 from fpldata.models.change import Change
+from fpldata.models.forecast import DeadlineForecast
 from fpldata.models.refresh import Refresh
 from fpldata.models.season import (
     ClubRow,
@@ -14,6 +15,7 @@ from fpldata.models.season import (
 __all__ = [
     "Change",
     "ClubRow",
+    "DeadlineForecast",
     "FixtureRow",
     "GameweekRow",
     "MatchRow",

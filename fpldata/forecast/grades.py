@@ -1,0 +1,66 @@
+"""How a forecast did, beside FPL's own."""
+
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from fpldata.game import Record
+
+TOP_PICKS = 10
+
+
+class Pair(NamedTuple):
+    ours: float
+    fpl: float
+
+
+class Grade(Record, frozen=True, kw_only=True):
+    start_year: int
+    gameweek: int
+    players: int
+    error: Pair  # Root mean square, in points.
+    top_picks: Pair  # The mean score of the players whom each forecast put highest.
+
+
+class Overall(Record, frozen=True, kw_only=True):
+    gameweeks: int
+    closer: int  # The gameweeks in which our error was the smaller.
+    error: Pair
+    top_picks: Pair
+
+
+def grade(
+    start_year: int, gameweek: int, forecasts: Mapping[int, Pair], scores: Mapping[int, float]
+) -> Grade | None:
+    """Both are by player id. None if no player has both a forecast and a score."""
+    ids = sorted(forecasts.keys() & scores.keys())
+    if not ids:
+        return None
+
+    def error(side: int) -> float:
+        return round(sqrt(fmean((forecasts[i][side] - scores[i]) ** 2 for i in ids)), 4)
+
+    def top_picks(side: int) -> float:
+        picks = sorted(ids, key=lambda i: -forecasts[i][side])[:TOP_PICKS]
+        return round(fmean(scores[i] for i in picks), 2)
+
+    return Grade(
+        start_year=start_year,
+        gameweek=gameweek,
+        players=len(ids),
+        error=Pair(error(0), error(1)),
+        top_picks=Pair(top_picks(0), top_picks(1)),
+    )
+
+
+def overall(grades: Sequence[Grade]) -> Overall:
+    players = [week.players for week in grades]
+    return Overall(
+        gameweeks=len(grades),
+        closer=sum(week.error.ours < week.error.fpl for week in grades),
+        error=Pair(
+            *(sqrt(fmean([g.error[side] ** 2 for g in grades], players)) for side in (0, 1))
+        ),
+        top_picks=Pair(*(fmean(g.top_picks[side] for g in grades) for side in (0, 1))),
+    )
