@@ -3,11 +3,13 @@ from typing import Self
 from uuid import uuid4
 
 from django.conf import settings
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
 from chat.fields import VerbatimJSONField
+from chat.lexemes import run_words
 from chat.tools.calls import Call
 
 TITLE_LENGTH = 80
@@ -132,6 +134,14 @@ class AgentRun(models.Model):
             models.Index(fields=["-created_at"], name="run_recent"),
             models.Index(
                 fields=["user"], condition=models.Q(status__in=LIVE_STATUSES), name="run_live"
+            ),
+            # Finished runs only, so that an answer's words are worked out once. Without
+            # fastupdate, no search has to read through other users' latest words.
+            GinIndex(
+                run_words(),
+                condition=models.Q(finished_at__isnull=False),
+                fastupdate=False,
+                name="run_words",
             ),
         ]
 

@@ -24,6 +24,7 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
     time_zone = models.CharField(max_length=64, default="Europe/London")
+    time_zone_chosen = models.BooleanField(default=False, help_text="If not, the browser sets it.")
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,35 @@
+from django import forms
+
+from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in
+from accounts.time_zones import time_zones
+
+
+class TeamForm(forms.Form):
+    team = forms.CharField(
+        label="Team id or link",
+        max_length=MAX_LINK_LENGTH,
+        help_text="On FPL’s site, open Points and copy the address. Any link to your team will do.",
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+    )
+
+    def clean_team(self) -> int:
+        if (entry_id := entry_id_in(self.cleaned_data["team"])) is None:
+            raise forms.ValidationError(NOT_A_LINK)
+        return entry_id
+
+
+def time_zone_choices() -> list[tuple[str, str]]:
+    named = [(name, name.replace("_", " ")) for name in sorted(time_zones())]
+    return [("", "The same as my browser"), *named]
+
+
+class TimeZoneForm(forms.Form):
+    time_zone = forms.ChoiceField(choices=time_zone_choices, required=False)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label="Name a new token",
+        max_length=60,
+        widget=forms.TextInput({"placeholder": "Claude on my laptop", "autocomplete": "off"}),
+    )

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from accounts import views
+
+urlpatterns = [
+    path("", views.account, name="account"),
+    path("team/", views.link_team, name="link_team"),
+    path("team/unlink/", views.unlink_team, name="unlink_team"),
+    path("time-zone/", views.set_time_zone, name="set_time_zone"),
+    path("tokens/", views.create_token, name="create_token"),
+    path("tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+]

@@ -1,0 +1,81 @@
+"""A chat, or all that we hold on a user, as a file to keep."""
+
+import json
+from collections.abc import AsyncIterator
+
+from allauth.account.models import EmailAddress
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F
+
+from accounts.models import Correction, DailySpend, User
+from chat.markdown import inert_source
+from chat.models import AgentRun, Conversation
+from chat.page.turns import runs_of
+from chat.tools.registry import Json
+from fpldata.connections import in_thread
+
+
+def as_json(value: object) -> str:
+    # Escaped, so that a viewer which guesses at HTML finds none.
+    text = json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
+    return text.replace("<", "\\u003c")
+
+
+def conversation_markdown(conversation: Conversation) -> str:
+    parts = [f"# {conversation.title}"]
+    for run in runs_of(conversation).shown():
+        parts.append("\n".join(f"> {line}" for line in run.question.splitlines()))
+        parts += [run.answer, run.notice and f"_{run.notice}_"]
+        if names := [call.name for call in run.calls if call.result is not None]:
+            parts.append(f"_Looked up: {', '.join(f'`{name}`' for name in names)}_")
+    return inert_source("\n\n".join(filter(None, parts))) + "\n"
+
+
+def conversation_record(conversation: Conversation, *, with_replaced: bool = False) -> Json:
+    runs = runs_of(conversation)
+    return {
+        "id": conversation.pk,
+        "title": conversation.title,
+        "created_at": conversation.created_at,
+        "turns": [run_record(run) for run in (runs if with_replaced else runs.shown())],
+    }
+
+
+def run_record(run: AgentRun) -> Json:
+    fields = ("id", "created_at", "question", "answer", "notice", "status", "rating", "replaced")
+    calls = [
+        {"name": call.name, "arguments": call.arguments, "result": call.facts, "round": call.round}
+        for call in run.calls
+    ]
+    return {field: getattr(run, field) for field in fields} | {"tool_calls": calls}
+
+
+def account_record(user: User) -> Json:
+    fields = ("email", "time_zone", "date_joined", "last_login")
+    corrections = Correction.objects.owned_by(user).values(
+        "season",
+        "gameweek",
+        "subject",
+        "record",
+        "said_at",
+        "undone_in",
+        entry_id=F("team__entry_id"),
+        team_name=F("team__name"),
+        public_squad=F("team__record"),
+    )
+    return {field: getattr(user, field) for field in fields} | {
+        "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "links_and_corrections": list(corrections),
+        "tokens": list(user.tokens.values("name", "created_at", "last_used_at")),
+        "spend": list(DailySpend.objects.filter(user=user).values("day", "microdollars", "calls")),
+    }
+
+
+async def everything_of(user: User) -> AsyncIterator[str]:
+    """One JSON document, a chat at a time, so that its size is no burden on the process."""
+    yield f'{{"account": {as_json(await in_thread(account_record)(user))},\n"conversations": ['
+    conversations = await in_thread(lambda: list(Conversation.objects.owned_by(user)))()
+    for place, conversation in enumerate(conversations):
+        record = await in_thread(conversation_record)(conversation, with_replaced=True)
+        yield ("," if place else "") + await in_thread(as_json)(record)
+    yield "]}\n"

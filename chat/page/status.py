@@ -1,0 +1,36 @@
+"""The line under the page's title: the next deadline, and the age of the data."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from chat.tools.calls import describe_span
+from fpldata.clock import game_now
+from fpldata.game import Gameweek
+from fpldata.snapshot import Snapshot
+
+# Refreshes are hourly at their slowest, so by now two have failed.
+STALE_AFTER = timedelta(hours=2, minutes=10)
+URGENT_WITHIN = timedelta(hours=3)
+
+
+@dataclass(frozen=True)
+class GameStatus:
+    gameweek: Gameweek | None  # None when the season has no deadline left.
+    countdown: str
+    is_urgent: bool
+    data_age: str
+    is_stale: bool
+
+
+def game_status(snapshot: Snapshot | None) -> GameStatus | None:
+    if snapshot is None:
+        return None
+    now = game_now()
+    gameweek = snapshot.next_gameweek(now)
+    left = gameweek.deadline - now if gameweek else timedelta.max
+    age = timezone.now() - snapshot.season.fetched_at
+    return GameStatus(
+        gameweek, describe_span(left), left < URGENT_WITHIN, describe_span(age), age > STALE_AFTER
+    )

@@ -1,0 +1,34 @@
+"""Sockets. A browser sends its cookies from any page, so only our own pages may open one."""
+
+from typing import Any
+
+from channels.routing import URLRouter
+from channels.security.websocket import OriginValidator, WebsocketDenier
+from channels.sessions import CookieMiddleware
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from django.urls import path, re_path
+
+from chat.consumers import ChatConsumer
+
+sockets = CookieMiddleware(
+    URLRouter(
+        [
+            path("ws/chat/", ChatConsumer.as_asgi()),  # type: ignore[arg-type]
+            re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
+        ]
+    )
+)
+
+
+def own_origins(scope: Any) -> list[str]:
+    """With scheme and port: another server on this machine is a foreign page too."""
+    if settings.FPLCHAT_URL:
+        return [settings.FPLCHAT_URL]
+    host = dict(scope["headers"]).get(b"host", b"").decode("latin1")
+    domain, _port = split_domain_port(host)
+    return [f"http://{host}"] if validate_host(domain, settings.ALLOWED_HOSTS) else []
+
+
+async def websocket_application(scope: Any, receive: Any, send: Any) -> None:
+    await OriginValidator(sockets, own_origins(scope))(scope, receive, send)

@@ -1,0 +1,30 @@
+"""What the frame of every page needs, whichever app's view draws it."""
+
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from chat.page.listing import listing_of
+from chat.page.stylesheet import stylesheet_version
+
+register = template.Library()
+register.simple_tag(listing_of)
+
+
+@register.simple_tag
+def stylesheet_url() -> str:
+    return f"{reverse('stylesheet')}?v={stylesheet_version()}"
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return settings.DEMO
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>'
+    return format_html(markup, static("icons.svg"), name)

@@ -1,0 +1,60 @@
+// The thread follows a growing turn until the reader scrolls up, and again once they come back.
+
+const NEAR_PX = 32;
+
+const thread = document.getElementById("thread");
+const jump = document.getElementById("jump");
+let following = !location.hash;
+let lastTop = 0;
+
+const bottom = () => thread.scrollHeight - thread.clientHeight;
+const isAtBottom = () => bottom() - thread.scrollTop < NEAR_PX;
+
+function noticeReader() {
+  const top = thread.scrollTop;
+  // A thread that shrinks moves up too, but stays at its bottom.
+  if (top < lastTop - 1 && bottom() - top > 1) following = false;
+  else if (top > lastTop && isAtBottom()) following = true;
+  lastTop = top;
+  jump.hidden = isAtBottom() || !thread.querySelector("[data-run]");
+}
+
+// Cards are read from their top, so until there are words the question stays in sight.
+function restingPlace() {
+  const turn = thread.querySelector("#sending:not([hidden])") ?? lastTurn();
+  if (!turn) return 0;
+  const hasWords = turn.querySelector(".answer > *, .notice.warn");
+  return hasWords ? bottom() : Math.min(bottom(), turn.offsetTop - 16);
+}
+
+export const lastTurn = () => document.querySelector("#turns > .turn:last-child");
+
+export function keepUp() {
+  noticeReader();
+  if (following) thread.scrollTop = Math.max(lastTop, restingPlace());
+  noticeReader();
+}
+
+export function follow() {
+  following = true;
+  thread.scrollTop = restingPlace();
+  lastTop = thread.scrollTop;
+  noticeReader();
+}
+
+thread.addEventListener("scroll", noticeReader, { passive: true });
+jump.addEventListener("click", () => {
+  thread.scrollTop = bottom();
+  following = true;
+});
+// The keyboard opening, or the font arriving, moves the bottom.
+new ResizeObserver(keepUp).observe(thread);
+document.fonts.ready.then(keepUp);
+
+// Earlier turns go in above the reader, who should not move.
+thread.addEventListener("htmx:before:swap", ({ target }) => {
+  if (!target.matches(".earlier")) return;
+  const reading = target.nextElementSibling;
+  const was = reading.getBoundingClientRect().top;
+  requestAnimationFrame(() => thread.scrollBy(0, reading.getBoundingClientRect().top - was));
+});

@@ -1,0 +1,115 @@
+"""Real Chromium on the real site, at the size of a small phone."""
+
+from uuid import uuid4
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from playwright.async_api import async_playwright, expect
+
+from chat.models import AgentRun
+from chat.page.cards import card_body, render_card
+from chat.page.stylesheet import stylesheet
+from fpldata.connections import in_thread
+from tests.needs import chromium_path
+
+PHONE = {"width": 360, "height": 740}
+PATIENCE_MS = 15_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@in_thread
+def session_of(user):
+    client = Client()
+    client.force_login(user)
+    return client.session.session_key
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    path = chromium_path()
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def browser_of(chromium, site):
+    """`await browser_of(user, **options)` is a blank page, signed in if there is a user.
+
+    A script error, a breach of the CSP or a request to another origin fails the test.
+    """
+    contexts, faults = [], []
+
+    async def open_page(user=None, **options):
+        defaults = {"viewport": PHONE, "base_url": site, "timezone_id": "Europe/London"}
+        contexts.append(context := await chromium.new_context(**defaults | options))
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+        context.on("request", lambda r: r.url.startswith(f"{site}/") or faults.append(r.url))
+        if user:
+            cookie = {"name": settings.SESSION_COOKIE_NAME, "value": await session_of(user)}
+            await context.add_cookies([cookie | {"url": site}])
+        return await context.new_page()
+
+    yield open_page
+    for context in contexts:
+        await context.close()
+    assert faults == []
+
+
+@pytest.fixture
+async def page(demo, claude, alice, browser_of):
+    """Alice's new chat, on the demo season."""
+    page = await browser_of(alice)
+    await page.goto("/")
+    return page
+
+
+async def send(page, question):
+    await page.get_by_label("Your question").fill(question)
+    await page.get_by_role("button", name="Send").click()
+
+
+def last_turn(page, status="done"):
+    return page.locator(f"#turns > .turn:last-child[data-status={status}]")
+
+
+@pytest.fixture
+def card_shot(chromium, tmp_path):
+    """`await card_shot(*calls)` is the path of a picture of their cards, light beside dark.
+
+    It needs no database. `width=720` shows them as on a desktop.
+    """
+
+    async def shoot(*calls, width=PHONE["width"]):
+        assert all(card_body(call) for call in calls), "A card failed, crashed or is empty."
+        cards = "".join(render_card(AgentRun(), *placed) for placed in enumerate(calls))
+        columns = "".join(
+            f'<div class="column" style="width: {width}px; margin: 0; color-scheme: {scheme};'
+            f' background: var(--page); color: var(--text)">{cards}</div>'
+            for scheme in ("light", "dark")
+        )
+        html = (
+            f'<!doctype html><meta charset="utf-8"><style>{stylesheet()}</style>'
+            f'<div id="shot" style="display: flex">{columns}</div>'
+        )
+
+        async def serve(route):
+            if path := route.request.url.removeprefix("http://localhost/"):
+                await route.fulfill(path=settings.ASSETS_DIR / path)
+            else:
+                await route.fulfill(body=html, content_type="text/html")
+
+        page = await chromium.new_page(
+            viewport={"width": 2 * width, "height": 200}, device_scale_factor=1.5
+        )
+        await page.route("**/*", serve)
+        await page.goto("http://localhost/")
+        await page.locator("#shot").screenshot(path=(path := tmp_path / f"{uuid4().hex[:8]}.png"))
+        await page.close()
+        return path
+
+    return shoot
