@@ -20,4 +20,9 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 15,
         "options": {"expire_seconds": 15},
     },
+    "End answers whose process has died": {
+        "task": "chat.tasks.sweep_runs",
+        "schedule": 15,
+        "options": {"expire_seconds": 15},
+    },
 }

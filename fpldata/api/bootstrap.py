@@ -111,7 +111,9 @@ class Bootstrap(Struct):
 
     def players(self) -> tuple[Player, ...]:
         """Footballers only: FPL has listed club managers as a fifth kind of player."""
-        return tuple(_player(row) for row in self.elements if row.get("element_type") in POSITIONS)
+        return tuple(
+            read_player(row) for row in self.elements if row.get("element_type") in POSITIONS
+        )
 
     def gameweeks(self) -> tuple[Gameweek, ...]:
         return tuple(_gameweek(row) for row in self.events)
@@ -145,7 +147,7 @@ class Bootstrap(Struct):
         return tuple(map(datetime.fromisoformat, times))
 
 
-def _player(row: Row) -> Player:
+def read_player(row: Row) -> Player:
     projections = [
         {ours: night.get(theirs) for ours, theirs in PRICE_PROJECTION.items()}
         for night in row.get("price_change_projections") or ()

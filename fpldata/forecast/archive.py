@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from fpldata.api.bootstrap import CLUB, _player
+from fpldata.api.bootstrap import CLUB, read_player
 from fpldata.api.payloads import STATS, Row, record
 from fpldata.api.summaries import MATCH
 from fpldata.game import (
@@ -139,7 +139,7 @@ def read_listed(folder: Path) -> dict[int, list[Player]]:
     weeks = grouped(read_table(folder, "deadlines"), lambda row: int(row["event"]))
     return {
         gameweek: [
-            _player(
+            read_player(
                 row
                 | {"id": row["element"], "web_name": "", "element_type": int(row["element_type"])}
             )

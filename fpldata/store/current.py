@@ -33,7 +33,8 @@ class Holder:
         self._lock = threading.Lock()
         self._check: Future[None] | None = None
         self._checked_at = 0.0
-        self._healthy = True
+        self._trouble: Exception | None = None
+        self._stalled = False  # A server hung on the last check, so nobody waits for the next.
 
     def due_check(self) -> tuple[Future[None], float | None] | None:
         """The check under way, if there is one to wait for, and for how long at most."""
@@ -47,42 +48,47 @@ class Holder:
             if self.snapshot is None:
                 return self._check, None
             left = self._checked_at + WAIT_SECONDS - now
-            return (self._check, left) if self._healthy and left > 0 else None
+            return (self._check, left) if left > 0 and not self._stalled else None
 
     def close(self) -> None:
         self._thread.shutdown()
 
     def _catch_up(self) -> None:
+        self._trouble = None
         try:
             if not self._from_redis():
                 self._from_postgres()
-            self._healthy = True
         except DatabaseError as error:
-            if self._healthy:
-                logger.warning("Neither Redis nor Postgres has given us the season: %s", error)
-            self._healthy = False
+            self._trouble = error
         except Exception:
             logger.exception("The season could not be loaded")
         finally:
             connection.close()
+        stalled = bool(self._trouble) and time.monotonic() - self._checked_at > WAIT_SECONDS
+        if stalled and not self._stalled:
+            logger.warning("Serving the season that we hold: %s", self._trouble)
+        self._stalled = stalled
 
     def _from_redis(self) -> bool:
-        with suppress(RedisError, DecodeError):
+        try:
             stamp = published_stamp()
             if stamp is None or (self.snapshot and stamp < Stamp.of(self.snapshot.season)):
                 return False
             if self._confirm(stamp):
                 return True
-            if season := published_season():
-                self.snapshot = Snapshot(season)
-                return True
-        return False
+            season = published_season()
+        except (RedisError, DecodeError) as error:
+            self._trouble = error
+            return False
+        if season:
+            self.snapshot = Snapshot(season)
+        return season is not None
 
     def _from_postgres(self) -> None:
         stamp = stored_stamp()
         if stamp and not self._confirm(stamp) and (season := load_season()):
             self.snapshot = Snapshot(season)
-        if stamp and self.snapshot:
+        if stamp and self.snapshot and not self._trouble:
             with suppress(RedisError):
                 publish(self.snapshot.season)
 

@@ -38,6 +38,11 @@ def publish(season: Season) -> None:
         script([KEY], (*stamp, encode(season)))
 
 
+def forget_published() -> None:
+    """For when Postgres has gone back to a backup, and Redis holds what came after it."""
+    sync_redis().delete(KEY)
+
+
 def published_stamp() -> Stamp | None:
     version, fetched_at = _fields("version", "fetched_at")
     return Stamp(int(version), _time(fetched_at)) if version else None

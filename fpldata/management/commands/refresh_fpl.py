@@ -6,6 +6,7 @@ from redis import RedisError
 
 from fpldata.models import Refresh
 from fpldata.refresh.lock import Busy, writing
+from fpldata.refresh.projections import update_projections
 from fpldata.refresh.run import refresh
 from fpldata.store.database import stored_stamp
 from fpldata.store.sharing import republish
@@ -28,6 +29,8 @@ class Command(BaseCommand):
                 raise CommandError(f"{log.error} {_data_in_use()}")
             for gap in log.gaps:
                 self.say(f"Gap: {gap}")
+            self.say("Forecasting")
+            update_projections()
         try:
             republish()
         except RedisError as error:

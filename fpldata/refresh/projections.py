@@ -1,0 +1,41 @@
+"""Keeping the published forecast up with the data, and with the deadline that it is for."""
+
+from datetime import datetime
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from fpldata.clock import game_now
+from fpldata.forecast.project import project
+from fpldata.history import tidied
+from fpldata.models import SeasonRow
+from fpldata.snapshot import Snapshot
+from fpldata.store import load_snapshot
+from fpldata.store.database import load_season, save_season
+from fpldata.store.sharing import share
+
+
+def projections_are_stale() -> bool:
+    snapshot = load_snapshot()
+    return snapshot is not None and not _is_projected(snapshot, game_now())
+
+
+def update_projections() -> None:
+    """The caller holds the lock."""
+    season, now = load_season(), game_now()
+    if season is None or _is_projected(snapshot := Snapshot(season), now):
+        return
+    projected = tidied(replace(season, projections=project(snapshot, now)))
+    with transaction.atomic():
+        snapshot = Snapshot(save_season(projected, season))
+        SeasonRow.objects.filter(pk=season.start_year).update(forecast_mark=_mark(snapshot, now))
+    share(snapshot.season)
+
+
+def _is_projected(snapshot: Snapshot, now: datetime) -> bool:
+    return SeasonRow.objects.filter(forecast_mark=_mark(snapshot, now)).exists()
+
+
+def _mark(snapshot: Snapshot, now: datetime) -> str:
+    gameweek = snapshot.next_gameweek(now)
+    return f"version {snapshot.version} for gameweek {gameweek and gameweek.id}"
