@@ -1,0 +1,1 @@
+"""The planner's speed and values, beside a plain full MILP."""

@@ -1,0 +1,130 @@
+"""What the planner is asked, and what it answers. Weeks count from 0, the next deadline."""
+
+from enum import StrEnum
+
+from fpldata.game import Chip, Position, Record, Rules
+from fpldata.rules.chips import TRANSFER_CHIPS
+from fpldata.rules.lineups import Lineup
+from fpldata.rules.scoring import HIT_POINTS
+
+Schedule = dict[int, Chip]  # By week.
+
+
+class Candidate(Record, frozen=True, kw_only=True):
+    id: int
+    position: Position
+    club_id: int
+    price_tenths: int
+    points: tuple[float, ...]  # Expected, week by week.
+
+
+class ChipOption(Record, frozen=True, kw_only=True):
+    """One chip, to be played once at most, in one of these weeks."""
+
+    chip: Chip
+    weeks: tuple[int, ...]
+    forced: bool = False
+    worth: float = 0.0  # The points that it would bring if it were kept for later.
+
+
+class Wish(Record, frozen=True, kw_only=True):
+    """One thing that the user asks of a plan, over a run of weeks."""
+
+    words: str = ""
+    first_week: int = 0
+    last_week: int | None = None
+    own_ids: tuple[int, ...] = ()
+    avoid_ids: tuple[int, ...] = ()
+    unlike_ids: tuple[int, ...] = ()  # Not all of these together.
+    max_moves: int | None = None  # In all, wildcards apart.
+    max_hits: int | None = None  # In any one week.
+    min_bank_tenths: int = 0
+
+    def covers(self, week: int) -> bool:
+        return self.first_week <= week and (self.last_week is None or week <= self.last_week)
+
+
+class Values(Record, frozen=True, kw_only=True):
+    """What a plan is worth beside its starters' points. All are in points."""
+
+    decay: float = 0.9  # A week counts for this much of the one before.
+    bench_weights: tuple[float, float, float, float] = (0.03, 0.21, 0.06, 0.002)  # Keeper first.
+    vice_weight: float = 0.1
+    hit_cost: float = HIT_POINTS
+    move_cost: float = 0.2
+    million_in_bank: float = 0.08
+    free_transfers: tuple[float, ...] = (1.5, 3.0, 5.0, 6.6, 7.9, 9.0)  # Of holding 0, 1, 2...
+    season_goes_on: bool = True  # So free transfers left after the last week still count.
+
+
+class Problem(Record, frozen=True, kw_only=True):
+    rules: Rules
+    first_gameweek: int
+    horizon: int
+    candidates: tuple[Candidate, ...]
+    selling_tenths: dict[int, int]  # The squad, by player id. Empty for a draft from scratch.
+    bank_tenths: int
+    free_transfers: int
+    opening: bool = False  # Before a team's first deadline, moves are free and unlimited.
+    top_up_weeks: tuple[int, ...] = ()  # Everyone starts these with the most free transfers.
+    max_hits: int = 2  # In any one week.
+    quiet_weeks: int = 0  # The last weeks, in which only a wildcard may make moves.
+    chips: tuple[ChipOption, ...] = ()
+    wishes: tuple[Wish, ...] = ()
+    values: Values = Values()
+
+    def is_unlimited(self, week: int, chip: Chip | None) -> bool:
+        """Whether the week's moves are free, and leave the free transfers as they were."""
+        return chip in TRANSFER_CHIPS or (self.opening and week == 0)
+
+    def free_after(self, week: int, chip: Chip | None, free: int, moves: int) -> int:
+        if week + 1 in self.top_up_weeks:
+            return self.rules.max_free_transfers
+        if self.is_unlimited(week, chip):
+            return free
+        return min(self.rules.max_free_transfers, max(0, free - moves) + 1)
+
+    def banking_gain(self, week: int, free: int, after: int) -> float:
+        """What a change in free transfers over this week is worth, counted in the next."""
+        if week + 1 == self.horizon and not self.values.season_goes_on:
+            return 0.0
+        worth = self.values.free_transfers
+        return self.values.decay * (worth[after] - worth[free])
+
+    def moves_cost(self, free: int, moves: int) -> float:
+        return self.values.hit_cost * max(0, moves - free) + self.values.move_cost * moves
+
+    def chip_worth(self, chip: Chip, week: int) -> float:
+        return next(o.worth for o in self.chips if o.chip == chip and week in o.weeks)
+
+
+class Week(Record, frozen=True, kw_only=True):
+    gameweek: int
+    chip: Chip | None
+    sold_ids: tuple[int, ...]  # On a Free Hit, these two last for the week alone.
+    bought_ids: tuple[int, ...]
+    lineup: Lineup
+    free_transfers: int  # Before the week's moves.
+    hits: int
+    bank_tenths: int  # After them.
+    points: float  # Expected of those who score, less hits.
+
+    @property
+    def squad_ids(self) -> tuple[int, ...]:
+        return self.lineup.starters + self.lineup.bench
+
+
+class Ending(StrEnum):
+    PROVEN = "proven"  # Every better plan was ruled out.
+    WORK_LIMIT = "work limit"
+    TIME_LIMIT = "time limit"
+
+
+class Plan(Record, frozen=True, kw_only=True):
+    weeks: tuple[Week, ...]
+    value: float  # What the planner maximises.
+    ending: Ending = Ending.PROVEN
+
+    @property
+    def points(self) -> float:
+        return sum(week.points for week in self.weeks)

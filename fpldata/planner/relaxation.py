@@ -1,0 +1,141 @@
+"""The best plan when players may be owned in fractions, which no real plan can beat.
+
+The simplex sees a few hundred of a model's tens of thousands of columns. Pricing finds the others
+when they matter, and proves it when they do not.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fpldata.game import Position
+from fpldata.planner.effort import Effort
+from fpldata.planner.model import Model
+from fpldata.planner.pricing import Prices, price
+from fpldata.planner.program import Floats, Indices, Mask
+from fpldata.planner.simplex import Simplex
+
+TOLERANCE = 1e-6
+NEWCOMERS = 12  # Players admitted at a time, once the first prices are known.
+OVERSHOOT = 0.5  # Duals from well past the value to beat usually dismiss a branch at one pricing.
+RAY_STEPS = (3, 30, 300, 3e4)
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A part of the search: the columns that may be used, and those that must be."""
+
+    allowed: Mask
+    required: Mask
+
+    def without(self, column: int) -> "Branch":
+        allowed = self.allowed.copy()
+        allowed[column] = False
+        return Branch(allowed, self.required)
+
+    def requiring(self, column: int) -> "Branch":
+        required = self.required.copy()
+        required[column] = True
+        return Branch(self.allowed, required)
+
+    def narrowed(self, prices: Prices, beat: float) -> "Branch":
+        hopeful = prices.losses < prices.bound - beat
+        return Branch(self.allowed & (hopeful | self.required), self.required)
+
+
+@dataclass(frozen=True)
+class Relaxed:
+    value: float
+    solution: Floats
+    fractional: Indices
+    prices: Prices | None = None
+
+
+class Relaxation:
+    def __init__(self, model: Model, effort: Effort) -> None:
+        self.model, self._effort = model, effort
+        program = model.program
+        effort.count_building(len(program.cost))
+        self.root = Branch(program.upper > 0, (program.lower > 0) & (program.upper <= 1))
+        self._used = np.zeros(len(program.cost), bool)
+        self.restart(likely_players(model)[model.players])
+
+    def restart(self, wanted: Mask) -> None:
+        """Begin again with these columns, and those that have been useful so far."""
+        self._simplex, self._loaded = Simplex(self.model.program, self._effort), self.root
+        self._simplex.admit(wanted | self._used | (self.model.players < 0))
+
+    def remember(self, solution: Floats) -> None:
+        self._used |= solution > TOLERANCE
+
+    def among_admitted(self, branch: Branch, beat: float) -> Relaxed | None:
+        """Quick, and no proof: a column that was not admitted might do better."""
+        self._load(branch)
+        value = self._simplex.solve(beat)
+        return None if value is None else self._read(value)
+
+    def among_all(self, branch: Branch, beat: float) -> Relaxed | None:
+        """None if nothing in the branch beats the value given."""
+        self._load(branch)
+        while True:
+            value = self._simplex.solve(beat - OVERSHOOT)
+            prices, missing = self._price(branch, beat)
+            if prices.bound <= beat:
+                return None
+            if value is not None and (prices.bound - value < 10 * TOLERANCE or not missing.any()):
+                relaxed = self._read(value, prices)
+                self.remember(relaxed.solution)
+                return relaxed if value > beat else None
+            if not missing.any():
+                return None
+            self._simplex.admit(missing if branch is self.root else self._best_of(missing, prices))
+
+    def _price(self, branch: Branch, beat: float) -> tuple[Prices, Mask]:
+        """The prices, and the columns on players' best paths that the simplex lacks."""
+        simplex, duals = self._simplex, self._simplex.duals()
+        trials = [duals + s * simplex.ray() for s in RAY_STEPS] if simplex.infeasible else [duals]
+        for trial in trials:
+            self._effort.count_pricing(len(branch.allowed))
+            prices = price(self.model, trial, branch.allowed, branch.required)
+            missing = (prices.losses < TOLERANCE) & branch.allowed & ~simplex.has_column
+            if prices.bound <= beat or missing.any():
+                break
+        return prices, missing
+
+    def _best_of(self, missing: Mask, prices: Prices) -> Mask:
+        players = np.unique(self.model.players[missing])
+        chosen = np.zeros(len(prices.merits), bool)
+        chosen[players[np.argsort(-prices.merits[players], kind="stable")[:NEWCOMERS]]] = True
+        return missing & chosen[self.model.players]
+
+    def _load(self, branch: Branch) -> None:
+        simplex, program, loaded = self._simplex, self.model.program, self._loaded
+        columns = simplex.columns
+        allowed, required = branch.allowed[columns], branch.required[columns]
+        changed = np.flatnonzero(
+            (allowed != loaded.allowed[columns]) | (required != loaded.required[columns])
+        )
+        lower = np.maximum(program.lower[columns[changed]], required[changed])
+        simplex.set_bounds(changed, lower, program.upper[columns[changed]] * allowed[changed])
+        self._loaded = branch
+
+    def _read(self, value: float, prices: Prices | None = None) -> Relaxed:
+        columns, values = self._simplex.columns, self._simplex.values()
+        solution = np.zeros(len(self._used))
+        solution[columns] = values
+        broken = np.abs(values - np.round(values)) > TOLERANCE
+        fractional = columns[broken & self.model.program.integer[columns]]
+        return Relaxed(value, solution, fractional, prices)
+
+
+def likely_players(model: Model) -> Mask:
+    """Where pricing starts: the squad, those wished for, and the best at three prices of money."""
+    market = model.market
+    wished = tuple(id_ for wish in model.problem.wishes for id_ in wish.own_ids)
+    likely = market.owned | market.among(wished)
+    for position in Position:
+        players = np.flatnonzero(market.playing(position))
+        for points_per_tenth in (0.0, 0.03, 0.3):
+            merit = market.points.mean(axis=0) - points_per_tenth * market.prices
+            likely[players[np.argsort(-merit[players], kind="stable")[:4]]] = True
+    return likely

@@ -1,0 +1,97 @@
+"""HiGHS's simplex solver, shown only the columns of a program that matter."""
+
+from typing import Any
+
+import highspy
+import numpy as np
+
+from fpldata.planner.effort import Effort
+from fpldata.planner.program import Floats, Indices, Mask, Program
+
+Status = highspy.HighsModelStatus
+
+# Thousands of tiny re-solves: whatever HiGHS would prepare for each costs more than it saves.
+OPTIONS: dict[str, Any] = {
+    "output_flag": False,
+    "threads": 1,
+    "presolve": "off",
+    "simplex_dual_edge_weight_strategy": 1,
+    "simplex_scale_strategy": 0,
+}
+
+
+class Simplex:
+    """Columns that are not admitted stay at zero. Each solve starts from where the last ended."""
+
+    def __init__(self, program: Program, effort: Effort) -> None:
+        self.program, self._effort = program, effort
+        self.has_column = np.zeros(len(program.cost), bool)
+        self.columns = self._rows = np.zeros(0, np.intp)  # The program's, in HiGHS's order.
+        self._row_places = np.full(len(program.row_lower), -1)
+        self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+        for name, value in OPTIONS.items():
+            self._highs.setOptionValue(name, value)
+
+    def admit(self, wanted: Mask) -> None:
+        program = self.program
+        new = (wanted | (program.lower > 0)) & (program.upper > 0) & ~self.has_column
+        columns, entries = np.flatnonzero(new), np.flatnonzero(new[program.entry_columns])
+        self._admit_rows(program.entry_rows[entries])
+        self._highs.addCols(
+            len(columns),
+            -program.cost[columns],  # HiGHS can stop at a bound only when it minimises.
+            program.lower[columns],
+            program.upper[columns],
+            len(entries),
+            np.searchsorted(program.entry_columns[entries], columns),
+            self._row_places[program.entry_rows[entries]],
+            program.entry_values[entries],
+        )
+        self.has_column |= new
+        self.columns = np.concatenate([self.columns, columns])
+
+    def _admit_rows(self, touched: Indices) -> None:
+        program = self.program
+        needed = (program.row_lower > 0) | (program.row_upper < 0)
+        needed[touched] = True
+        rows = np.flatnonzero(needed & (self._row_places < 0))
+        self._row_places[rows] = len(self._rows) + np.arange(len(rows))
+        self._rows = np.concatenate([self._rows, rows])
+        lower, upper = program.row_lower[rows], program.row_upper[rows]
+        self._highs.addRows(len(rows), lower, upper, 0, np.zeros(len(rows), int), [], [])
+
+    def set_bounds(self, places: Indices, lower: Floats, upper: Floats) -> None:
+        self._highs.changeColsBounds(len(places), places, lower, upper)
+
+    def solve(self, beat: float) -> float | None:
+        """The best value with fractions allowed. None if nothing beats the one given."""
+        self._highs.setOptionValue("objective_bound", self.program.offset - beat)
+        self._highs.run()
+        _, iterations = self._highs.getInfoValue("simplex_iteration_count")
+        self._effort.count_simplex(iterations, len(self._rows), len(self.columns))
+        if self._highs.getModelStatus() != Status.kOptimal:
+            return None
+        value: float = self.program.offset - self._highs.getObjectiveValue()
+        return value if value > beat else None
+
+    @property
+    def infeasible(self) -> bool:
+        return bool(self._highs.getModelStatus() == Status.kInfeasible)
+
+    def values(self) -> Floats:
+        """Of the admitted columns."""
+        return np.array(self._highs.getSolution().col_value)
+
+    def duals(self) -> Floats:
+        """What a unit more of each of the program's rows would earn."""
+        return self._by_row(self._highs.getSolution().row_dual)
+
+    def ray(self) -> Floats:
+        """When infeasible, a direction of the duals along which the bound falls without end."""
+        ray = self._by_row(self._highs.getDualRay()[2])
+        return ray / max(1e-9, float(np.abs(ray).max()))
+
+    def _by_row(self, amounts: Floats) -> Floats:
+        spread = np.zeros(len(self._row_places))
+        spread[self._rows] = amounts
+        return -spread

@@ -1,0 +1,73 @@
+"""From a squad for each week to a plan: its moves, lineups, money and value."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from fpldata.game import Chip, Player
+from fpldata.planner.problem import Candidate, Plan, Problem, Schedule, Values, Week
+from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
+
+
+def play_out(problem: Problem, squads: Sequence[Collection[int]], chips: Schedule) -> Plan:
+    candidates = {candidate.id: candidate for candidate in problem.candidates}
+    values, sells_for = problem.values, problem.selling_tenths
+    bank, free = problem.bank_tenths, problem.free_transfers
+    value, weeks = values.free_transfers[free], []
+    for week, squad in enumerate(squads):
+        chip = chips.get(week)
+        fielded = {i: sells_for.get(i, candidates[i].price_tenths) for i in squad}
+        sold, bought = sells_for.keys() - fielded.keys(), fielded.keys() - sells_for.keys()
+        left = bank + sum(sells_for.values()) - sum(fielded.values())
+        if chip != Chip.FREE_HIT:
+            sells_for, bank = fielded, left
+        moves = 0 if problem.is_unlimited(week, chip) else len(bought)
+        hits, after = max(0, moves - free), problem.free_after(week, chip, free, moves)
+        points = {i: candidates[i].points[week] for i in squad}
+        lineup = best_lineup(problem.rules, [as_player(candidates[i]) for i in squad], points)
+        value += values.decay**week * (
+            lineup_value(values, lineup, points, chip)
+            - problem.moves_cost(free, moves)
+            + problem.banking_gain(week, free, after)
+            + values.million_in_bank * bank / 10
+            - (problem.chip_worth(chip, week) if chip else 0)
+        )
+        weeks.append(
+            Week(
+                gameweek=problem.first_gameweek + week,
+                chip=chip,
+                sold_ids=tuple(sorted(sold)),
+                bought_ids=tuple(sorted(bought)),
+                lineup=lineup,
+                free_transfers=free,
+                hits=hits,
+                bank_tenths=left,
+                points=lineup_points(lineup, points, chip) - values.hit_cost * hits,
+            )
+        )
+        free = after
+    return Plan(weeks=tuple(weeks), value=value)
+
+
+def do_nothing(problem: Problem) -> Plan:
+    return play_out(problem, [problem.selling_tenths] * problem.horizon, {})
+
+
+def lineup_value(
+    values: Values, lineup: Lineup, points: Mapping[int, float], chip: Chip | None
+) -> float:
+    """The lineup's points, and what the vice-captain and the bench add when someone is absent."""
+    cover = 0.0 if lineup.vice_id is None else values.vice_weight * points[lineup.vice_id]
+    if chip != Chip.BENCH_BOOST:
+        weighted = zip(values.bench_weights, lineup.bench, strict=True)
+        cover += sum(weight * points[player_id] for weight, player_id in weighted)
+    return lineup_points(lineup, points, chip) + cover
+
+
+def as_player(candidate: Candidate) -> Player:
+    return Player(
+        id=candidate.id,
+        code=0,
+        name="",
+        club_id=candidate.club_id,
+        position=candidate.position,
+        price_tenths=candidate.price_tenths,
+    )
