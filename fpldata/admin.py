@@ -1,11 +1,13 @@
-"""The record of refreshes, to read and not to edit. Their schedule is under Periodic tasks."""
+"""The record of refreshes, to read and not to edit. Beat's own calls are under Periodic tasks."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from fpldata.models import Change, Refresh, SeasonRow
+from fpldata.refresh.schedule import next_due
 
 
 class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -31,6 +33,12 @@ class RefreshAdmin(ReadOnlyAdmin):
     list_filter = ["status"]
     search_fields = ["error"]
     date_hierarchy = "started_at"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        due = next_due()
+        later = due and due > timezone.now()
+        when = f"at {timezone.localtime(due):%H:%M:%S %Z}" if later else "now"
+        return super().changelist_view(request, {"title": f"Refreshes. The next is due {when}."})
 
     def seconds(self, log: Refresh) -> str | None:
         return log.finished_at and f"{(log.finished_at - log.started_at).total_seconds():.1f}"

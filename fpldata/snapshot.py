@@ -67,6 +67,11 @@ class Snapshot:
             self._derived[build] = build(self)
         return cast(Value, self._derived[build])
 
+    def derive_like(self, earlier: "Snapshot") -> None:
+        """Work out now whatever was wanted of an earlier version, so that no question need."""
+        for build in list(earlier._derived):
+            self.derived(build)
+
     def confirmed_at(self, fetched_at: datetime) -> "Snapshot":
         """The same version, which FPL has since given us again. It shares every index."""
         confirmed = copy(self)

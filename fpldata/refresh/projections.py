@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fpldata.clock import game_now
 from fpldata.forecast.project import project
+from fpldata.forecast.record import store_forecast
 from fpldata.history import tidied
 from fpldata.models import SeasonRow
 from fpldata.snapshot import Snapshot
@@ -29,6 +30,7 @@ def update_projections() -> None:
     with transaction.atomic():
         snapshot = Snapshot(save_season(projected, season))
         SeasonRow.objects.filter(pk=season.start_year).update(forecast_mark=_mark(snapshot, now))
+        store_forecast(snapshot, now)
     share(snapshot.season)
 
 

@@ -19,16 +19,20 @@ LAST_RETRY = 5 * MINUTE
 
 
 def is_due() -> bool:
+    due = next_due()
+    return due is None or timezone.now() >= due - SLACK
+
+
+def next_due() -> datetime | None:
+    """None if there is nothing to wait for. If a refresh is still under way, the lock says so."""
     recent = list(Refresh.objects.all()[:6])
-    snapshot = load_snapshot()
     if not recent or recent[0].finished_at is None:
-        return True  # If it is still under way, the lock says so.
+        return None
     done = [log.status == Refresh.Status.DONE for log in recent]
     if failures := [*done, True].index(True):
-        wait = min(FIRST_RETRY * 2 ** (failures - 1), LAST_RETRY)
-        return timezone.now() - recent[0].finished_at >= wait - SLACK
-    wait = interval(snapshot.season, game_now()) if snapshot else timedelta()
-    return timezone.now() - recent[0].started_at >= wait - SLACK
+        return recent[0].finished_at + min(FIRST_RETRY * (1 << (failures - 1)), LAST_RETRY)
+    snapshot = load_snapshot()
+    return recent[0].started_at + interval(snapshot.season, game_now()) if snapshot else None
 
 
 def interval(season: Season, now: datetime) -> timedelta:

@@ -1,7 +1,14 @@
 """Postgres is the truth, Redis carries it to each process, and each process holds a snapshot."""
 
-from fpldata.store.current import current_snapshot, load_snapshot
+from fpldata.store.current import current_snapshot, keep_current, load_snapshot
 from fpldata.store.published import forget_published
 from fpldata.store.status import latest_refresh, why_no_data
 
-__all__ = ["current_snapshot", "forget_published", "latest_refresh", "load_snapshot", "why_no_data"]
+__all__ = [
+    "current_snapshot",
+    "forget_published",
+    "keep_current",
+    "latest_refresh",
+    "load_snapshot",
+    "why_no_data",
+]

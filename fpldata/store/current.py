@@ -4,14 +4,17 @@ import asyncio
 import logging
 import threading
 import time
+import zlib
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from typing import NoReturn
 
 from django.db import Error as DatabaseError
 from django.db import connection
 from msgspec import DecodeError
 from redis import RedisError
 
+from fpldata.game import Season
 from fpldata.snapshot import Snapshot
 from fpldata.store.database import load_season, stored_stamp
 from fpldata.store.published import publish, published_season, published_stamp
@@ -22,6 +25,7 @@ logger = logging.getLogger(__name__)
 CHECK_EVERY_SECONDS = 0.25
 # A check that takes longer goes on behind, while callers get the snapshot that we hold.
 WAIT_SECONDS = 1.0
+WATCH_EVERY_SECONDS = 1.0
 
 
 class Holder:
@@ -77,20 +81,28 @@ class Holder:
             if self._confirm(stamp):
                 return True
             season = published_season()
-        except (RedisError, DecodeError) as error:
+        except (RedisError, DecodeError, zlib.error) as error:
             self._trouble = error
             return False
         if season:
-            self.snapshot = Snapshot(season)
+            self._adopt(season)
         return season is not None
 
     def _from_postgres(self) -> None:
         stamp = stored_stamp()
         if stamp and not self._confirm(stamp) and (season := load_season()):
-            self.snapshot = Snapshot(season)
+            self._adopt(season)
         if stamp and self.snapshot and not self._trouble:
             with suppress(RedisError):
                 publish(self.snapshot.season)
+
+    def _adopt(self, season: Season) -> None:
+        snapshot = Snapshot(season)
+        try:
+            if self.snapshot:
+                snapshot.derive_like(self.snapshot)
+        finally:  # An index that cannot be built fails the tools that use it, and no others.
+            self.snapshot = snapshot
 
     def _confirm(self, stamp: Stamp) -> bool:
         """Whether we hold that version. If so, it takes the stamp's age."""
@@ -110,6 +122,13 @@ async def current_snapshot() -> Snapshot | None:
         check, timeout_seconds = due
         await asyncio.wait([asyncio.wrap_future(check)], timeout=timeout_seconds)
     return holder.snapshot
+
+
+async def keep_current() -> NoReturn:
+    """For a web process: load each version as it appears, not when a question is waiting."""
+    while True:
+        await current_snapshot()
+        await asyncio.sleep(WATCH_EVERY_SECONDS)
 
 
 def load_snapshot() -> Snapshot | None:

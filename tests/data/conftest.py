@@ -10,6 +10,7 @@ from tests.plugins.recordings import recorded_page
 DAY_ONE = "2026-27-gw1-day1-done"
 GW19 = "2025-26-gw19-in-play"
 FEW_PLAYERS = 12
+RAYA = 1
 
 
 @cache

@@ -15,11 +15,10 @@ from fpldata.refresh.lock import writing
 from fpldata.store import load_snapshot
 from fpldata.store.database import load_season
 from fpldata.tasks import refresh_now
-from tests.data.conftest import DAY_ONE, FEW_PLAYERS, GW19, few_players, row
+from tests.data.conftest import DAY_ONE, FEW_PLAYERS, GW19, RAYA, few_players, row
 from tests.plugins.recordings import MAIN, recorded, recorded_page
 
 REQUIRED = {"bootstrap-static", "fixtures"}
-RAYA = 1
 
 
 @pytest.fixture(autouse=True)
