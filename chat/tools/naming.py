@@ -7,10 +7,11 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from fpldata.game import Club, Fixture, Player
-from fpldata.names import Found, find_club, find_player
+from fpldata.names import Found, find_club, find_player, split_clubs
 from fpldata.snapshot import Snapshot
 
 MAX_NAME_LENGTH = 80
+MAX_TYPED_LENGTH = 300
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
@@ -31,6 +32,21 @@ def club_named(ctx: ToolContext, text: str) -> Club:
     if found.match:
         return found.match
     raise ToolError(why_no_club(ctx.snapshot, text, found))
+
+
+def clubs_named(ctx: ToolContext, names: list[str]) -> list[Club]:
+    return list(dict.fromkeys(club_named(ctx, name) for name in names))
+
+
+def typed_clubs(ctx: ToolContext, text: str) -> list[Club]:
+    return clubs_named(ctx, split_clubs(ctx.snapshot, text))
+
+
+def within_limit(text: str) -> str:
+    """What follows a command that takes a few names."""
+    if len(text) > MAX_TYPED_LENGTH:
+        raise ToolError(f"This command takes at most {MAX_TYPED_LENGTH} characters.")
+    return text
 
 
 def why_no_club(snapshot: Snapshot, text: str, found: Found[Club]) -> str:

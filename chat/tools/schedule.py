@@ -9,7 +9,8 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.naming import fixture_label
 from chat.tools.registry import Facts, ToolError
-from fpldata.game import Gameweek
+from fpldata.form.table import outcome_of
+from fpldata.game import Fixture, Gameweek
 from fpldata.snapshot import Snapshot
 
 MAX_GAMEWEEK = 50
@@ -24,6 +25,8 @@ class Opponent(Facts):
     club: str
     venue: str
     difficulty: int
+    score: str | None
+    kickoff: str | None = None
 
 
 class Week(Facts):
@@ -57,20 +60,53 @@ def local_time(ctx: ToolContext, moment: datetime) -> str:
 def rated_label(snapshot: Snapshot, club_id: int, gameweek: int) -> str:
     """ "ARS (H) 5 + BUR (A) 2": each opponent, the venue and FPL's difficulty; or "blank"."""
     fixtures = snapshot.club_fixtures_in(club_id, gameweek)
-    labels = (f"{fixture_label(snapshot, f, club_id)} {f.difficulty(club_id)}" for f in fixtures)
-    return " + ".join(labels) or "blank"
+    return " + ".join(score_label(snapshot, fixture, club_id) for fixture in fixtures) or "blank"
+
+
+def score_label(snapshot: Snapshot, fixture: Fixture, club_id: int) -> str:
+    """ "ARS (H) L 0-2" once it has kicked off, and until then the difficulty: "ARS (H) 5"."""
+    ending = score_for(fixture, club_id) or fixture.difficulty(club_id)
+    return f"{fixture_label(snapshot, fixture, club_id)} {ending}"
+
+
+def score_for(fixture: Fixture, club_id: int) -> str | None:
+    if fixture.home_goals is None or fixture.away_goals is None:
+        return None
+    goals = fixture.home_goals, fixture.away_goals
+    scored, conceded = goals if fixture.home_id == club_id else goals[::-1]
+    return f"{outcome_of(scored, conceded) if fixture.over else 'live'} {scored}-{conceded}"
+
+
+def pairing(snapshot: Snapshot, fixture: Fixture) -> str:
+    """ "Arsenal v Spurs", or "Arsenal 2-1 Spurs"."""
+    between = "v" if fixture.home_goals is None else f"{fixture.home_goals}-{fixture.away_goals}"
+    return (
+        f"{snapshot.clubs[fixture.home_id].name} {between} {snapshot.clubs[fixture.away_id].name}"
+    )
+
+
+def unscheduled_labels(snapshot: Snapshot, club_id: int) -> list[str]:
+    return [fixture_label(snapshot, f, club_id) for f in snapshot.club_fixtures_in(club_id, None)]
 
 
 def week_of(snapshot: Snapshot, club_id: int, gameweek: int, figure: float | None = None) -> Week:
     opponents = [
-        Opponent(
-            club=snapshot.clubs[fixture.opponent_id(club_id)].short_name,
-            venue="H" if fixture.home_id == club_id else "A",
-            difficulty=fixture.difficulty(club_id),
-        )
-        for fixture in snapshot.club_fixtures_in(club_id, gameweek)
+        opponent_in(snapshot, f, club_id) for f in snapshot.club_fixtures_in(club_id, gameweek)
     ]
     return Week(gameweek=gameweek, opponents=opponents, figure=figure)
+
+
+def opponent_in(snapshot: Snapshot, fixture: Fixture, club_id: int) -> Opponent:
+    return Opponent(
+        club=snapshot.clubs[fixture.opponent_id(club_id)].short_name,
+        venue="H" if fixture.home_id == club_id else "A",
+        difficulty=fixture.difficulty(club_id),
+        score=score_for(fixture, club_id),
+    )
+
+
+def kickoff_time(ctx: ToolContext, fixture: Fixture) -> str:
+    return local_time(ctx, fixture.kickoff) if fixture.kickoff else "time to be set"
 
 
 def forecast_caveat(ctx: ToolContext) -> str | None:

@@ -22,7 +22,11 @@ class Result:
 
     @property
     def outcome(self) -> str:
-        return "W" if self.scored > self.conceded else "L" if self.scored < self.conceded else "D"
+        return outcome_of(self.scored, self.conceded)
+
+
+def outcome_of(scored: int, conceded: int) -> str:
+    return "W" if scored > conceded else "L" if scored < conceded else "D"
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,9 @@ class Totals:
             return self.current(stat)
         return self._sum(self._per_match(stat), since_gameweek)
 
+    def appearances(self, since_gameweek: int) -> Column:
+        return self._sum(np.ones(len(self._matches)), since_gameweek)
+
     def defensive_hit_share(self, since_gameweek: int | None) -> Column:
         starts = self._per_match("starts")
         hits = starts * (self._per_match("defensive_actions") >= self._thresholds)

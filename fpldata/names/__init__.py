@@ -2,7 +2,7 @@
 
 from fpldata.names.clubs import find_club
 from fpldata.names.found import Found
-from fpldata.names.lists import split_names
+from fpldata.names.lists import split_clubs, split_names
 from fpldata.names.players import find_player, unique_name
 from fpldata.names.positions import find_position
 from fpldata.names.spelling import fold
@@ -13,6 +13,7 @@ __all__ = [
     "find_player",
     "find_position",
     "fold",
+    "split_clubs",
     "split_names",
     "unique_name",
 ]

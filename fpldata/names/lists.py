@@ -1,7 +1,12 @@
 """Typed lists of names, with or without separators."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+from fpldata.names.clubs import find_club
+from fpldata.names.found import Found
 from fpldata.names.players import find_player
 from fpldata.snapshot import Snapshot
 
@@ -13,13 +18,26 @@ WORD = re.compile(r"\([^()]*\)|[^\s()]+")
 LONGEST_NAME_WORDS = 5
 
 
+Finder = Callable[[str], Found[Any]]
+
+
 def split_names(snapshot: Snapshot, text: str) -> list[str]:
     """ "joao pedro van dijk, saka" is three names. Those that fit nobody are kept, as typed."""
+    return split(partial(find_player, snapshot), text)
+
+
+def split_clubs(snapshot: Snapshot, text: str) -> list[str]:
+    find = partial(find_club, snapshot)
+    whole = find(text)  # "Brighton and Hove Albion"
+    return [text.strip()] if whole.match and not whole.guessed else split(find, text)
+
+
+def split(find: Finder, text: str) -> list[str]:
     parts = ([w for w in WORD.findall(p) if re.search(r"\w", w)] for p in SEPARATOR.split(text))
-    return [name for words in parts for name in split_words(snapshot, words)]
+    return [name for words in parts for name in split_words(find, words)]
 
 
-def split_words(snapshot: Snapshot, words: list[str]) -> list[str]:
+def split_words(find: Finder, words: list[str]) -> list[str]:
     """The cheapest way to cut the words into names, where each name and each doubt has a cost."""
     best: list[tuple[float, list[str]]] = [(0, [])]
     for end in range(1, len(words) + 1):
@@ -27,13 +45,12 @@ def split_words(snapshot: Snapshot, words: list[str]) -> list[str]:
         for start in range(max(0, end - LONGEST_NAME_WORDS), end):
             name = " ".join(words[start:end])
             cost, names = best[start]
-            cuts.append((cost + cost_of(snapshot, name, end - start), [*names, name]))
+            cuts.append((cost + cost_of(find(name), end - start), [*names, name]))
         best.append(min(cuts))
     return best[-1][1]
 
 
-def cost_of(snapshot: Snapshot, name: str, word_count: int) -> float:
-    found = find_player(snapshot, name)
+def cost_of(found: Found[Any], word_count: int) -> float:
     if found.match:
         return 1.5 if found.guessed else 1
     # Dear enough that "salah saka" is two names, and cheap enough that "harry kane" is one.

@@ -1,0 +1,107 @@
+"""One gameweek: its deadline, its matches and how the game's managers fared."""
+
+from typing import Literal
+
+from chat.tools.calls import describe_span
+from chat.tools.clubs.fixtures import Irregular, irregular
+from chat.tools.context import ToolContext
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.schedule import (
+    SEASON_OVER,
+    GameweekNumber,
+    gameweek_numbered,
+    joined,
+    kickoff_time,
+    local_time,
+    pairing,
+)
+from fpldata.game import Fixture, Gameweek
+
+State = Literal["to come", "in play", "provisional", "final"]
+
+
+class Named(Facts):
+    name: str
+    club: str
+    points: int | None = None
+
+
+class Listed(Facts):
+    match: str
+    when: str
+
+
+class Summary(Facts):
+    gameweek: int
+    state: State
+    deadline: str
+    time_left: str | None
+    average_points: int | None
+    highest_points: int | None
+    top_scorer: Named | None
+    most_captained: Named | None
+    most_selected: Named | None
+    most_bought: Named | None
+    chips_played: dict[str, int] | None
+    matches: list[Listed]
+    blanks_and_doubles: Irregular | None
+    note: str | None
+
+
+@tool(card="gameweek", activity="Looking up the gameweek")
+def get_gameweek(ctx: ToolContext, gameweek: GameweekNumber | None = None) -> Summary:
+    """A gameweek (default: the next): deadline, countdown, kick-offs or scores.
+
+    Once begun, also its average and highest score, top scorer, most captained and chips played.
+    """
+    week = chosen(ctx, gameweek)
+    begun = week.deadline <= ctx.now
+    return Summary(
+        gameweek=week.id,
+        state=state_of(ctx, week),
+        deadline=local_time(ctx, week.deadline),
+        time_left=None if begun else describe_span(week.deadline - ctx.now),
+        average_points=week.average_points or None,
+        highest_points=week.highest_points or None,
+        top_scorer=named(ctx, week.top_player_id, week.top_player_points),
+        most_captained=named(ctx, week.most_captained_id),
+        most_selected=named(ctx, week.most_selected_id),
+        most_bought=named(ctx, week.most_bought_id),
+        chips_played=week.chip_plays or None,
+        matches=[listed(ctx, fixture) for fixture in ctx.snapshot.gameweek_fixtures(week.id)],
+        blanks_and_doubles=irregular(ctx, week.id, ctx.snapshot.clubs.values()),
+        note=joined(
+            None if gameweek or not begun else SEASON_OVER,
+            None if begun else "Captains and transfers are hidden until the deadline.",
+        ),
+    )
+
+
+def chosen(ctx: ToolContext, number: int | None) -> Gameweek:
+    if number:
+        return gameweek_numbered(ctx.snapshot, number)
+    if week := ctx.snapshot.next_gameweek(ctx.now) or ctx.snapshot.current_gameweek(ctx.now):
+        return week
+    raise ToolError("FPL has not published this season's gameweeks yet.")
+
+
+def state_of(ctx: ToolContext, week: Gameweek) -> State:
+    if week.deadline > ctx.now:
+        return "to come"
+    if not all(fixture.over for fixture in ctx.snapshot.gameweek_fixtures(week.id)):
+        return "in play"
+    return "final" if week.checked else "provisional"
+
+
+def named(ctx: ToolContext, player_id: int | None, points: int | None = None) -> Named | None:
+    if not (player := ctx.snapshot.players.get(player_id or 0)):
+        return None
+    return Named(name=player.name, club=ctx.snapshot.club_of(player).short_name, points=points)
+
+
+def listed(ctx: ToolContext, fixture: Fixture) -> Listed:
+    if fixture.started:
+        when = "full time" if fixture.over else "in play"
+    else:
+        when = kickoff_time(ctx, fixture)
+    return Listed(match=pairing(ctx.snapshot, fixture), when=when)

@@ -1,0 +1,75 @@
+"""The players who matter at a club: its best picks, its set-piece takers and its absentees."""
+
+from operator import attrgetter
+
+from chat.tools.context import ToolContext
+from chat.tools.players.rows import PlayerRow, flag_text, row_fields
+from chat.tools.registry import Facts
+from fpldata.form.players import recent_matches
+from fpldata.game import Club, Player, Position, Status
+
+PICKS_AT_EACH_END = 4
+MAX_TAKERS = 3
+MAX_ABSENTEES = 5
+
+
+class Pick(PlayerRow):
+    total_points: int
+    starts_in_last_5: int | None
+    expected_total: float | None
+
+
+class Absentee(Facts):
+    name: str
+    news: str
+
+
+class ClubPlayers(Facts):
+    attack: list[Pick]
+    defence: list[Pick]
+    penalties: list[str] | None
+    free_kicks: list[str] | None
+    corners: list[str] | None
+    set_piece_notes: list[str] | None
+    flagged: list[Absentee] | None
+
+
+def club_players(ctx: ToolContext, club: Club, weeks: list[int]) -> ClubPlayers:
+    everyone = ctx.snapshot.players.values()
+    players = [p for p in everyone if p.club_id == club.id and p.status is not Status.GONE]
+    expected = {player.id: ctx.forecast.total(player.id, weeks) for player in players}
+    players.sort(key=lambda player: (-expected[player.id], -player.points))
+    back = [p for p in players if p.position in (Position.GKP, Position.DEF)]
+    front = [p for p in players if p.position in (Position.MID, Position.FWD)]
+    return ClubPlayers(
+        attack=[pick(ctx, p, expected[p.id]) for p in front[:PICKS_AT_EACH_END]],
+        defence=[pick(ctx, p, expected[p.id]) for p in back[:PICKS_AT_EACH_END]],
+        penalties=takers(players, "penalty_order"),
+        free_kicks=takers(players, "free_kick_order"),
+        corners=takers(players, "corner_order"),
+        set_piece_notes=list(ctx.snapshot.season.set_piece_notes.get(club.id, ())[:3]) or None,
+        flagged=absentees(players),
+    )
+
+
+def pick(ctx: ToolContext, player: Player, expected: float) -> Pick:
+    recent = recent_matches(ctx.snapshot, player)
+    return Pick(
+        **row_fields(ctx, player),
+        total_points=player.points,
+        starts_in_last_5=sum(match.starts for match in recent) if recent else None,
+        expected_total=round(expected, 1) if ctx.forecast.gameweeks else None,
+    )
+
+
+def takers(players: list[Player], duty: str) -> list[str] | None:
+    """In order, each with his flag, since the first choice may not be on the pitch."""
+    order = attrgetter(duty)
+    listed = sorted(filter(order, players), key=order)[:MAX_TAKERS]
+    return [f"{p.name} ({flag})" if (flag := flag_text(p)) else p.name for p in listed] or None
+
+
+def absentees(players: list[Player]) -> list[Absentee] | None:
+    flagged = sorted(filter(flag_text, players), key=lambda p: (-p.minutes, -p.price_tenths))
+    listed = flagged[:MAX_ABSENTEES]
+    return [Absentee(name=p.name, news=p.news or str(p.status)) for p in listed] or None

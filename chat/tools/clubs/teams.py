@@ -1,0 +1,165 @@
+"""The league table, and a club in full."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.clubs.squads import ClubPlayers, club_players
+from chat.tools.context import ToolContext
+from chat.tools.naming import Name, clubs_named
+from chat.tools.players.rows import totals_caveat
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import (
+    GameweekNumber,
+    Week,
+    coming_gameweeks,
+    joined,
+    opponent_in,
+    rated_label,
+    score_label,
+    unscheduled_labels,
+    week_of,
+)
+from fpldata.form.outlook import clean_sheet_chances
+from fpldata.form.table import Record, Standing, league_table
+from fpldata.snapshot import Snapshot
+
+MAX_IN_FULL = 3
+RECENT_MATCHES = 5
+COMING_GAMEWEEKS = 5
+
+
+class Spell(Facts):
+    played: int
+    points: int
+    scored: int
+    conceded: int
+    clean_sheets: int
+    xg_per_match: float | None
+    xg_against_per_match: float | None
+
+
+class Drawing(Facts):
+    results: list[Week]
+    weeks: list[Week]
+
+
+class Team(Spell):
+    name: str
+    short_name: str
+    position: int
+    won: int
+    drawn: int
+    lost: int
+    form: str
+    results: list[str] | None = None
+    last_5: Spell | None = None
+    home: Spell | None = None
+    away: Spell | None = None
+    fixtures: list[str] | None = None
+    clean_sheet_pct: list[int] | None = None
+    unscheduled: list[str] | None = None
+    squad: ClubPlayers | None = None
+    card: Drawing | None = None
+
+
+class Teams(Facts):
+    gameweeks: list[int] | None = None
+    teams: list[Team]
+    note: str | None = None
+
+
+@tool(card="teams", activity="Looking up clubs")
+def get_teams(
+    ctx: ToolContext,
+    names: Annotated[list[Name], Field(max_length=20)] | None = None,
+    last_matches: GameweekNumber | None = None,
+) -> Teams:
+    """The league table with form (latest last) and xG for and against, optionally of late only.
+
+    Up to three named clubs come in full: results, home and away, fixtures, clean-sheet chance in
+    each, best players, set-piece takers and absentees.
+    """
+    table = league_table(ctx.snapshot)
+    standings = [table[club.id] for club in clubs_named(ctx, names)] if names else table.values()
+    teams = [row(standing, last_matches) for standing in standings]
+    weeks, in_full = coming_gameweeks(ctx, COMING_GAMEWEEKS), len(teams) <= MAX_IN_FULL
+    for team, standing in zip(teams, standings, strict=True):
+        if in_full:
+            add_results(ctx, team, standing)
+            add_outlook(ctx, team, standing, weeks)
+            team.card = drawing(ctx.snapshot, standing, weeks)
+    return Teams(
+        gameweeks=weeks if in_full and weeks else None,
+        teams=teams,
+        note=joined(caveat(ctx, last_matches), totals_caveat(ctx.snapshot) if in_full else None),
+    )
+
+
+def caveat(ctx: ToolContext, last_matches: int | None) -> str | None:
+    if not any(standing.record.results for standing in league_table(ctx.snapshot).values()):
+        return "No match has finished, so the table is in alphabetical order."
+    under_way = any(f.started and not f.over for f in ctx.snapshot.fixtures.values())
+    return joined(
+        f"Figures are for each club's last {last_matches} matches, positions for the season."
+        if last_matches
+        else None,
+        "Matches under way are not counted." if under_way else None,
+    )
+
+
+def row(standing: Standing, last_matches: int | None) -> Team:
+    record = standing.record.last(last_matches) if last_matches else standing.record
+    return Team(
+        **dict(spell(record)),
+        name=standing.club.name,
+        short_name=standing.club.short_name,
+        position=standing.position,
+        won=record.count("W"),
+        drawn=record.count("D"),
+        lost=record.count("L"),
+        form=record.last(RECENT_MATCHES).outcomes,
+    )
+
+
+def spell(record: Record) -> Spell:
+    xg, against = record.xg_a_match, record.xg_against_a_match
+    return Spell(
+        played=len(record.results),
+        points=record.points,
+        scored=record.scored,
+        conceded=record.conceded,
+        clean_sheets=record.clean_sheets,
+        xg_per_match=xg and round(xg, 2),
+        xg_against_per_match=against and round(against, 2),
+    )
+
+
+def add_results(ctx: ToolContext, team: Team, standing: Standing) -> None:
+    record, recent = standing.record, standing.record.last(RECENT_MATCHES)
+    labels = [score_label(ctx.snapshot, r.fixture, standing.club.id) for r in recent.results]
+    team.results = labels or None
+    if len(record.results) > RECENT_MATCHES:
+        team.last_5 = spell(recent)
+        team.home, team.away = spell(record.at(home=True)), spell(record.at(home=False))
+
+
+def add_outlook(ctx: ToolContext, team: Team, standing: Standing, weeks: list[int]) -> None:
+    snapshot, club = ctx.snapshot, standing.club
+    chances = clean_sheet_chances(snapshot, club.id, weeks)
+    team.fixtures = [rated_label(snapshot, club.id, week) for week in weeks] or None
+    team.clean_sheet_pct = [round(100 * chance) for chance in chances] or None
+    team.unscheduled = unscheduled_labels(snapshot, club.id) or None
+    team.squad = club_players(ctx, club, weeks)
+
+
+def drawing(snapshot: Snapshot, standing: Standing, weeks: list[int]) -> Drawing:
+    club_id = standing.club.id
+    played = [result.fixture for result in standing.record.last(RECENT_MATCHES).results]
+    return Drawing(
+        results=[
+            Week(gameweek=f.gameweek or 0, opponents=[opponent_in(snapshot, f, club_id)])
+            for f in played
+        ],
+        weeks=[week_of(snapshot, club_id, week) for week in weeks],
+    )

@@ -1,0 +1,74 @@
+"""Slash commands about players."""
+
+import re
+
+from chat.tools.calls import Call
+from chat.tools.commands import command
+from chat.tools.context import ToolContext
+from chat.tools.naming import player_named, quoted, typed_clubs, within_limit
+from chat.tools.players.criteria import criteria_in
+from chat.tools.players.profiles import MAX_IN_FULL
+from chat.tools.registry import ToolError
+from fpldata.names import split_names
+
+TRANSFER_DEBATE = (
+    "The manager is weighing selling the first player for the second. Argue both sides from the"
+    " look-ups alone, under exactly these five level-3 Markdown headings: Recommendation (one"
+    " sentence), Confidence (high, medium or low, and why), Reasoning, Risks, Alternatives (from"
+    " the ranking). Say so if their positions differ, since that takes a second transfer."
+)
+ALTERNATIVES = 6
+FILLER = re.compile(r"\b(?:top|best|most|players?|by|in|at|for|from|the|of|only)\b")
+
+
+@command("player", usage="<name>")
+def player(ctx: ToolContext, text: str) -> list[Call]:
+    """A player's price, form, news and fixtures"""
+    if not (names := typed_names(ctx, text)):
+        raise ToolError(f"Name a player: /player {examples(ctx, 1)}.")
+    return [Call("get_players", {"names": names})]
+
+
+@command("compare", usage="<name> <name>")
+def compare(ctx: ToolContext, text: str) -> list[Call]:
+    """Two to four players side by side"""
+    names = typed_names(ctx, text)
+    if not 2 <= len(names) <= MAX_IN_FULL:
+        raise ToolError(f"Name two to four players: /compare {examples(ctx, 2)}.")
+    return [Call("get_players", {"names": names})]
+
+
+@command("top", usage="[position] [measure] [under 6.0] [last 5]")
+def top(ctx: ToolContext, text: str) -> list[Call]:
+    """The best players by expected points, or any measure"""
+    criteria = criteria_in(within_limit(text))
+    rest = FILLER.sub(" ", criteria.rest)
+    try:
+        clubs = [club.name for club in typed_clubs(ctx, rest)]
+    except ToolError:
+        raise ToolError(
+            f"{quoted(rest)} is not a position, a measure or one club in this season's league."
+            " Try /top mids under 7.5, /top xgi per 90 last 5 or /top defenders defcon."
+        ) from None
+    return [Call("rank_players", criteria.arguments | ({"clubs": clubs} if clubs else {}))]
+
+
+@command("transfer_debate", usage="<sell> <buy>", brief=TRANSFER_DEBATE)
+def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
+    """The case for and against a transfer"""
+    names = typed_names(ctx, text)
+    players = [player_named(ctx, name) for name in names[:3]]
+    if len(names) != 2 or len(set(players)) != 2:
+        raise ToolError(f"Name two different players: /transfer_debate {examples(ctx, 2)}.")
+    budget = max(player.price_tenths for player in players) / 10
+    others = {"position": players[1].position.value, "max_price": budget, "limit": ALTERNATIVES}
+    return [Call("get_players", {"names": names}), Call("rank_players", others)]
+
+
+def typed_names(ctx: ToolContext, text: str) -> list[str]:
+    return split_names(ctx.snapshot, within_limit(text))
+
+
+def examples(ctx: ToolContext, count: int) -> str:
+    dearest = sorted(ctx.snapshot.players.values(), key=lambda player: -player.price_tenths)
+    return ", ".join(player.name for player in dearest[:count])

@@ -1,0 +1,78 @@
+"""Who may appear in a ranking."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chat.tools.context import ToolContext
+from chat.tools.own import HOW_TO_LINK
+from chat.tools.players.sorting import Sorting
+from chat.tools.registry import ToolError
+from fpldata.form.measures import Measure
+from fpldata.form.totals import Column
+from fpldata.game import Club, Player, Position, Status
+
+Bounds = tuple[float | None, float | None]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Filters:
+    position: Position | None
+    clubs: list[Club]
+    prices: Bounds
+    ownership: Bounds
+    min_minutes: int
+    yellow_cards: int | None
+    available_only: bool
+    own_squad: bool
+
+    def passing(self, ctx: ToolContext, sorting: Sorting) -> Mask:
+        if self.own_squad and not ctx.owned_ids:
+            raise ToolError(HOW_TO_LINK)
+        window = sorting.window
+        return (
+            np.array([self.admits(ctx, player) for player in window.totals.players], dtype=bool)
+            & within(window.column(Measure.PRICE), self.prices)
+            & within(window.column(Measure.OWNED_PCT), self.ownership)
+            & within(window.totals.current("yellow_cards"), (self.yellow_cards, self.yellow_cards))
+            & within(sorting.minutes, (self.min_minutes, None))
+        )
+
+    def admits(self, ctx: ToolContext, player: Player) -> bool:
+        """Someone who has left the league matters only to his owners."""
+        return (
+            (player.id in ctx.owned_ids if self.own_squad else player.status is not Status.GONE)
+            and self.position in (None, player.position)
+            and (not self.available_only or player.status is Status.AVAILABLE)
+            and (not self.clubs or ctx.snapshot.club_of(player) in self.clubs)
+        )
+
+    @property
+    def description(self) -> str | None:
+        parts = [
+            self.own_squad and "your squad",
+            self.position,
+            *(club.name for club in self.clubs),
+            described(self.prices, "£{:.1f}m"),
+            (owned := described(self.ownership, "{:g}%")) and f"owned overall by {owned}",
+            self.min_minutes and f"{self.min_minutes}+ minutes",
+            self.yellow_cards is not None and f"on {self.yellow_cards} yellow cards",
+            self.available_only and "no flags",
+        ]
+        return ", ".join(str(part) for part in parts if part) or None
+
+
+def within(column: Column, bounds: Bounds) -> Mask:
+    low, high = bounds
+    if low is not None and high is not None and low > high:
+        raise ToolError(f"The minimum, {low:g}, is above the maximum, {high:g}.")
+    return (column >= (low or 0)) & (column <= (np.inf if high is None else high))
+
+
+def described(bounds: Bounds, form: str) -> str:
+    low, high = (None if bound is None else form.format(bound) for bound in bounds)
+    if low and high:
+        return low if low == high else f"{low} to {high}"
+    return f"{low} or more" if low else f"{high} or less" if high else ""

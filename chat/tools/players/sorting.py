@@ -1,0 +1,171 @@
+"""The order of a ranking: its measure, its window, and what to show beside it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError
+from chat.tools.schedule import coming_gameweeks, forecast_caveat, joined, span
+from fpldata.form.measures import FORECAST, RATES, STANDING, Measure, Window
+from fpldata.form.players import started_gameweeks
+from fpldata.form.totals import Column
+
+Per = Literal["90", "million"]
+
+# Of the most minutes that anyone has played. Below it, a rate says more of luck than of him.
+RATE_FLOOR = 0.3
+
+# In a title, and over a narrow column.
+NAMES = {
+    Measure.EXPECTED_POINTS: ("Expected points", "xPts"),
+    Measure.EXPECTED_CLEAN_SHEETS: ("Club's expected clean sheets", "xCS"),
+    Measure.POINTS: ("Points", "Pts"),
+    Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
+    Measure.XG: ("xG", "xG"),
+    Measure.XA: ("xA", "xA"),
+    Measure.XGI: ("xGI", "xGI"),
+    Measure.XGC: ("xG conceded", "xGC"),
+    Measure.GOALS_MINUS_XG: ("Goals less xG", "G−xG"),
+    Measure.RETURNS_MINUS_XGI: ("Goals and assists less xGI", "GI−xGI"),
+    Measure.CLEAN_SHEETS: ("Clean sheets", "CS"),
+    Measure.DEFENSIVE_ACTIONS: ("Defensive actions", "Actions"),
+    Measure.DEFCON_HIT_PCT: ("Starts with DefCon points", "Hit %"),
+    Measure.BPS: ("BPS", "BPS"),
+    Measure.MINUTES: ("Minutes", "Mins"),
+    Measure.YELLOW_CARDS: ("Yellow cards", "Yellows"),
+    Measure.RED_CARDS: ("Red cards", "Reds"),
+    Measure.OWNED_PCT: ("Ownership", "Own %"),
+    Measure.NET_TRANSFERS: ("Net transfers this gameweek", "Net"),
+}
+EXPLAINED_BY = {
+    Measure.EXPECTED_POINTS: (Measure.POINTS,),
+    Measure.GOALS: (Measure.XG,),
+    Measure.ASSISTS: (Measure.XA,),
+    Measure.XG: (Measure.GOALS,),
+    Measure.XA: (Measure.ASSISTS,),
+    Measure.XGI: (Measure.GOALS, Measure.ASSISTS),
+    Measure.GOALS_MINUS_XG: (Measure.GOALS, Measure.XG),
+    Measure.RETURNS_MINUS_XGI: (Measure.GOALS, Measure.ASSISTS, Measure.XGI),
+    Measure.DEFENSIVE_ACTIONS: (Measure.DEFCON_HIT_PCT, Measure.STARTS),
+    Measure.DEFCON_HIT_PCT: (Measure.STARTS,),
+    Measure.CLEAN_SHEETS: (Measure.XGC,),
+    Measure.FORM: (Measure.POINTS,),
+    Measure.PRICE: (Measure.POINTS,),
+}
+
+
+@dataclass(frozen=True)
+class Sorting:
+    measure: Measure
+    per: Per | None
+    lowest_first: bool
+    window: Window
+    past: list[int]  # Empty for the whole season.
+    caveat: str | None
+
+    @classmethod
+    def of(
+        cls,
+        ctx: ToolContext,
+        wanted: Measure,
+        per: Per | None,
+        lowest_first: bool,
+        last_gameweeks: int | None,
+        next_gameweeks: int,
+    ) -> Self:
+        started = ctx.snapshot.derived(started_gameweeks)
+        past = started[-last_gameweeks:] if last_gameweeks else []
+        coming = ctx.forecast.gameweeks[:next_gameweeks] or coming_gameweeks(ctx, next_gameweeks)
+        measure, why = measurable(ctx, wanted, past)
+        if per == "90" and measure in FORECAST | STANDING | RATES:
+            raise ToolError(f"{measure} has no figure per 90 minutes. Leave `per` out.")
+        window = Window(ctx.forecast, past[0] if past else None, coming)
+        return cls(measure, per, lowest_first, window, past, joined(why, gaps(ctx, measure, past)))
+
+    @property
+    def field(self) -> str:
+        return f"{self.measure}_per_{self.per}" if self.per else self.measure.value
+
+    @cached_property
+    def minutes(self) -> Column:
+        return self.window.column(Measure.MINUTES)
+
+    @cached_property
+    def figures(self) -> Column:
+        figures = self.window.column(self.measure)
+        if self.per == "million":
+            return figures / self.window.column(Measure.PRICE)
+        return 90 * figures / np.maximum(self.minutes, 1) if self.per else figures
+
+    @property
+    def minutes_floor(self) -> int:
+        """Without one, the best rates and the lowest totals all belong to those who never play."""
+        lowest_total = self.lowest_first and self.measure not in FORECAST | STANDING
+        if self.per == "90" or self.measure in RATES or lowest_total:
+            return int(RATE_FLOOR * self.minutes.max(initial=0)) // 10 * 10
+        return 0
+
+    def in_order(self, rows: NDArray[np.intp]) -> list[int]:
+        """Ties, as between a club's defenders, go to the better pick."""
+        figures = self.figures[rows].round(6) * (1 if self.lowest_first else -1)
+        expected = self.window.column(Measure.EXPECTED_POINTS)[rows]
+        points = self.window.totals.current("points")[rows]
+        return [int(row) for row in rows[np.lexsort((-points, -expected, figures))]]
+
+    @property
+    def title(self) -> str:
+        name = NAMES.get(self.measure, (self.measure.capitalize(),))[0]
+        per = {"90": " per 90", "million": " per £m", None: ""}[self.per]
+        weeks = self.window.coming if self.measure in FORECAST else self.past
+        when = f", {span(weeks)}" if weeks and self.measure not in STANDING else ""
+        return f"{name}{per}{when}{', lowest first' if self.lowest_first else ''}"
+
+    @property
+    def description(self) -> str:
+        past = span(self.past) if self.past else "the season"
+        ahead = self.window.coming if self.window.forecast.gameweeks else []
+        expected = f"; expected ones, {span(ahead)}" if ahead else ""
+        return f"{self.title}. Past figures cover {past}{expected}."
+
+
+def measurable(ctx: ToolContext, wanted: Measure, past: list[int]) -> tuple[Measure, str | None]:
+    """The nearest measure that means something today, and why it is not the one asked for."""
+    if wanted in FORECAST and (caveat := forecast_caveat(ctx)):
+        nearest = Measure.POINTS if wanted is Measure.EXPECTED_POINTS else Measure.CLEAN_SHEETS
+        return nearest, f"{caveat} Sorted by {nearest.replace('_', ' ')} instead."
+    if wanted is Measure.FORM and past:
+        return Measure.POINTS, None
+    if wanted is Measure.FORM and not ctx.snapshot.derived(started_gameweeks):
+        return Measure.POINTS, "Sorted by points instead of form."
+    if wanted is Measure.DEFCON_HIT_PCT and not ctx.snapshot.season.matches:
+        return Measure.DEFENSIVE_ACTIONS, "With no matches to count, sorted by actions instead."
+    return wanted, None
+
+
+def gaps(ctx: ToolContext, measure: Measure, past: list[int]) -> str | None:
+    missing = len(ctx.snapshot.season.history_gaps)
+    if missing and (past or measure is Measure.DEFCON_HIT_PCT):
+        return f"Incomplete: we lack some matches of {missing} players."
+    return None
+
+
+def shown_beside(sorting: Sorting) -> list[Measure]:
+    has_matches = bool(sorting.window.forecast.snapshot.season.matches)
+    beside = [
+        *([sorting.measure] if sorting.per else []),
+        *EXPLAINED_BY.get(sorting.measure, ()),
+        *([Measure.EXPECTED_POINTS] if sorting.window.forecast.gameweeks else []),
+        Measure.OWNED_PCT,
+        *([] if sorting.measure in FORECAST | STANDING else [Measure.MINUTES]),
+    ]
+    known = (m for m in dict.fromkeys(beside) if has_matches or m is not Measure.DEFCON_HIT_PCT)
+    return [measure for measure in known if measure != sorting.field]
+
+
+def heading(measure: Measure, per: Per | None = None) -> str:
+    name = NAMES.get(measure, (measure.capitalize(),))[-1]
+    return name + {"90": " /90", "million": " /£m", None: ""}[per]

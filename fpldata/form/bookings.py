@@ -1,0 +1,23 @@
+"""The Premier League's bans for yellow cards, which FPL does not publish."""
+
+from dataclasses import dataclass
+
+from fpldata.game import Player
+from fpldata.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Ban:
+    yellow_cards: int
+    by_club_match: int  # The cut-off counts his club's matches, not gameweeks.
+    matches_out: int
+
+
+BANS = (Ban(5, 19, 1), Ban(10, 32, 2), Ban(15, 38, 3))
+
+
+def next_ban(snapshot: Snapshot, player: Player) -> Ban | None:
+    """The next that he has yet to reach and whose cut-off has not passed."""
+    played = sum(fixture.over for fixture in snapshot.club_fixtures(player.club_id))
+    ahead = (b for b in BANS if player.yellow_cards < b.yellow_cards and played < b.by_club_match)
+    return next(ahead, None)
