@@ -14,6 +14,8 @@ from fpldata.store.sharing import republish
 
 class Command(BaseCommand):
     help = "Refresh players, fixtures, match history and forecasts from FPL, and wait until done."
+    # The other checks load the whole site, which takes longer than most refreshes.
+    requires_system_checks = ["settings"]
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
