@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from fpldata.names.index import Kind, NameIndex
+from fpldata.names.ordinary import is_ordinary, is_surname
 from fpldata.names.spelling import is_misspelling, slips, sound
 
 Weights = dict[int, float]  # How well a name fits, by player id.
@@ -16,15 +17,21 @@ Weights = dict[int, float]  # How well a name fits, by player id.
 # looser a guess, the better known its player must be.
 KNOWN = 1.0
 FAMOUS = 5.0
+NOBODY = float("inf")
 PET_ENDING = re.compile(r"(.{3,}?)(?:ers|ie|y|s)")
 
 
 def by_start(index: NameIndex, typed: str) -> Weights:
-    """Szobo and Gyok; and with the pet ending taken off, Tarks, Rashy and Madders."""
-    if weights := starting_with(index, typed):
-        return weights
+    """Szobo and Gyok, but not Roberts for Robertson."""
+    return {} if len(typed) > 5 and is_surname(typed) else starting_with(index, typed)
+
+
+def by_pet_name(index: NameIndex, typed: str) -> Weights:
+    """Tarks, Rashy and Madders."""
     pet = PET_ENDING.fullmatch(typed)
-    stems = (pet[1], re.sub(r"(.)\1$", r"\1", pet[1])) if pet and len(pet[1]) <= 4 else ()
+    if not pet or len(pet[1]) > 4 or is_surname(typed):
+        return {}
+    stems = pet[1], re.sub(r"(.)\1$", r"\1", pet[1])
     return next(filter(None, (starting_with(index, stem) for stem in stems)), {})
 
 
@@ -45,14 +52,14 @@ def starting_with(index: NameIndex, start: str) -> Weights:
     return weights
 
 
-def by_spelling(index: NameIndex, typed: str) -> tuple[Weights, Weights]:
+def by_spelling(index: NameIndex, typed: str, most_slips: int) -> tuple[Weights, Weights]:
     """Those whom it is safe to take this for a misspelling of, and all who look like it."""
     said = sound(typed)
     places = {
         place
         for text, choices in ((typed, index.spellings), (said, index.sounds))
         for _, _, place in process.extract(
-            text, choices, scorer=OSA.distance, score_cutoff=2, limit=20
+            text, choices, scorer=OSA.distance, score_cutoff=most_slips, limit=20
         )
     }
     safe: Weights = {}
@@ -64,23 +71,32 @@ def by_spelling(index: NameIndex, typed: str) -> tuple[Weights, Weights]:
             weight = min(kind.value, 1) * 0.02**apart
             if kind >= Kind.SURNAME and is_misspelling(typed, name):
                 alike[player_id] = max(weight, alike.get(player_id, 0))
-            if index.fame[player_id] * min(kind.value, 1) >= fame_needed(typed, name, apart):
+            if index.fame[player_id] >= fame_needed(typed, name, kind, apart):
                 safe[player_id] = max(weight, safe.get(player_id, 0))
     return safe, alike
 
 
-def fame_needed(typed: str, name: str, apart: float) -> float:
+def fame_needed(typed: str, name: str, kind: Kind, apart: float) -> float:
+    if kind is not Kind.SHOWN and kind is not Kind.SURNAME:
+        # Marc and Luka are too many people's names for "March" or "Lucca" to mean one of them.
+        return FAMOUS / min(kind.value, 1) if apart <= 1 else NOBODY
+    if is_surname(typed) or is_ordinary(typed):  # Foster is not Forster, but Rodgers is Rogers.
+        return KNOWN if apart < 1 else FAMOUS if apart == 1 else NOBODY
+    return fame_for_slip(typed, name, apart)
+
+
+def fame_for_slip(typed: str, name: str, apart: float) -> float:
     length = max(len(typed), len(name))
     swapped = sorted(typed) == sorted(name) and apart == 1
     if apart < 1 or swapped:
         return 0.03 if length >= 5 else KNOWN
     if sound(typed[0]) != sound(name[0]):
-        return KNOWN if apart == 1 and length >= 7 else float("inf")
+        return KNOWN if apart == 1 and length >= 7 else NOBODY
     if apart == 1:
-        return 0.03 if length >= 7 else KNOWN if length >= 5 else FAMOUS
+        return 0.03 if length >= 7 else 0.2 if length == 6 else KNOWN if length == 5 else FAMOUS
     if length >= 9 and apart <= 2:
         return 0.2
-    return FAMOUS if length >= (6 if apart < 2 else 7) and apart <= 2 else float("inf")
+    return FAMOUS if length >= (6 if apart < 2 else 7) and apart <= 2 else NOBODY
 
 
 def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:

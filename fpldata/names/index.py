@@ -102,6 +102,9 @@ def surnames_of(player: Player) -> set[str]:
 
 def initials_of(player: Player) -> set[str]:
     """DCL, VVD and NOR from the whole name, VDV from the surname; two letters say too little."""
-    forms = [f"{player.first_name} {player.second_name}", player.second_name, player.known_name]
+    # Not from names that nobody uses: Igor Jesus Maciel da Cruz is not MDC.
+    in_use = fold(player.second_name) in (fold(player.name), fold(player.name.split(".")[-1]))
+    forms = [f"{player.first_name} {player.second_name}", player.known_name]
+    forms += [player.second_name] if in_use else []
     parts = (words_of(re.sub(r"['’]", " ", form)) for form in forms)
     return {"".join(word[0] for word in words) for words in parts if 3 <= len(words) <= 4}

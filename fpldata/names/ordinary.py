@@ -48,6 +48,7 @@ BEFORE = BEFORE_SURELY | frozenset(MAY_PRECEDE.split())
 AFTER = AFTER_SURELY | frozenset(MAY_FOLLOW.split())
 
 
+@cache
 def word_list(name: str) -> frozenset[str]:
     packed = files("fpldata.names").joinpath(f"words/{name}.txt.gz").read_bytes()
     return frozenset(gzip.decompress(packed).decode().split())
@@ -58,14 +59,14 @@ def common_words() -> frozenset[str]:
     return word_list("common") | {*SLANG.split(), *POSITION_WORDS}
 
 
-@cache
-def rarer_words() -> frozenset[str]:
-    return word_list("rarer")
-
-
 def is_common(word: str) -> bool:
     return word in common_words() or len(word) < 2 or not word.isalpha()
 
 
 def is_ordinary(word: str) -> bool:
-    return is_common(word) or word in rarer_words()
+    return is_common(word) or word in word_list("rarer")
+
+
+def is_surname(word: str) -> bool:
+    """Somebody's, though not necessarily a footballer's."""
+    return word in word_list("surnames")

@@ -83,9 +83,17 @@ class Search:
             weights, misspelt = guesses.by_words(self.index, words)
             if ranked := self.ranked(weights):
                 return self.choose(ranked, guessed=misspelt)
-            if any(word in self.index.names for word in words):
-                return Found(guessed=True)  # "Haaland JP" is not a misspelling of Haaland.
-        return self.by_lesser_name(typed, bearers) or self.by_spelling(typed)
+            if any(self.index.names.get(word) for word in words if len(word) > len(typed) - 2):
+                return Found(guessed=True)  # "Haaland C" is not a misspelling of Haaland.
+            return self.by_spelling(typed, most_slips=1)  # Nor "van Ewijk" of van Dijk.
+        return self.by_lesser_name(bearers, guesses.by_start(self.index, typed), typed) or self.by_guess(typed)
+
+    def by_guess(self, typed: str) -> Found[Player]:
+        """One slip is likelier than a pet name, and a pet name than two slips."""
+        if (close := self.by_spelling(typed, most_slips=1)).match:
+            return close
+        pet = self.by_lesser_name({}, guesses.by_pet_name(self.index, typed), typed)
+        return pet or self.by_spelling(typed, most_slips=2)
 
     def by_surname(self, bearers: dict[int, Kind]) -> Found[Player]:
         ranked = self.ranked({i: kind.value for i, kind in bearers.items()})
@@ -96,10 +104,10 @@ class Search:
             return Found(None, self.listed(ranked))
         return self.choose(proper)
 
-    def by_lesser_name(self, typed: str, bearers: dict[int, Kind]) -> Found[Player] | None:
+    def by_lesser_name(self, bearers: dict[int, Kind], begun: Weights, typed: str) -> Found[Player] | None:
         starts = {
             i: weight * Kind.FIRST_NAME.value
-            for i, weight in guesses.by_start(self.index, typed).items()
+            for i, weight in begun.items()
             if self.index.fame[i] * weight >= (0.3 if len(typed) < 5 else 0.03)
         }
         ranked = self.ranked(starts | {i: kind.value for i, kind in bearers.items()})
@@ -110,8 +118,8 @@ class Search:
             return Found(None, self.listed(ranked))
         return self.choose(ranked)
 
-    def by_spelling(self, typed: str) -> Found[Player]:
-        safe, alike = map(self.ranked, guesses.by_spelling(self.index, typed))
+    def by_spelling(self, typed: str, most_slips: int) -> Found[Player]:
+        safe, alike = map(self.ranked, guesses.by_spelling(self.index, typed, most_slips))
         found = self.choose(dict(sorted((alike | safe).items(), key=lambda s: -s[1])), True)
         if found.match and found.match.id in safe:
             return Found(found.match, guessed=True)

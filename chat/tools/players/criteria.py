@@ -53,7 +53,6 @@ TERMS: list[tuple[str, Meaning]] = [
     (r"sold|transferred out", {"sort": Measure.NET_TRANSFERS.value, "order": "lowest"}),
     (r"cheapest", {"sort": Measure.PRICE.value, "order": "lowest"}),
     (r"worst|lowest|fewest|least", {"order": "lowest"}),
-    (r"rotat\w+", {"rotating_pairs": True}),
     (r"fit|available", {"available_only": True}),
     *(
         (words, {"sort": MEASURE_WORDS[words].value})

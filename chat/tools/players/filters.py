@@ -32,13 +32,14 @@ class Filters:
         if self.own_squad and not ctx.owned_ids:
             raise ToolError(HOW_TO_LINK)
         window = sorting.window
-        return (
+        passing: Mask = (
             np.array([self.admits(ctx, player) for player in window.totals.players], dtype=bool)
             & within(window.column(Measure.PRICE), self.prices)
             & within(window.column(Measure.OWNED_PCT), self.ownership)
             & within(window.totals.current("yellow_cards"), (self.yellow_cards, self.yellow_cards))
             & within(sorting.minutes, (self.min_minutes, None))
         )
+        return passing
 
     def admits(self, ctx: ToolContext, player: Player) -> bool:
         """Someone who has left the league matters only to his owners."""

@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, fixture_label, full_name, player_label
+from chat.tools.naming import Name, club_named, fixture_label, full_name, player_label
 from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
 from chat.tools.players.side_by_side import Comparison, side_by_side
+from chat.tools.players.splits import Against, Split, against, at_venue
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import (
     Horizon,
@@ -20,7 +21,7 @@ from chat.tools.schedule import (
     week_of,
 )
 from fpldata.form import players as form
-from fpldata.game import Player, Position, Status
+from fpldata.game import Club, Player, Position, Status
 from fpldata.names import Found, find_player
 from fpldata.snapshot import Snapshot, grouped, season_name
 
@@ -100,6 +101,9 @@ class Profile(PlayerRow):
     yellow_cards: int | None = None
     set_pieces: str | None = None
     recent: Recent | None = None
+    home: Split | None = None
+    away: Split | None = None
+    against: Against | None = None
     last_season: LastSeason | None = None
     next_gameweek: Why | None = None
     note: str | None = None
@@ -125,6 +129,8 @@ def get_players(
     ctx: ToolContext,
     names: Annotated[list[Name], Field(min_length=1, max_length=MAX_NAMES)],
     gameweeks: Horizon = 5,
+    home_and_away: bool = False,
+    against_club: Name | None = None,
 ) -> Players:
     """Look up or compare players: price, news, scoring, recent matches, fixtures, expected points.
 
@@ -135,12 +141,14 @@ def get_players(
     searches = {name: find_player(ctx.snapshot, name, ctx.owned_ids) for name in names}
     matches = {found.match: (name, found) for name, found in searches.items() if found.match}
     weeks = coming_gameweeks(ctx, gameweeks)
+    opponent = club_named(ctx, against_club) if against_club else None
     profiles = [outline(ctx, player, weeks) for player in matches]
     for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
         profile.read_from = name if found.guessed else None
         profile.namesakes = labels(ctx.snapshot, found.candidates[:3]) or None
         if len(profiles) <= MAX_IN_FULL:
             add_detail(ctx, profile, player)
+            add_splits(ctx.snapshot, profile, player, home_and_away, opponent)
     missed = [unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match]
     return Players(
         gameweeks=weeks if profiles and weeks else None,
@@ -201,6 +209,16 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
         profile.note = "We lack some of his matches; his totals are complete."
     add_scoring(snapshot, profile, player)
     add_chart(snapshot, profile.card, player)
+
+
+def add_splits(
+    snapshot: Snapshot, profile: Profile, player: Player, by_venue: bool, opponent: Club | None
+) -> None:
+    if by_venue:
+        profile.home = at_venue(snapshot, player, home=True)
+        profile.away = at_venue(snapshot, player, home=False)
+    if opponent:
+        profile.against = against(snapshot, player, opponent)
 
 
 def add_scoring(snapshot: Snapshot, profile: Profile, player: Player) -> None:

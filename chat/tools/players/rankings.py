@@ -8,7 +8,6 @@ from pydantic import ConfigDict, Field
 from chat.tools.context import ToolContext
 from chat.tools.naming import Name, clubs_named
 from chat.tools.players.filters import Filters
-from chat.tools.players.rotation import Pair, best_pairs
 from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.registry import Facts, tool
@@ -49,7 +48,6 @@ class Ranking(Facts):
     filters: str | None
     matching: int
     players: list[Ranked]
-    pairs: list[Pair] | None = None
     note: str | None
     card: Drawing
 
@@ -73,14 +71,12 @@ def rank_players(
     yellow_cards: Annotated[int, Field(ge=0, le=20)] | None = None,
     available_only: bool = False,
     own_squad: bool = False,
-    rotating_pairs: bool = False,
     limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] = 10,
 ) -> Ranking:
     """Find and rank players. Bounds are inclusive, prices in millions, ownership overall.
 
     Past measures cover the season or `last_gameweeks`; expected ones cover `next_gameweeks`.
     "Due a goal" is goals_minus_xg, lowest. Rows sorted by yellow_cards say when a ban comes.
-    `rotating_pairs` adds the best pairs when the better of two starts each week.
     """
     sorting = Sorting.of(ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks)
     filters = Filters(
@@ -101,7 +97,6 @@ def rank_players(
         filters=filters.description,
         matching=len(rows),
         players=players,
-        pairs=best_pairs(ctx, sorting.window, rows) if rotating_pairs else None,
         note=joined(sorting.caveat, totals_caveat(ctx.snapshot)),
         card=Drawing(title=sorting.title, columns=columns),
     )

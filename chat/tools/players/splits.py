@@ -1,0 +1,69 @@
+"""A player's season cut by venue or by opponent, always with the size of the sample."""
+
+from chat.tools.naming import fixture_label
+from chat.tools.registry import Facts
+from chat.tools.schedule import score_for
+from fpldata.form.players import club_id_in
+from fpldata.game import Club, Match, Player
+from fpldata.snapshot import Snapshot
+
+
+class Split(Facts):
+    matches: int
+    minutes: int
+    points: int
+    points_per_match: float | None
+    goals: int
+    assists: int
+    xgi: float
+    clean_sheets: int
+
+
+class Against(Split):
+    opponent: str
+    meetings: list[str]
+    coverage: str
+
+
+def at_venue(snapshot: Snapshot, player: Player, home: bool) -> Split:
+    return split([match for match in appearances(snapshot, player) if match.home == home])
+
+
+def against(snapshot: Snapshot, player: Player, club: Club) -> Against:
+    met = [m for m in appearances(snapshot, player) if opponent_id(snapshot, m) == club.id]
+    return Against(
+        **dict(split(met)),
+        opponent=club.name,
+        meetings=[meeting(snapshot, match) for match in met],
+        coverage=f"We hold {snapshot.name} matches only.",
+    )
+
+
+def appearances(snapshot: Snapshot, player: Player) -> list[Match]:
+    return [match for match in snapshot.matches(player.id) if match.minutes]
+
+
+def opponent_id(snapshot: Snapshot, match: Match) -> int:
+    fixture = snapshot.fixtures[match.fixture_id]
+    return fixture.opponent_id(club_id_in(fixture, match))
+
+
+def meeting(snapshot: Snapshot, match: Match) -> str:
+    fixture = snapshot.fixtures[match.fixture_id]
+    club_id = club_id_in(fixture, match)
+    label, score = fixture_label(snapshot, fixture, club_id), score_for(fixture, club_id)
+    return f"GW{fixture.gameweek} {label} {score}: {match.points} pts"
+
+
+def split(matches: list[Match]) -> Split:
+    points = sum(match.points for match in matches)
+    return Split(
+        matches=len(matches),
+        minutes=sum(match.minutes for match in matches),
+        points=points,
+        points_per_match=round(points / len(matches), 1) if matches else None,
+        goals=sum(match.goals for match in matches),
+        assists=sum(match.assists for match in matches),
+        xgi=round(sum(match.xg + match.xa for match in matches), 1),
+        clean_sheets=sum(match.clean_sheets for match in matches),
+    )
