@@ -7,26 +7,19 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     REGISTRY,
     CollectorRegistry,
-    Gauge,
     generate_latest,
 )
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from chat.runs.runner import this_runner
 from fpldata.connections import in_thread
-from fpldata.store import current_snapshot, load_snapshot
-
-DATA_AGE = Gauge(
-    "fplchat_data_age_seconds",
-    "Since FPL last gave us players and fixtures.",
-    multiprocess_mode="mostrecent",
-)
+from fpldata.metrics import RefreshCollector
+from fpldata.store import current_snapshot
 
 
 @require_safe
@@ -55,10 +48,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not may_read_metrics(request):
         advice = "Set FPLCHAT_METRICS_TOKEN and send it as a bearer token, or sign in as staff.\n"
         return HttpResponse(advice, "text/plain", 401, headers={"WWW-Authenticate": "Bearer"})
-    snapshot = load_snapshot()
-    age = (timezone.now() - snapshot.season.fetched_at).total_seconds() if snapshot else "inf"
-    DATA_AGE.set(float(age))
-    return HttpResponse(generate_latest(all_processes()), CONTENT_TYPE_LATEST)
+    return HttpResponse(generate_latest(everything()), CONTENT_TYPE_LATEST)
 
 
 def may_read_metrics(request: HttpRequest) -> bool:
@@ -68,9 +58,11 @@ def may_read_metrics(request: HttpRequest) -> bool:
     return request.user.is_staff
 
 
-def all_processes() -> CollectorRegistry:
-    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return REGISTRY
+def everything() -> CollectorRegistry:
     registry = CollectorRegistry()
-    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    registry.register(RefreshCollector())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REGISTRY)
     return registry

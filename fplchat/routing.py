@@ -1,6 +1,5 @@
 from typing import Any
 
-from chat.routing import websocket_application
 from django.conf import settings
 from django.urls import get_resolver
 from starlette.middleware.cors import CORSMiddleware
@@ -8,6 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
 from chat.api.mcp_transport import mcp_application
+from chat.routing import websocket_application
 
 
 def routed(django_application: Any) -> ASGIApp:

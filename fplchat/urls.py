@@ -9,7 +9,6 @@ admin.site.site_header = admin.site.site_title = "FPL Chat"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
-    path("", include("chat.api.urls")),
     path("", include("chat.urls")),
     path("account/", include("accounts.urls")),
     path("accounts/", include("allauth.urls")),
@@ -17,4 +16,6 @@ urlpatterns = [
     path("health", health.health, name="health"),
     path("ready", health.ready, name="ready"),
     path("metrics", health.metrics, name="metrics"),
+    # Last: it spans /api/ and /agent/, and its own home page must not hide the chat.
+    path("", include("chat.api.urls")),
 ]

@@ -22,7 +22,7 @@ PROBLEMS = frozenset({400, 401, 404, 409, 413, 422, 429, 503})
 
 
 class Api(NinjaAPI):
-    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:  # type: ignore[override]
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)
         paths, components = tool_paths(schema["paths"].pop("/api/tools/{name}")["post"])
         schema["paths"] |= paths

@@ -1,14 +1,15 @@
 """Asking a question over JSON, and reading one's own conversations."""
 
 from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Any, Self
 from uuid import UUID
 
-from ninja import P, Query, Router
+from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from chat.api.access import TokenRequest
 from chat.api.base import PROBLEMS, Problem
+from chat.figures.check import CheckedFigure
 from chat.models import KEY_LENGTH, QUESTION_LENGTH, AgentRun, Conversation
 from chat.runs.follow import finished
 from chat.runs.refusal import Refused
@@ -16,8 +17,14 @@ from chat.runs.start import ask
 
 router = Router(tags=["chat"])
 
-Limit = Query[Annotated[int, P(ge=1, le=200)]]
-Offset = Query[Annotated[int, P(ge=0, le=1_000_000)]]
+
+class Page(BaseModel):
+    limit: int = Field(100, ge=1, le=200)
+    offset: int = Field(0, ge=0, le=1_000_000)
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
 
 
 class ChatRequest(BaseModel):
@@ -44,7 +51,7 @@ class ChatReply(BaseModel):
     run: UUID
     iterations: int = Field(description="The number of model calls.")
     tool_calls: list[ToolCall]
-    figures: list[dict[str, Any]] = Field(description="The answer's figures, checked.")
+    figures: list[CheckedFigure] = Field(description="Each was found in a tool's result, or not.")
     created_at: datetime
 
     @classmethod
@@ -87,23 +94,21 @@ async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
 
 
 @router.get("/api/conversations", response={200: list[ConversationSummary], PROBLEMS: Problem})
-async def conversations(
-    request: TokenRequest, limit: Limit = 50, offset: Offset = 0
-) -> list[Conversation]:
+async def conversations(request: TokenRequest, page: Query[Page]) -> list[Conversation]:
     """Your conversations, the latest first."""
-    return [c async for c in Conversation.objects.owned_by(request.auth)[offset : offset + limit]]
+    return [c async for c in Conversation.objects.owned_by(request.auth)[page.rows]]
 
 
 @router.get(
     "/api/conversations/{conversation_id}", response={200: ConversationTurns, PROBLEMS: Problem}
 )
 async def conversation(
-    request: TokenRequest, conversation_id: UUID, limit: Limit = 200, offset: Offset = 0
+    request: TokenRequest, conversation_id: UUID, page: Query[Page]
 ) -> ConversationTurns:
     """One conversation, with its turns in order."""
     found = await Conversation.objects.owned_by(request.auth).filter(pk=conversation_id).afirst()
     if found is None:
         raise Refused("There is no such conversation.", 404)
-    runs = found.runs.shown().defer("transcript")[offset : offset + limit]
+    runs = found.runs.shown().defer("transcript")[page.rows]
     summary = ConversationSummary.model_validate(found)
     return ConversationTurns(**dict(summary), turns=[ChatReply.of(run) async for run in runs])

@@ -1,9 +1,9 @@
-from typing import Annotated, Any
+from typing import Any
 from uuid import uuid5
 
 import msgspec
 from django.http import HttpResponse
-from ninja import Header, P, Router
+from ninja import Header, Router
 
 from chat.api.access import TokenRequest, context_for
 from chat.api.base import PROBLEMS, Problem, problem
@@ -20,7 +20,8 @@ STATUSES = {
     "limited": 429,
     "crashed": 500,
 }
-KEY = P(
+KEY: Any = Header(  # type: ignore[type-arg]
+    "",
     alias="Idempotency-Key",
     max_length=KEY_LENGTH,
     description="A tool that writes does so once for the same key and arguments.",
@@ -28,9 +29,7 @@ KEY = P(
 
 
 @router.post("/api/tools/{name}", response={200: dict[str, Any], PROBLEMS: Problem})
-async def tool(
-    request: TokenRequest, name: str, key: Header[Annotated[str, KEY]] = ""
-) -> HttpResponse:
+async def tool(request: TokenRequest, name: str, key: str = KEY) -> HttpResponse:
     try:
         arguments = msgspec.json.decode(request.body.strip() or b"{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

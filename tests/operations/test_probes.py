@@ -5,7 +5,10 @@ import logging.config
 import pytest
 import structlog
 from django.conf import settings as live_settings
+from django.core.management import CommandError, call_command
 from prometheus_client.parser import text_string_to_metric_families
+
+from fpldata.connections import in_thread
 
 
 async def samples(client):
@@ -49,7 +52,18 @@ async def test_metrics_count_runs_tools_and_the_cache(api, claude, answered, set
     }
     assert {key: after[key] - before.get(key, 0) for key in expected} == expected
     assert run.cache_read_tokens > 0
-    assert after["fplchat_data_age_seconds",] >= 0
+
+
+async def test_metrics_give_the_datas_age_and_failed_refreshes(program, settings, replay, alice):
+    settings.METRICS_TOKEN = "scrape"
+    server = replay()
+    await in_thread(call_command)("refresh_fpl")
+    server.fault = "updating"
+    with pytest.raises(CommandError):
+        await in_thread(call_command)("refresh_fpl")
+    read = await samples(await program())
+    assert read["fpl_refresh_failures_total",] == 1
+    assert read["fpl_data_age_seconds",] > 0
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ import sys
 from urllib.parse import quote
 
 import pytest
+from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import connection
+from django.db import connection, connections
 from redis import Redis
 
 from fplchat.local.embedded import EmbeddedServers
@@ -74,3 +75,10 @@ def empty_redis(own_redis):
     own_redis.pipeline().flushdb().set(OWNER_KEY, 1).execute()
     yield
     own_redis.set(OWNER_KEY, 1)
+
+
+@pytest.fixture(scope="session")
+async def django_db_setup(django_db_setup):
+    """Async ORM calls leave a connection on asgiref's thread, which would block the drop."""
+    yield
+    await sync_to_async(connections.close_all)()
