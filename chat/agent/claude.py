@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 import anthropic
 import httpx2
@@ -83,7 +84,7 @@ async def paid_for(user: User, request: Json, reply: Reply, usage: Usage) -> Asy
             log.warning("a model call stays counted at its highest cost")
 
 
-async def open_stream(request: Json) -> anthropic.AsyncStream[object]:
+async def open_stream(request: Json) -> anthropic.AsyncStream[Any]:
     client = anthropic.AsyncAnthropic(
         api_key=settings.ANTHROPIC_API_KEY,
         base_url=settings.ANTHROPIC_BASE_URL,
@@ -93,8 +94,9 @@ async def open_stream(request: Json) -> anthropic.AsyncStream[object]:
     try:
         # One limit over all of the SDK's retries, which would wait a minute if told to.
         async with asyncio.timeout(settings.ANTHROPIC_STALL_SECONDS):
-            stream: anthropic.AsyncStream[object]
-            stream = await client.messages.create(stream=True, **request)
+            stream: anthropic.AsyncStream[Any] = await client.messages.create(
+                stream=True, **request
+            )
             return stream
     except (TimeoutError, anthropic.APITimeoutError) as error:
         raise stalled() from error

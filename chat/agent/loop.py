@@ -46,8 +46,8 @@ class Agent:
         except ToolError as error:
             yield Notice(str(error))
             return
-        async for event in self.call(calls):
-            yield event
+        async for called in self.call(calls):
+            yield called
         calls = list(turn.calls.values())
         turn.compacted = bool(digest := self.history.digest)
         opening = opening_message(self.ctx, turn.question, calls, brief=brief or "", digest=digest)

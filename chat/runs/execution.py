@@ -13,6 +13,7 @@ from accounts.models import User
 from chat.agent.events import Unanswered
 from chat.agent.loop import Agent
 from chat.agent.turn import History, Turn
+from chat.figures.check import CheckedFigure, check_figures
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.history import history_before
@@ -38,6 +39,7 @@ class Execution:
         self.user = user
         self.turn = Turn(run.question, run.transcript)
         self._ending: dict[str, Any] = {}
+        self._agent: Agent | None = None
         # Not the asker's context, whose request may end first.
         context = Context()
         context.run(structlog.contextvars.bind_contextvars, run_id=str(run.pk))
@@ -73,7 +75,8 @@ class Execution:
             raise Unanswered(NO_DATA)
         history = History() if opens_conversation else await in_thread(history_before)(run)
         ctx = await load_context(snapshot, self.user, run.turn_id)
-        async for event in Agent(ctx, history, self.turn).answer():
+        self._agent = Agent(ctx, history, self.turn)
+        async for event in self._agent.answer():
             self.progress.record(event)
 
     async def _see_through(self) -> None:
@@ -81,7 +84,8 @@ class Execution:
         self.end(RunStatus.FAILED, TOO_LONG, "The run passed its time limit.")
         ending = await self._outcome()
         self.progress.abandon_calls()
-        ending = self.state() | ending | {"finished_at": timezone.now()}
+        ending = self.state() | ending | {"figures": self._figures()}
+        ending["finished_at"] = timezone.now()
         count_usage(ended := self._with(ending))
         self.progress.run = await self._store(ended, ending)
         self.progress.wake()
@@ -100,6 +104,17 @@ class Execution:
             log.exception("run crashed")
             return {"status": RunStatus.FAILED, "notice": CRASHED, "error": type(error).__name__}
         return {"status": RunStatus.DONE}
+
+    def _figures(self) -> list[CheckedFigure]:
+        """Also of an answer that was cut short, which the user can still read and act on."""
+        if not (agent := self._agent):
+            return []
+        calls = agent.history.calls + self.run.calls
+        try:
+            return check_figures(self.run.answer, self.run.question, calls, agent.ctx.snapshot)
+        except Exception:
+            log.exception("figure check crashed")  # The answer is worth more than its marks.
+            return []
 
     async def _store(self, ended: AgentRun, fields: dict[str, Any]) -> AgentRun:
         """The run as it ends up in Postgres, which gets some time to come back if it is down."""

@@ -157,14 +157,14 @@ def create_run(question: Question) -> tuple[AgentRun, int]:
 
 
 def open_conversation(question: Question) -> tuple[Conversation, bool]:
-    mine = Conversation.objects.owned_by(question.user).filter(pk=question.conversation_id)
+    pk = question.conversation_id or uuid4()
+    mine = Conversation.objects.owned_by(question.user).filter(pk=pk)
     # The update also locks the row, so that a conversation's questions are stored one by one.
     if question.conversation_id and mine.update(updated_at=timezone.now()):
         return mine.get(), False
     if not question.may_create:
         raise Refused("There is no such conversation.", 404)
     title = Truncator(" ".join(question.text.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
-    pk = question.conversation_id or uuid4()
     return Conversation.objects.create(pk=pk, user=question.user, title=title), True
 
 

@@ -14,14 +14,15 @@ async def test_each_request_extends_the_one_before_byte_for_byte(answered, claud
     claude.will(calls=[("get_players", {"names": stars, "zzz": 1, "a": 2}), ("get_teams", {})])
     claude.otherwise = lambda request: Script("Noted: £5.5m, Ødegaard.")
     run = await answered("hello")
-    for question in (f"and {stars[0]}?", "/table", "thanks"):
+    named = await answered(f"and {stars[0]}?", after=run)
+    for question in ("/table", "thanks"):
         run = await answered(question, after=run)
     assert len(claude.requests) == 4
     for before, after in pairwise(claude.requests):
         assert json.dumps(after["messages"]).startswith(json.dumps(before["messages"])[:-1])
         assert (before["system"], before["tools"]) == (after["system"], after["tools"])
     assert json.dumps(claude.requests[-1]).count('"type": "thinking"') == 3
-    assert run.cache_read_tokens > 4 * run.cache_write_tokens
+    assert run.cache_read_tokens == named.cache_read_tokens + named.cache_write_tokens
 
 
 async def test_thinking_is_dropped_when_the_model_changes(answered, claude, settings):

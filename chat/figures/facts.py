@@ -1,0 +1,90 @@
+"""Tool results laid flat: each number with whose it is and what it measures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chat.figures.cast import Cast, Subject
+from chat.figures.measures import UNKNOWN, Measures, measures_of_field
+from chat.figures.numbers import figures_in
+from chat.tools.calls import Call
+from chat.tools.registry import Json
+
+# Numbers that only identify something, and what is for drawing.
+NO_FACTS = {"card", "code", "id", "entry", "gameweek", "gameweeks", "data_age", "name", "news_link"}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    tool: str
+    owners: frozenset[Subject] = frozenset()  # None for what belongs to the result as a whole.
+    path: tuple[str, ...] = ()  # The fields that lead here from the owner.
+
+    @property
+    def label(self) -> str:
+        whose = " and ".join(sorted({owner.name for owner in self.owners}))
+        what = " ".join(self.path[-2:]).replace("_", " ").replace(" pct", " %")
+        return f"{whose}: {what}" if whose else what.capitalize()
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    place: Place
+    value: float
+    measures: Measures
+    quote: str = ""  # The text that it stands in, if it is not a field of its own.
+    score: list[str] | None = None
+
+    @property
+    def shown(self) -> str:
+        return f"“{self.quote[:120]}”" if self.quote else f"{round(self.value, 2):,}"
+
+
+def facts_of(calls: Sequence[Call], cast: Cast) -> list[Fact]:
+    """The latest call's first. A refusal's words count too: "You are £0.3m short"."""
+    return [
+        fact
+        for call in reversed(calls)
+        for fact in flatten(call.result or {"error": call.error}, Place(call.name), cast)
+    ]
+
+
+def flatten(value: Any, place: Place, cast: Cast) -> Iterator[Fact]:
+    if isinstance(value, dict):
+        if place.path:  # The result's own name, such as a team's, is no one's in particular.
+            place = owned(value, place, cast)
+        for field, item in value.items():
+            if field not in NO_FACTS:
+                yield from flatten(item, replace(place, path=(*place.path, field)), cast)
+    elif isinstance(value, list):
+        for item in value:
+            yield from flatten(item, place, cast)
+    elif isinstance(value, str):
+        yield from quoted(value, place, cast)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield Fact(place, value, measures_of_field(place.path[-1]))
+
+
+def owned(fields: Json, place: Place, cast: Cast) -> Place:
+    if isinstance(name := fields.get("name"), str):
+        owners = cast.in_game(name, fields.get("club")) or {
+            cast.other(name, fields.get("manager"), fields.get("team"))
+        }
+        return Place(place.tool, frozenset(owners))
+    # A transfer belongs to both its players, and a match to both its clubs.
+    named = [cast.in_game(item) for item in fields.values() if isinstance(item, str)]
+    return replace(place, owners=place.owners.union(*named))
+
+
+def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:
+    if len(text) > 1 and not text.strip("WDL"):  # A club's form.
+        for letter, outcome in (("W", "wins"), ("D", "draws"), ("L", "losses")):
+            yield Fact(place, text.count(letter), frozenset([outcome]), text)
+    if not any(map(str.isdigit, text)) or not (figures := list(figures_in(text))):
+        return
+    if not place.owners:
+        named = [mention.subjects for mention in cast.mentions_in(text)]
+        place = replace(place, owners=place.owners.union(*named))
+    for figure in figures:
+        measures = UNKNOWN if figure.score else figure.measures or measures_of_field(place.path[-1])
+        yield Fact(place, figure.value, measures, text, figure.score)

@@ -1,0 +1,114 @@
+"""The figures in a piece of writing: the numbers that claim something."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chat.figures.measures import MONEY, PERCENT, RANK, UNKNOWN, Measures, measures_in
+
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*[yhletr])?\b"
+DAY = r"\d\d?(?:st|nd|rd|th)?"
+NOT_FIGURES = "|".join(
+    [
+        r"`[^`\n]*`|\]\([^)\s]*\)|https?://\S+|&#\w+;",
+        r"^[ \t>#*]*\d+[.)](?=[\s*])",  # A list's numbering.
+        r"(?i:\b[bd]?(?:gw|gameweek|week)s? ?\d+(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?!\.\d))*)",
+        rf"\b{DAY} {MONTH}(?: 20\d\d)?|\b{MONTH} {DAY}\b(?!\.\d)|\b20[12]\d(?:[-–/]\d\d\b)?",
+        r"\b\d\d?:\d\d|\b\d\d?(?:\.\d\d)? ?[ap]m\b",
+        r"\b\d+ ?(?:d|h|days?|hours?|hrs?)\b(?:(?:,| and)? \d+ ?(?:h|hours?|min(?:ute)?s?)\b)?",
+        r"\b\d+ min(?:ute)?s? (?:ago|old|left|to go|away|until)\b",
+        r"\b\d[-–]\d[-–]\d\b|\b50[-–/]50\b|(?:per |/)90\b",
+        # How many were looked at is the writer's choice.
+        r"(?i:\b(?:last|next|past|previous|first|final|top|best|coming|all|those|these) )"
+        r"(?:\d\d?\b(?![.,]\d|%)|[a-z]+)",
+        r"\b[1-8][- ](?:gameweek|week|GW|game|match|fixture)(?:e?s)?\b",
+        r"(?<![\w.])[-−](?:4|8|12)\b(?!\.\d)|\b(?:4|four)-point hit",  # The rules' price for a hit.
+    ]
+)
+SPELT = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+COUNTED = r"goals|assists|clean sheets|free transfers|points|yellows?|wins|draws|defeats"
+NUMBER = re.compile(
+    rf"{NOT_FIGURES}"
+    rf"|(?P<spelt>(?i:\b(?:{'|'.join(SPELT)})))(?= (?:{COUNTED})\b)"
+    r"|(?<![\w.])(?P<score>\d[-–]\d)(?![\w%]|\.\d)"
+    r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})"
+    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts)?(?![^\W_])",
+    re.MULTILINE,
+)
+UNITS = {"%": PERCENT, " percent": PERCENT, " per cent": PERCENT, "pts": "points"}
+UNITS |= dict.fromkeys(["st", "nd", "rd", "th"], RANK)
+SCALES = {"k": 1_000, "m": 1_000_000, " million": 1_000_000}
+
+ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|some|approximately|~) ?$", re.I)
+AT_LEAST = re.compile(r"(?:over|above|more than|at least|>) ?$", re.I)
+AT_MOST = re.compile(r"(?:under|below|less than|fewer than|at most|within|sub-|<) ?$", re.I)
+BOUND_SLACK = 0.15
+WORDS_AFTER = re.compile(
+    r"[*_+]*(?:[ -](?!(?:and|but|with|to|vs?|from|in|on|for|against|so|is|at)\b)[^\W\d]+){0,3}"
+)
+WORDS_BEFORE = re.compile(r"(?:[^\W\d]+[ :(*=+~’']+){0,5}$")
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    start: int
+    end: int
+    # The true values that could fairly be written so. A score has none.
+    ranges: tuple[tuple[float, float], ...]
+    value: float
+    measures: Measures = UNKNOWN
+
+    def fits(self, value: float) -> bool:
+        """Signs are left to the words: "down 0.1" and "-0.1" are the same."""
+        return any(low <= abs(value) <= high for low, high in self.ranges)
+
+    @property
+    def score(self) -> list[str] | None:
+        return None if self.ranges else sorted(self.text[::2])
+
+
+def figures_in(text: str) -> Iterator[Figure]:
+    for match in NUMBER.finditer(text):
+        if match["score"]:
+            yield Figure(match[0], *match.span(), (), 0)
+        elif match["digits"] or match["spelt"]:
+            yield read_figure(text, match)
+
+
+def read_figure(text: str, match: re.Match[str]) -> Figure:
+    before = text[max(0, match.start() - 60) : match.start()]
+    unit, decimals = match["unit"] or "", match["decimals"] or ""
+    whole = match["digits"] or str(SPELT.index(match["spelt"].lower()) + 2)
+    value = float(f"{whole.replace(',', '')}.{decimals}")
+    low, high = span_of(value, len(decimals), before.rstrip("*")[-16:])
+    # "1.2m" may be a price or a rank, and "40%" may be stored as 0.4.
+    scales = {1, SCALES.get(unit, 1), 0.01 if UNITS.get(unit) == PERCENT else 1}
+    if match["pound"] or unit in UNITS:
+        measures = frozenset([UNITS.get(unit, MONEY)])
+    else:
+        measures = measures_beside(before, text[match.end() : match.end() + 60])
+    ranges = tuple((low * scale, high * scale) for scale in scales)
+    return Figure(match[0], *match.span(), ranges, value, measures)
+
+
+def span_of(value: float, decimals: int, before: str) -> tuple[float, float]:
+    below = above = 0.5001 * 10.0**-decimals
+    if ROUGHLY.search(before):
+        below = above = max(above, value * 0.05)
+    elif AT_LEAST.search(before):
+        above = max(2 * above, value * BOUND_SLACK)
+    elif AT_MOST.search(before):
+        below = max(2 * below, value * BOUND_SLACK)
+    return value - below, value + above
+
+
+def measures_beside(before: str, after: str) -> Measures:
+    """From "22 goals", or else from "his form is 7.2"."""
+    following, leading = WORDS_AFTER.match(after), WORDS_BEFORE.search(before)
+    if following and (measures := measures_in(following[0])):
+        return measures
+    # In "22 goals and 7", the goals are spoken for.
+    if not leading or before[: leading.start()].rstrip(" *")[-1:].isdigit():
+        return UNKNOWN
+    return measures_in(leading[0])
