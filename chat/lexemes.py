@@ -12,7 +12,8 @@ from django.db.models.functions import Cast, Concat, Lower
 ACCENTS = r"[\u0300-\u036f'\u2019]"
 SEPARATORS = r"[^a-z0-9\u00c0-\u1fff\u3040-\ud7ff]+"
 # Letters that Unicode does not split into a letter and an accent.
-STROKED, PLAIN = "øØłŁđĐðÐıßæÆ", "oollddddisaa"
+STROKED, PLAIN = "øØłŁđĐðÐı", "oollddddi"
+DOUBLE_LETTERS = {"ß": "ss", "[æÆ]": "ae", "[œŒ]": "oe", "[þÞ]": "th"}
 # Postgres refuses a word of 2 KB.
 WORD = "([^ ]{1,40})[^ ]*"
 
@@ -26,6 +27,8 @@ def folded(text: Combinable) -> Func:
     """In lower case, without accents, and with one space between words."""
     split = Func(text, template="normalize(%(expressions)s, NFKD)", output_field=TextField())
     bare = sql("regexp_replace", Lower(sql("translate", split, STROKED, PLAIN)), ACCENTS, "", "g")
+    for letter, spelling in DOUBLE_LETTERS.items():
+        bare = sql("regexp_replace", bare, letter, spelling, "g")
     return sql("btrim", sql("regexp_replace", bare, SEPARATORS, " ", "g"))
 
 
