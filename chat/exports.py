@@ -10,7 +10,7 @@ from django.db.models import F
 from accounts.models import Correction, DailySpend, User
 from chat.markdown import inert_source
 from chat.models import AgentRun, Conversation
-from chat.page.turns import runs_of
+from chat.page.turns import runs_of, unchecked_figures
 from chat.tools.registry import Json
 from fpldata.connections import in_thread
 
@@ -26,6 +26,8 @@ def conversation_markdown(conversation: Conversation) -> str:
     for run in runs_of(conversation).shown():
         parts.append("\n".join(f"> {line}" for line in run.question.splitlines()))
         parts += [run.answer, run.notice and f"_{run.notice}_"]
+        if unchecked := unchecked_figures(run):
+            parts.append(f"_Not found in the data: {', '.join(unchecked)}_")
         if names := [call.name for call in run.calls if call.result is not None]:
             parts.append(f"_Looked up: {', '.join(f'`{name}`' for name in names)}_")
     return inert_source("\n\n".join(filter(None, parts))) + "\n"
@@ -47,7 +49,10 @@ def run_record(run: AgentRun) -> Json:
         {"name": call.name, "arguments": call.arguments, "result": call.facts, "round": call.round}
         for call in run.calls
     ]
-    return {field: getattr(run, field) for field in fields} | {"tool_calls": calls}
+    return {field: getattr(run, field) for field in fields} | {
+        "figures": run.figures,
+        "tool_calls": calls,
+    }
 
 
 def account_record(user: User) -> Json:

@@ -5,9 +5,13 @@ the address of an image or a link.
 """
 
 import re
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import nh3
 import pyromark
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 # Without a query, which an open redirect would need.
@@ -25,6 +29,13 @@ TABLE_MARKUP = {
     ' style="text-align: center">': ">",
     ' style="text-align: right">': ' class="num">',
 }
+# A figure is carried through the parser by a tag of letters after its first digit. There it
+# cannot change what is bold, and no answer can guess it.
+TAG = secrets.token_hex(8)
+LOOSE_TAG = re.compile(rf"{TAG}\d+z")
+NOT_FOUND = "Not found in what was looked up. Check it before you act on it."
+
+Figure = Mapping[str, Any]
 
 
 def listed_links_only(tag: str, attribute: str, value: str) -> str | None:
@@ -36,6 +47,7 @@ cleaner = nh3.Cleaner(
     tags={"p", "br", "hr", "h3", "blockquote", "pre", "code", "em", "strong", "a"}
     | {"ul", "ol", "li", "div", "table", "thead", "tbody", "tr", "th", "td"},
     attributes={
+        "*": set(),
         "a": {"href"},
         "ol": {"start"},
         "div": {"class", "tabindex", "role", "aria-label"},
@@ -55,6 +67,28 @@ def render_markdown(text: str) -> SafeString:
             html = html.replace(plain, ours)
     # Cleaning costs ten times the parse, and an answer is drawn twenty times a second.
     return SafeString(cleaner.clean(html) if TEXT_IN_ATTRIBUTE.search(html) else html)
+
+
+def render_checked(text: str, figures: Sequence[Figure]) -> SafeString:
+    """A finished answer, with each figure marked as checked or as not found."""
+    tagged = [
+        re.sub(r"(?<=[^\W_])", f"{TAG}{place}z", figure["text"], count=1)
+        for place, figure in enumerate(figures)
+    ]
+    for figure, stand_in in reversed(list(zip(figures, tagged, strict=True))):
+        text = text[: figure["start"]] + stand_in + text[figure["end"] :]
+    html: str = render_markdown(text)
+    for figure, stand_in in zip(figures, tagged, strict=True):
+        html = html.replace(stand_in, figure_markup(figure), 1)
+    return SafeString(LOOSE_TAG.sub("", html))
+
+
+def figure_markup(figure: Figure) -> SafeString:
+    # Not a <button>, which would let a full stop wrap to the next line.
+    markup = '<span class="figure {}" role="button" tabindex="0" data-source="{}">{}</span>'
+    if figure["checked"]:
+        return format_html(markup, "checked", figure["source"], figure["text"])
+    return format_html(markup, "unchecked", NOT_FOUND, figure["text"])
 
 
 def render_unfinished(text: str) -> SafeString:

@@ -15,32 +15,32 @@ from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
 
 
-def partial(target_id: str, swap: str, html: str = "") -> str:
-    return f'<hx-partial hx-target="#{target_id}" hx-swap="{swap}">{html}</hx-partial>'
+def partial(target: str, swap: str, html: str = "") -> str:
+    return f'<hx-partial hx-target="{target}" hx-swap="{swap}">{html}</hx-partial>'
 
 
 def removal_frame(run_id: UUID) -> str:
-    return partial(f"run-{run_id}", "delete")
+    return partial(f"#run-{run_id}", "delete")
 
 
 def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
     if run.replaced:
         return removal_frame(run.pk)
-    return partial("turns", "upsert", render_turn(run, cards))
+    return partial("#turns", "upsert", render_turn(run, cards))
 
 
 def status_frame(snapshot: Snapshot | None) -> str:
     html = render_to_string("chat/_status.html", {"status": game_status(snapshot)})
-    return partial("status", "outerMorph", html)
+    return partial("#status", "outerMorph", html)
 
 
 def conversation_frame(conversation: Conversation) -> str:
     """The chat's title, and its place at the top of the list."""
     context = {"conversation": conversation, "listed": conversation}
     return (
-        partial("heading", "outerMorph", render_to_string("chat/_heading.html", context))
-        + partial(f"chat-{conversation.pk}", "delete")
-        + partial("chats", "afterbegin", render_to_string("chat/_listed.html", context))
+        partial("#heading", "outerMorph", render_to_string("chat/_heading.html", context))
+        + partial(f"#chat-{conversation.pk}", "delete")
+        + partial("#chats", "afterbegin", render_to_string("chat/_listed.html", context))
     )
 
 
@@ -69,7 +69,8 @@ async def run_frames(run: AgentRun, surroundings: str = "") -> AsyncIterator[str
     The first and last frames also carry `surroundings`, so either makes up for all the rest.
     """
     cards, trace, answer = DrawnCards(), None, ""
-    cards_id, answer_id = f"cards-{run.pk}", f"answer-{run.pk}"
+    # Only while the page shows it live, so that a late frame cannot spoil a finished turn.
+    turn = f"#run-{run.pk}[data-status=live]"
     async for state in follow(run):
         frame = ""
         if trace is None or not state.is_live:
@@ -77,9 +78,9 @@ async def run_frames(run: AgentRun, surroundings: str = "") -> AsyncIterator[str
             frame = surroundings + turn_frame(state, cards.all)
         else:
             if state.trace is not trace and (changed := cards.update(state)):
-                frame = partial(cards_id, "upsert", "".join(changed))
+                frame = partial(f"{turn} .cards", "upsert", "".join(changed))
             if state.answer != answer:
-                frame += partial(answer_id, "innerMorph", render_answer(state))
+                frame += partial(f"{turn} .answer", "innerMorph", render_answer(state))
         trace, answer = state.trace, state.answer
         if frame:
             yield frame

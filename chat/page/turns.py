@@ -7,7 +7,7 @@ from django.db.models import Subquery
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from chat.markdown import render_markdown, render_unfinished
+from chat.markdown import render_checked, render_unfinished
 from chat.models import AgentRun, AgentRunQuerySet, Conversation
 from chat.page.cards import render_card
 
@@ -15,13 +15,20 @@ TURNS_PER_PAGE = 10
 
 
 def render_answer(run: AgentRun) -> SafeString:
-    return render_unfinished(run.answer) if run.is_live else render_markdown(run.answer)
+    if run.is_live:
+        return render_unfinished(run.answer)
+    return render_checked(run.answer, run.figures)
+
+
+def unchecked_figures(run: AgentRun) -> list[str]:
+    return [figure["text"] for figure in run.figures if not figure["checked"]]
 
 
 def render_turn(run: AgentRun, cards: list[SafeString] | None = None) -> SafeString:
     if cards is None:
         cards = [render_card(run, place, call) for place, call in enumerate(run.calls)]
     context = {"run": run, "cards": cards, "answer": render_answer(run)}
+    context["unchecked"] = unchecked_figures(run)
     return render_to_string("chat/_turn.html", context)
 
 

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from allauth.account.forms import ReauthenticateForm
+from anyascii import anyascii
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
@@ -21,7 +22,7 @@ from chat.views.conversations import own_conversation, stop_all
 
 def download(name: str, extension: str) -> dict[str, str]:
     kind = {"md": "text/markdown; charset=utf-8", "json": "application/json"}[extension]
-    filename = f"{slugify(name) or 'chat'}.{extension}"
+    filename = f"{slugify(anyascii(name))[:80] or 'chat'}.{extension}"
     return {
         "Content-Type": kind,
         "Content-Disposition": content_disposition_header(True, filename) or "",

@@ -86,7 +86,7 @@ function stop() {
 
 // Streaming text is in no live region. The turn is read out once, when it has ended.
 function announce(turn) {
-  const said = [...turn.querySelectorAll(".answer, .notice")].map((part) => part.innerText);
+  const said = [...turn.querySelectorAll(".answer, .doubtful, .notice")].map((part) => part.innerText);
   byId("announcer").textContent = said.join(" ").trim() || "The cards are ready.";
 }
 
