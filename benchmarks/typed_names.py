@@ -1,5 +1,7 @@
 """Names as people might type them, each with whom it means."""
 
+import csv
+import gzip
 import random
 import re
 from collections import Counter
@@ -88,11 +90,12 @@ def forms(
             yield kind, slip(plain, chance.randrange(1, len(plain) - 1), chance)
 
 
-def strangers(snapshot: Snapshot, other: Snapshot) -> Iterator[Typed]:
-    """Another season's players who are not in this one, by names that nobody in it bears."""
+def strangers(snapshot: Snapshot, season: str) -> Iterator[Typed]:
+    """A past season's players who are not in this one, by names that nobody in it bears."""
     borne = {word for player in snapshot.players.values() for word in names_borne(player)}
-    for player in other.players.values():
-        if player.code not in snapshot.players_by_code and player.minutes:
-            yield Typed("not in the game", f"{player.first_name} {player.second_name}", None)
-            if fold(surname := max(player.name.split("."), key=len)) not in borne:
-                yield Typed("not in the game", surname, None)
+    with gzip.open(shared_path(f"history/{season}/players.csv.gz"), "rt") as rows:
+        gone = [r for r in csv.DictReader(rows) if int(r["code"]) not in snapshot.players_by_code]
+    for row in gone:
+        yield Typed("not in the game", f"{row['first_name']} {row['second_name']}", None)
+        if fold(surname := max(row["web_name"].split("."), key=len)) not in borne:
+            yield Typed("not in the game", surname, None)

@@ -13,6 +13,8 @@ class Found(Generic[Named]):
     candidates: tuple[Named, ...] = ()
     # Nobody bears the name as typed: the match is a misspelling, the candidates only look alike.
     guessed: bool = False
+    # The match's name only starts with what was typed, or with its stem.
+    completed: bool = False
 
     @property
     def ambiguous(self) -> bool:

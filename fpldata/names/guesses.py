@@ -7,7 +7,7 @@ from itertools import takewhile
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from fpldata.names.index import Kind, NameIndex
+from fpldata.names.index import PARTICLES, Kind, NameIndex
 from fpldata.names.ordinary import is_ordinary, is_surname
 from fpldata.names.spelling import is_misspelling, slips, sound
 
@@ -23,7 +23,10 @@ PET_ENDING = re.compile(r"(.{3,}?)(?:ers|ie|y|s)")
 
 def by_start(index: NameIndex, typed: str) -> Weights:
     """Szobo and Gyok, but not Roberts for Robertson."""
-    return {} if len(typed) > 5 and is_surname(typed) else starting_with(index, typed)
+    weights = starting_with(index, typed)
+    if not is_surname(typed):
+        return weights
+    return {i: w for i, w in weights.items() if len(typed) < 5 and index.fame[i] >= FAMOUS}
 
 
 def by_pet_name(index: NameIndex, typed: str) -> Weights:
@@ -32,7 +35,8 @@ def by_pet_name(index: NameIndex, typed: str) -> Weights:
     if not pet or len(pet[1]) > 4 or is_surname(typed):
         return {}
     stems = pet[1], re.sub(r"(.)\1$", r"\1", pet[1])
-    return next(filter(None, (starting_with(index, stem) for stem in stems)), {})
+    weights = next(filter(None, (starting_with(index, stem) for stem in stems)), {})
+    return {i: weight for i, weight in weights.items() if index.fame[i] >= KNOWN / 2}
 
 
 def starting_with(index: NameIndex, start: str) -> Weights:
@@ -77,12 +81,13 @@ def by_spelling(index: NameIndex, typed: str, most_slips: int) -> tuple[Weights,
 
 
 def fame_needed(typed: str, name: str, kind: Kind, apart: float) -> float:
-    if kind is not Kind.SHOWN and kind is not Kind.SURNAME:
-        # Marc and Luka are too many people's names for "March" or "Lucca" to mean one of them.
-        return FAMOUS / min(kind.value, 1) if apart <= 1 else NOBODY
     if is_surname(typed) or is_ordinary(typed):  # Foster is not Forster, but Rodgers is Rogers.
-        return KNOWN if apart < 1 else FAMOUS if apart == 1 else NOBODY
-    return fame_for_slip(typed, name, apart)
+        return KNOWN if apart < 1 and kind >= Kind.SURNAME else NOBODY
+    if kind is Kind.SHOWN or kind is Kind.SURNAME:
+        return fame_for_slip(typed, name, apart)
+    # Marc and Luka are too many people's names for "Mara" or "Lucca" to mean one of them.
+    close = apart < 1 or (apart == 1 and len(name) > 5)
+    return FAMOUS / min(kind.value, 1) if close else NOBODY
 
 
 def fame_for_slip(typed: str, name: str, apart: float) -> float:
@@ -96,15 +101,22 @@ def fame_for_slip(typed: str, name: str, apart: float) -> float:
         return 0.03 if length >= 7 else 0.2 if length == 6 else KNOWN if length == 5 else FAMOUS
     if length >= 9 and apart <= 2:
         return 0.2
-    return FAMOUS if length >= (6 if apart < 2 else 7) and apart <= 2 else NOBODY
+    return FAMOUS if length >= 6 and apart < 2 else NOBODY
 
 
 def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:
     """Those who bear every word, and whether it took a misspelling to find them."""
     ids = {player_id for word in words for player_id in bearers_of_word(index, word)}
+    ids = {i for i in ids if not only_lesser_names(index, words, i)}
     fits = {i: [word_fit(word, index.words[i]) for word in words] for i in ids}
     weights = {i: min(fit) * max(fit) for i, fit in fits.items() if min(fit) and sum(fit) >= 0.5}
     return weights, all(min(fits[i]) < SHORTENED for i in weights)
+
+
+def only_lesser_names(index: NameIndex, words: list[str], player_id: int) -> bool:
+    """"Victor da Silva" is not João Victor Gomes da Silva."""
+    kinds = (index.names.get(word, {}).get(player_id) for word in words if word not in PARTICLES)
+    return all(kind is Kind.PART for kind in kinds)
 
 
 def bearers_of_word(index: NameIndex, word: str) -> set[int]:

@@ -1,6 +1,7 @@
 """Which player a name means: the far likelier one, a choice of several, or nobody."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from fpldata.game import Player
 from fpldata.names import guesses
@@ -108,7 +109,7 @@ class Search:
         starts = {
             i: weight * Kind.FIRST_NAME.value
             for i, weight in begun.items()
-            if self.index.fame[i] * weight >= (0.3 if len(typed) < 5 else 0.03)
+            if self.index.fame[i] * weight >= (0.3 if len(typed) < 5 else 0.1)
         }
         ranked = self.ranked(starts | {i: kind.value for i, kind in bearers.items()})
         if not ranked:
@@ -116,7 +117,7 @@ class Search:
         first = next(iter(ranked))
         if bearers.get(first) is Kind.PART and self.index.fame[first] < guesses.FAMOUS:
             return Found(None, self.listed(ranked))
-        return self.choose(ranked)
+        return replace(self.choose(ranked), completed=first not in bearers)
 
     def by_spelling(self, typed: str, most_slips: int) -> Found[Player]:
         safe, alike = map(self.ranked, guesses.by_spelling(self.index, typed, most_slips))

@@ -9,7 +9,8 @@ SOUNDS_ALIKE = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"ph", "f"),
-        (r"(?<=[^aeiou])h", ""),
+        (r"(?<=[^aeiou])h|h$", ""),
+        (r"dg", "g"),
         (r"[cq]", "k"),
         (r"z", "s"),
         (r"y", "i"),

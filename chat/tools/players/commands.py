@@ -9,13 +9,14 @@ from chat.tools.naming import player_named, quoted, typed_clubs, within_limit
 from chat.tools.players.criteria import criteria_in
 from chat.tools.players.profiles import MAX_IN_FULL
 from chat.tools.registry import ToolError
-from fpldata.names import split_names
+from fpldata.names import split_names, unique_name
 
 TRANSFER_DEBATE = (
-    "The manager is weighing selling the first player for the second. Argue both sides from the"
-    " look-ups alone, under exactly these five level-3 Markdown headings: Recommendation (one"
-    " sentence), Confidence (high, medium or low, and why), Reasoning, Risks, Alternatives (from"
-    " the ranking). Say so if their positions differ, since that takes a second transfer."
+    "The manager is weighing a transfer between these two: out goes the one whom they own, or else"
+    " the first. Argue both sides from the look-ups alone, under exactly these five level-3"
+    " Markdown headings: Recommendation (one sentence), Confidence (high, medium or low, and why),"
+    " Reasoning, Risks, Alternatives (from the ranking). Say so if their positions differ, since"
+    " that takes a second transfer."
 )
 ALTERNATIVES = 6
 FILLER = re.compile(r"\b(?:top|best|most|players?|by|in|at|for|from|the|of|only)\b")
@@ -60,9 +61,12 @@ def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
     players = [player_named(ctx, name) for name in names[:3]]
     if len(names) != 2 or len(set(players)) != 2:
         raise ToolError(f"Name two different players: /transfer_debate {examples(ctx, 2)}.")
-    budget = max(player.price_tenths for player in players) / 10
-    others = {"position": players[1].position.value, "max_price": budget, "limit": ALTERNATIVES}
-    return [Call("get_players", {"names": names}), Call("rank_players", others)]
+    calls = [Call("get_players", {"names": names})]
+    sold, bought = sorted(players, key=lambda player: player.id not in ctx.owned_ids)
+    sell, buy = (unique_name(ctx.snapshot, player) for player in (sold, bought))
+    if ctx.squad_ready and sold.id in ctx.owned_ids and bought.id not in ctx.owned_ids:
+        calls.append(Call("check_transfers", {"sell": [sell], "buy": [buy]}))
+    return [*calls, Call("rank_players", {"replacing": sell, "limit": ALTERNATIVES})]
 
 
 def typed_names(ctx: ToolContext, text: str) -> list[str]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from chat.tools.context import ToolContext
 from chat.tools.own import HOW_TO_LINK
 from chat.tools.players.sorting import Sorting
+from chat.tools.players.vacancy import Vacancy
 from chat.tools.registry import ToolError
 from fpldata.form.measures import Measure
 from fpldata.form.totals import Column
@@ -27,6 +28,7 @@ class Filters:
     yellow_cards: int | None
     available_only: bool
     own_squad: bool
+    vacancy: Vacancy | None
 
     def passing(self, ctx: ToolContext, sorting: Sorting) -> Mask:
         if self.own_squad and not ctx.owned_ids:
@@ -48,12 +50,14 @@ class Filters:
             and self.position in (None, player.position)
             and (not self.available_only or player.status is Status.AVAILABLE)
             and (not self.clubs or ctx.snapshot.club_of(player) in self.clubs)
+            and (not self.vacancy or self.vacancy.admits(player))
         )
 
     @property
     def description(self) -> str | None:
         parts = [
             self.own_squad and "your squad",
+            self.vacancy and self.vacancy.description,
             self.position,
             *(club.name for club in self.clubs),
             described(self.prices, "£{:.1f}m"),

@@ -73,7 +73,7 @@ class Drawing(Facts):
 class Profile(PlayerRow):
     full_name: str | None = None
     code: int
-    read_from: str | None = None  # The misspelling that was typed.
+    read_from: str | None = None  # What was typed, if we had to guess from it.
     namesakes: list[str] | None = None
     status: Status
     news: str | None = None
@@ -144,7 +144,7 @@ def get_players(
     opponent = club_named(ctx, against_club) if against_club else None
     profiles = [outline(ctx, player, weeks) for player in matches]
     for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
-        profile.read_from = name if found.guessed else None
+        profile.read_from = name if found.guessed or found.completed else None
         profile.namesakes = labels(ctx.snapshot, found.candidates[:3]) or None
         if len(profiles) <= MAX_IN_FULL:
             add_detail(ctx, profile, player)

@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, clubs_named
+from chat.tools.naming import Name, clubs_named, player_named
 from chat.tools.players.filters import Filters
 from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
+from chat.tools.players.vacancy import vacancy_of
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import GameweekNumber, Horizon, joined, rated_label
 from fpldata.form.bookings import next_ban
@@ -71,12 +72,14 @@ def rank_players(
     yellow_cards: Annotated[int, Field(ge=0, le=20)] | None = None,
     available_only: bool = False,
     own_squad: bool = False,
+    replacing: Name | None = None,
     limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] = 10,
 ) -> Ranking:
     """Find and rank players. Bounds are inclusive, prices in millions, ownership overall.
 
     Past measures cover the season or `last_gameweeks`; expected ones cover `next_gameweeks`.
     "Due a goal" is goals_minus_xg, lowest. Rows sorted by yellow_cards say when a ban comes.
+    `replacing` keeps to those who could take that player's place: budget, position, club limit.
     """
     sorting = Sorting.of(ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks)
     filters = Filters(
@@ -88,6 +91,7 @@ def rank_players(
         yellow_cards=yellow_cards,
         available_only=available_only,
         own_squad=own_squad,
+        vacancy=vacancy_of(ctx, player_named(ctx, replacing)) if replacing else None,
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None
