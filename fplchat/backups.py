@@ -31,16 +31,18 @@ class Client:
         with connect() as database:
             major = database.info.server_version // 10_000
         given = connection.get_connection_params()
-        self.password = given.pop("password", "")
-        self.address = make_conninfo(**{k: v for k, v in given.items() if isinstance(v, str | int)})
+        # Any user of the machine can read a command line, but not an environment.
+        self.environment = dict(os.environ)
+        if "password" in given:
+            self.environment["PGPASSWORD"] = given.pop("password")
+        options = {name: value for name, value in given.items() if isinstance(value, str | int)}
+        self.address = make_conninfo("", **options)
         package = replace(package_for(major), programs=("pg_dump", "pg_restore", "psql"))
         self.folder = programs_folder(package, run_as={})
 
     def run(self, program: str, *arguments: str | Path) -> None:
-        # Any user of the machine can read a command line.
-        environment = {**os.environ, "PGPASSWORD": self.password}
         command = [self.folder / program, *arguments]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
         if done.returncode:
             raise CommandError(f"{done.stderr.strip()}\nNothing was changed.")
 

@@ -16,6 +16,11 @@ def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=settings.PORT, help="Default: PORT, or 8000.")
 
 
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def listen(host: str, port: int) -> socket.socket:
     if port not in range(65536):
         raise CommandError(f"{port} is not a port. Choose one up to 65535.")

@@ -84,8 +84,8 @@ class EmbeddedPostgres(Server):
         draft = f"{folder}/draft"
         initdb = ["-D", draft, "-U", "fplchat", "-A", "trust", "-E", "UTF8"]
         _run([programs / "initdb", *initdb], **options)
-        single_user = [programs / "postgres", "--single", "-D", draft, "postgres"]
-        _run(single_user, input="CREATE DATABASE fplchat\n", **options)
+        single_user = ["--single", "-D", draft, "postgres"]
+        _run([programs / "postgres", *single_user], input="CREATE DATABASE fplchat\n", **options)
         (self.folder / "draft").rename(self.folder / "data")
 
 

@@ -13,6 +13,7 @@ from fplchat.local.children import STOP_SIGNALS, Child
 from fplchat.local.embedded import EmbeddedServers
 from fplchat.local.home import Home
 from fplchat.local.locks import wait_until
+from fplchat.settings.environment import text
 
 WEB_GRACE_SECONDS = 40
 # make and uv can pass on a signal that the terminal has already sent us.
@@ -31,6 +32,8 @@ class Supervisor:
         port, fd = listener.getsockname()[1], listener.fileno()
         self.metrics = home.private / f"metrics-{port}"
         shared = {"PORT": str(port), "PROMETHEUS_MULTIPROC_DIR": str(self.metrics)}
+        # The terminal is for a person: only trouble is logged, unless they ask for more.
+        shared["LOG_LEVEL"] = text("LOG_LEVEL", "WARNING")
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
         self.background = [
             Child("refresh worker", ["worker", "refresh"], shared),

@@ -4,9 +4,12 @@ import socket
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+import structlog
 from django.core.management import BaseCommand
 
-from fplchat.listener import add_address_arguments, listen
+from fplchat.listener import add_address_arguments, address_of, listen
+
+log = structlog.get_logger(__name__)
 
 OPEN_FILES = 16_384
 
@@ -29,7 +32,9 @@ class Command(BaseCommand):
         # What is loaded by now lives for ever. Scanning it again would pause every stream.
         gc.collect()
         gc.freeze()
+        log.info("serving", address=address_of(listener))
         WebServer(application, listener, drain).run()
+        log.info("stopped")
 
 
 def allow_many_sockets() -> None:

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from redis import RedisError
 
-from fplchat.listener import add_address_arguments, listen
+from fplchat.listener import add_address_arguments, address_of, listen
 from fplchat.local.database import migrate_if_needed, servers
 from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, is_serving
@@ -56,10 +56,8 @@ class Command(BaseCommand):
                 raise CommandError("The web process cannot start. Its reason is above.")
 
     def announce(self, listener: socket.socket) -> None:
-        host, port = listener.getsockname()[:2]
-        local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         public = f", for {settings.FPLCHAT_URL}" if settings.FPLCHAT_URL else ""
-        self.say(f"FPL Chat is at {local}{public} (Ctrl-C stops it)")
+        self.say(f"FPL Chat is at {address_of(listener)}{public} (Ctrl-C stops it)")
         if settings.DEMO:
             self.say("This is the demo: its season, clubs and players are fictional.")
         if not settings.ANTHROPIC_API_KEY:

@@ -1,0 +1,53 @@
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from accounts.tokens import issue_token
+from fplchat.local.locks import wait_until
+from tests.local.processes import PATIENCE_SECONDS, Running, answers
+
+
+@pytest.fixture
+def web(demo, claude, alice):
+    model = {"ANTHROPIC_API_KEY": "scripted", "ANTHROPIC_BASE_URL": claude.url}
+    with Running("serve", "--port=0", **model) as web:
+        web.address = web.ready_at()
+        yield web
+
+
+def test_an_answer_under_way_finishes_after_sigterm(web, claude, alice):
+    script = claude.will_say("Captain the one in form.", hold_after=2)
+    with ThreadPoolExecutor() as threads, socket.socket() as half_a_request:
+        half_a_request.connect(("127.0.0.1", httpx.URL(web.address).port))
+        half_a_request.sendall(b"GET / HTTP/1.1\r\n")
+        reply = threads.submit(
+            httpx.post,
+            f"{web.address}/api/chat?note=private",
+            json={"question": "Who should I captain?"},
+            headers={"Authorization": f"Bearer {issue_token(alice, 'test')}"},
+            timeout=PATIENCE_SECONDS,
+        )
+        assert script.holding.wait(PATIENCE_SECONDS)
+        web.process.terminate()
+        assert wait_until(lambda: not answers(f"{web.address}/health"), PATIENCE_SECONDS)
+        script.released.set()
+        assert reply.result().json()["answer"] == "Captain the one in form."
+        assert web.process.wait(PATIENCE_SECONDS) == 0
+    web.says("stopped")
+    assert "private" not in web.output
+    assert "Traceback" not in web.output
+
+
+def test_a_huge_body_is_refused_however_it_is_sent(web, settings):
+    huge = b"x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    for body in (huge, iter([huge])):
+        refusal = httpx.post(f"{web.address}/api/chat", content=body)
+        assert refusal.status_code == 413
+        assert "at most" in refusal.json()["detail"]
+
+    with socket.create_connection(("127.0.0.1", httpx.URL(web.address).port), 30) as client:
+        client.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
+        assert client.recv(100).startswith(b"HTTP/1.1 413")
+    assert answers(f"{web.address}/health")
