@@ -10,6 +10,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
+CELERY_IMPORTS = ["fpldata.planner.tasks"]
 CELERY_TASK_ROUTES = {"fpldata.planner.*": {"queue": "solve"}}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "fplchat.beat:Scheduler"

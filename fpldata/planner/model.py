@@ -10,7 +10,7 @@ import numpy as np
 
 from fpldata.game import Chip, Position
 from fpldata.planner.problem import Problem, Schedule, Wish
-from fpldata.planner.program import Builder, Floats, Indices, Mask
+from fpldata.planner.program import INFINITY, Builder, Floats, Indices, Mask
 from fpldata.rules.chips import TRANSFER_CHIPS
 
 
@@ -27,6 +27,7 @@ class Market:
         self.owned = self.among(tuple(problem.selling_tenths))
         selling = [problem.selling_tenths.get(p.id, p.price_tenths) for p in players]
         self.discounts = self.prices - selling
+        self.withdrawn = np.array([not p.on_sale for p in players])
         self.keepers = self.playing(Position.GKP)
 
     def among(self, ids: tuple[int, ...]) -> Mask:
@@ -115,6 +116,7 @@ class Model:
         build.put(build.rows(sizes, sizes)[market.positions], squad)
         stage = Stage(squad, *self._add_money(squad, before))
         self._limit_clubs(week, squad)
+        build.at_most(squad[market.withdrawn], before.squad[market.withdrawn])
         if week in self._moves:
             stage.buys = build.columns(np.zeros(len(squad)))
             self._own_rows.append(build.at_most(squad, before.squad, stage.buys))
@@ -257,5 +259,6 @@ class Model:
             build.bound(stage.squad[among(wish.own_ids)], lower=1)
             build.bound(np.array([stage.squad, fielded.squad])[:, among(wish.avoid_ids)], upper=0)
             build.bound(stage.bank, lower=wish.min_bank_tenths)
-            if wish.unlike_ids:
-                build.row((stage.squad[among(wish.unlike_ids)], 1), upper=len(wish.unlike_ids) - 1)
+            for quota in wish.quotas:
+                most = INFINITY if quota.most is None else quota.most
+                build.row((stage.squad[among(quota.ids)], 1), lower=quota.least, upper=most)

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from fpldata.game import Chip, Position, Record, Rules
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
@@ -16,6 +18,7 @@ class Candidate(Record, frozen=True, kw_only=True):
     club_id: int
     price_tenths: int
     points: tuple[float, ...]  # Expected, week by week.
+    on_sale: bool = True  # One who has left the league can be kept, but never bought.
 
 
 class ChipOption(Record, frozen=True, kw_only=True):
@@ -24,7 +27,16 @@ class ChipOption(Record, frozen=True, kw_only=True):
     chip: Chip
     weeks: tuple[int, ...]
     forced: bool = False
+    active: bool = False  # Already played for the coming deadline, so even doing nothing has it.
     worth: float = 0.0  # The points that it would bring if it were kept for later.
+
+
+class Quota(Record, frozen=True, kw_only=True):
+    """How many of some players a squad holds."""
+
+    ids: tuple[int, ...]
+    least: int = 0
+    most: int | None = None
 
 
 class Wish(Record, frozen=True, kw_only=True):
@@ -35,7 +47,7 @@ class Wish(Record, frozen=True, kw_only=True):
     last_week: int | None = None
     own_ids: tuple[int, ...] = ()
     avoid_ids: tuple[int, ...] = ()
-    unlike_ids: tuple[int, ...] = ()  # Not all of these together.
+    quotas: tuple[Quota, ...] = ()
     max_moves: int | None = None  # In all, wildcards apart.
     max_hits: int | None = None  # In any one week.
     min_bank_tenths: int = 0
@@ -73,6 +85,10 @@ class Problem(Record, frozen=True, kw_only=True):
     wishes: tuple[Wish, ...] = ()
     values: Values = Values()
 
+    @property
+    def last_gameweek(self) -> int:
+        return self.first_gameweek + self.horizon - 1
+
     def is_unlimited(self, week: int, chip: Chip | None) -> bool:
         """Whether the week's moves are free, and leave the free transfers as they were."""
         return chip in TRANSFER_CHIPS or (self.opening and week == 0)
@@ -94,6 +110,9 @@ class Problem(Record, frozen=True, kw_only=True):
     def moves_cost(self, free: int, moves: int) -> float:
         return self.values.hit_cost * max(0, moves - free) + self.values.move_cost * moves
 
+    def wishing(self, *wishes: Wish) -> "Problem":
+        return replace(self, wishes=self.wishes + wishes)
+
     def chip_worth(self, chip: Chip, week: int) -> float:
         return next(o.worth for o in self.chips if o.chip == chip and week in o.weeks)
 
@@ -105,7 +124,7 @@ class Week(Record, frozen=True, kw_only=True):
     bought_ids: tuple[int, ...]
     lineup: Lineup
     free_transfers: int  # Before the week's moves.
-    hits: int
+    hits: int  # Moves that were paid for.
     bank_tenths: int  # After them.
     points: float  # Expected of those who score, less hits.
 

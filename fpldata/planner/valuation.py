@@ -48,7 +48,16 @@ def play_out(problem: Problem, squads: Sequence[Collection[int]], chips: Schedul
 
 
 def do_nothing(problem: Problem) -> Plan:
-    return play_out(problem, [problem.selling_tenths] * problem.horizon, {})
+    return keep_squad(problem, problem.selling_tenths)
+
+
+def keep_squad(problem: Problem, squad: Collection[int]) -> Plan:
+    """This squad for the coming deadline and no move after, with no chip but one already active."""
+    active = next((option.chip for option in problem.chips if option.active), None)
+    later = problem.selling_tenths if active == Chip.FREE_HIT else squad
+    return play_out(
+        problem, [squad] + [later] * (problem.horizon - 1), {0: active} if active else {}
+    )
 
 
 def lineup_value(

@@ -1,0 +1,49 @@
+"""A plan is played through the game's own rules, which share no code with the solver's model."""
+
+from collections.abc import Iterator
+
+from fpldata.planner.problem import Plan, Week
+from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.scoring import HIT_POINTS
+from fpldata.rules.squads import formation_breaches
+from fpldata.rules.transfers import (
+    Squad,
+    after_deadline,
+    apply_transfers,
+    play_chip,
+    transfer_breaches,
+)
+from fpldata.snapshot import Snapshot
+
+
+class IllegalPlan(Exception):
+    """A fault of ours: the user must never see this plan."""
+
+
+def check_plan(snapshot: Snapshot, squad: Squad, plan: Plan) -> None:
+    rules = snapshot.rules
+    for week in plan.weeks:
+        if week.chip and week.chip != squad.chip:
+            if obstacle := chip_obstacle(rules, squad.chips_played, week.chip, week.gameweek):
+                raise IllegalPlan(obstacle)
+            squad = play_chip(squad, week.chip)
+        after = apply_transfers(rules, snapshot.players, squad, week.sold_ids, week.bought_ids)
+        if faults := list(faults_in(snapshot, squad, after, week)):
+            raise IllegalPlan(f"GW{week.gameweek}: {faults}")
+        squad = after_deadline(rules, after, snapshot.season.start_year)
+
+
+def faults_in(snapshot: Snapshot, before: Squad, after: Squad, week: Week) -> Iterator[object]:
+    rules, players, lineup = snapshot.rules, snapshot.players, week.lineup
+    yield from transfer_breaches(rules, players, before, week.sold_ids, week.bought_ids)
+    yield from formation_breaches(rules, [players[id_] for id_ in lineup.starters])
+    claims = {
+        "gameweek": week.gameweek == after.gameweek,
+        "chip": week.chip == after.chip,
+        "squad": sorted(week.squad_ids) == sorted(after.purchase_tenths),
+        "armbands": len({lineup.captain_id, lineup.vice_id} & set(lineup.starters)) == 2,
+        "bank": week.bank_tenths == after.bank_tenths,
+        "hit": week.hits * HIT_POINTS == after.hit - before.hit,
+        "free transfers": before.first_week or week.free_transfers == before.free_transfers,
+    }
+    yield from (f"wrong {claim}" for claim, holds in claims.items() if not holds)

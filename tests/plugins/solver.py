@@ -1,0 +1,42 @@
+"""A real Celery worker on the solve queue."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+WORKER = """
+import pathlib, sys
+from celery.signals import worker_ready
+from fplchat.celery import app
+worker_ready.connect(lambda **_: pathlib.Path(sys.argv[1]).touch(), weak=False)
+app.start("--quiet worker -Q solve -P solo --without-gossip --without-mingle".split())
+"""
+
+
+@contextmanager
+def solve_worker():
+    with TemporaryDirectory() as folder:
+        ready = Path(folder, "ready")
+        environment = os.environ | {"CELERY_SKIP_CHECKS": "1"}
+        worker = subprocess.Popen([sys.executable, "-c", WORKER, ready], env=environment)
+        try:
+            while not ready.exists():
+                assert worker.poll() is None, "The solve worker did not start."
+                time.sleep(0.02)
+            yield worker
+        finally:
+            worker.kill()
+            worker.wait()
+
+
+@pytest.fixture(scope="module")
+def solver(servers):
+    """Any tool that plans needs this. It lasts a module, so that others can test being without."""
+    with solve_worker() as worker:
+        yield worker
