@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import Correction, KnownTeam, User
 from accounts.models.team import as_json
 from accounts.team.known import reader_on_behalf_of, store
-from accounts.team.statements import Link, Statement
+from accounts.team.statements import Bank, FreeTransfers, Link, Statement
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry
 from fpldata.connections import in_thread
@@ -53,7 +53,7 @@ class Writer:
 
     @transaction.atomic
     def _record(self, team: KnownTeam | None, said: Sequence[Statement]) -> list[Correction]:
-        return [
+        corrections = [
             Correction.objects.update_or_create(
                 user=self.user,
                 turn_id=self.turn_id,
@@ -69,6 +69,11 @@ class Writer:
             )[0]
             for statement in said
         ]
+        # A balance given along with a transfer is the one after it, whichever is recorded first.
+        balances = [Bank.__name__, FreeTransfers.__name__]
+        turn = Correction.objects.owned_by(self.user).filter(turn_id=self.turn_id)
+        turn.filter(subject__in=balances).update(said_at=timezone.now())
+        return corrections
 
     async def undo(self, ids: Sequence[int] = ()) -> list[Correction]:
         """Those with these ids, or else the latest turn's since the last deadline."""

@@ -56,3 +56,8 @@ def require_players(ctx: ToolContext, team: Team, partial: bool) -> None:
         raise ToolError(f"FPL hides this team's picks until {deadline}. Until then, {HOW_TO_TYPE}")
     if size < whole and not partial:
         raise ToolError(f"Only {size} of the squad's {whole} players are known. Type all {whole}.")
+
+
+def require_deadline(ctx: ToolContext) -> None:
+    if ctx.snapshot.next_gameweek(ctx.now) is None:
+        raise ToolError(f"The last deadline of {ctx.snapshot.name} has passed.")

@@ -21,6 +21,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 15,
         "options": {"expire_seconds": 15},
     },
+    "Fetch linked squads that a deadline has left behind": {
+        "task": "accounts.tasks.catch_up_squads",
+        "schedule": 60,
+        "options": {"expire_seconds": 60},
+    },
     "End answers whose process has died": {
         "task": "chat.tasks.sweep_runs",
         "schedule": 15,

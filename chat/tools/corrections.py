@@ -1,0 +1,168 @@
+"""The tools that remember what FPL cannot tell us, and that take it back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from accounts.team.known import public_team
+from accounts.team.statements import Link, Minutes, TransferMade, TypedSquad
+from accounts.team.writing import Writer
+from chat.tools.context import ToolContext
+from chat.tools.correcting import Draft
+from chat.tools.naming import Name, player_named
+from chat.tools.own import own_team, reader_for, require_deadline
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.squad import SquadText, money_statements, own_facts
+from chat.tools.squad_facts import Money, Noted, SquadFacts, money_of, noted
+from chat.tools.transfers import Names, player_among, player_to_buy
+from fpldata.game import Chip
+
+MAX_CORRECTIONS = 200  # Standing, in one gameweek.
+
+Ids = Annotated[Sequence[Annotated[int, Field(ge=1, lt=2**63)]], Field(max_length=MAX_CORRECTIONS)]
+
+
+class PlayerPrice(Facts):
+    name: Name
+    price: Annotated[float, Field(ge=1, le=30)]
+
+
+class PlayerMinutes(Facts):
+    name: Name
+    minutes: Annotated[int, Field(ge=0, le=90, description="Out 0, benched 15, starts 85.")]
+
+
+class Saved(Facts):
+    saved: list[Noted]
+    holds: str
+    notes: list[str] | None
+    now: Money | None
+    squad: SquadFacts | None
+
+
+class Undone(Facts):
+    undone: list[Noted] | None
+    restored: list[Noted] | None
+    note: str = "Only our notes changed. A transfer confirmed on FPL cannot be undone."
+    now: Money | None
+
+
+@tool(card="corrections", activity="Noting that", writes=True)
+async def correct_squad(
+    ctx: ToolContext,
+    sold: Names = (),
+    bought: Names = (),
+    prices: Annotated[
+        Sequence[PlayerPrice], Field(max_length=30, description="Paid or received, if stated.")
+    ] = (),
+    bank: Annotated[float | None, Field(ge=0, le=100, description="Now, in millions.")] = None,
+    free_transfers: Annotated[int | None, Field(ge=0, le=15, description="Left now.")] = None,
+    chip: Chip | None = None,
+    chip_gameweek: Annotated[int | None, Field(ge=1, le=60, description="If past.")] = None,
+    minutes: Annotated[Sequence[PlayerMinutes], Field(max_length=30)] = (),
+    squad: Annotated[SquadText | None, Field(description="Their squad, as they typed it.")] = None,
+) -> Saved:
+    """Remember what the user states and FPL hides until the deadline: transfers already made,
+    bank, free transfers, a chip played, their squad, or minutes to assume for any player.
+    Not for ideas. It changes nothing on FPL."""
+    require_deadline(ctx)
+    require_room(ctx)
+    about_squad = any(
+        (sold, bought, prices, chip, squad, bank is not None, free_transfers is not None)
+    )
+    draft = await start_draft(ctx, sold, bool(squad), about_squad)
+    if chip:
+        draft.play(chip, chip_gameweek)
+    if squad:
+        draft.type_in(squad)
+    note_transfers(ctx, draft, sold, bought, prices)
+    draft.say(*money_statements(ctx, bank, free_transfers))
+    if sold:
+        draft.balance(len(sold))
+    draft.say(*(Minutes(player_named(ctx, each.name).id, each.minutes) for each in minutes))
+    if not draft.said:
+        raise ToolError("There is nothing to save. Give what the user stated.")
+    saved = await writer_for(ctx).record(ctx.notebook.linked, list(draft.said.values()))
+    await ctx.reload()
+    until = f"until the GW{ctx.notebook.gameweek} deadline"
+    return Saved(
+        saved=noted(ctx.snapshot, saved),
+        holds=f"In every chat, {'until changed' if about_squad and not ctx.entry_id else until}.",
+        notes=draft.notes or None,
+        now=money_of((await own_team(ctx)).team.squad) if about_squad and not squad else None,
+        squad=await own_facts(ctx) if squad else None,
+    )
+
+
+async def start_draft(
+    ctx: ToolContext, sold: Sequence[str], typed: bool, about_squad: bool
+) -> Draft:
+    """From the team as it would be had no earlier try at this turn saved the same things."""
+    notebook = ctx.notebook
+    public = await public_team(notebook, reader_for(ctx)) if about_squad else notebook.stored
+    turn = [c for c in notebook.corrections if c.turn_id == ctx.turn_id]
+    made = {c.statement.sold_id: c for c in turn if isinstance(c.statement, TransferMade)}
+    owned = {*notebook.corrected(public).team.squad.purchase_tenths, *made}
+    sold_ids = {player_among(ctx, name, owned).id for name in sold}
+    repeated = [correction for player_id, correction in made.items() if player_id in sold_ids]
+    repeated += [c for c in turn if typed and isinstance(c.statement, TypedSquad)]
+    rest = [correction for correction in notebook.corrections if correction not in repeated]
+    return Draft(ctx, replace(notebook, corrections=rest).corrected(public).team)
+
+
+def note_transfers(
+    ctx: ToolContext,
+    draft: Draft,
+    sold_names: Sequence[str],
+    bought_names: Sequence[str],
+    prices: Sequence[PlayerPrice],
+) -> None:
+    owned = draft.team.squad.purchase_tenths.keys()
+    sold = [player_among(ctx, name, owned) for name in sold_names]
+    bought = [player_to_buy(ctx, name, sold) for name in bought_names]
+    involved = {*owned, *(player.id for player in bought)}
+    stated = {player_among(ctx, each.name, involved): round(each.price * 10) for each in prices}
+    if sold or bought:
+        draft.transfer(sold, bought, {player.id: tenths for player, tenths in stated.items()})
+    for player, tenths in stated.items():
+        if player not in (*sold, *bought):
+            draft.paid(player, tenths)
+
+
+@tool(card="undone", activity="Taking that back", writes=True)
+async def undo_corrections(
+    ctx: ToolContext,
+    ids: Annotated[Ids, Field(description="Omit for the latest.")] = (),
+    restore: Annotated[bool, Field(description="Bring undone ones back.")] = False,
+) -> Undone:
+    """Take back corrections, or a linking or unlinking of the user's team."""
+    if restore and not ids:
+        raise ToolError("Give the ids of the corrections to bring back.")
+    writer = writer_for(ctx)
+    changed = await (writer.redo(ids) if restore else writer.undo(ids))
+    if not changed:
+        raise ToolError(
+            "There is no such correction." if ids else "Nothing was saved since the last deadline."
+        )
+    await ctx.reload()
+    notes = noted(ctx.snapshot, changed)
+    about_squad = any(not isinstance(c.statement, Link | Minutes) for c in changed)
+    return Undone(
+        undone=None if restore else notes,
+        restored=notes if restore else None,
+        now=money_of((await own_team(ctx)).team.squad) if about_squad and ctx.squad_ready else None,
+    )
+
+
+def writer_for(ctx: ToolContext) -> Writer:
+    return Writer(ctx.user, ctx.snapshot, ctx.now, ctx.turn_id)
+
+
+def require_room(ctx: ToolContext) -> None:
+    if (
+        sum(c.gameweek == ctx.notebook.gameweek for c in ctx.notebook.corrections)
+        >= MAX_CORRECTIONS
+    ):
+        raise ToolError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")

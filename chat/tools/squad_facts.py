@@ -1,0 +1,274 @@
+"""A team as the tools report it: players, money, chips, and what needs attention."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from django.utils import timezone
+
+from accounts.models import Correction
+from chat.tools.breaches import describe_breach
+from chat.tools.calls import describe_span
+from chat.tools.context import ToolContext
+from chat.tools.naming import gameweek_label
+from chat.tools.pitch import Pitch, flag_of, pitch
+from chat.tools.registry import Facts
+from fpldata.game import Chip, Player, Position, Status
+from fpldata.managers.squad import Team
+from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, chips_left, unused_windows
+from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
+from fpldata.rules.money import pounds
+from fpldata.rules.scoring import HIT_POINTS
+from fpldata.rules.squads import club_breaches
+from fpldata.rules.transfers import Squad, selling_prices
+from fpldata.snapshot import Snapshot, grouped
+
+
+class Noted(Facts):
+    id: int
+    text: str
+
+
+class MoneyCard(Facts):
+    active_chip: str | None
+
+
+class Money(Facts):
+    free_transfers: int
+    unlimited_transfers: bool | None
+    transfers_made: int | None
+    hit: int | None
+    bank: float
+    active_chip: Chip | None
+    card: MoneyCard
+
+
+class OwnedPlayer(Facts):
+    name: str
+    code: int
+    club: str
+    position: Position
+    role: str | None
+    price: float
+    purchase_price: float
+    selling_price: float
+    fixture: str | None
+    expected_points: float | None
+    flag: str | None
+
+
+class UnevenWeek(Facts):
+    gameweek: int
+    players_with_a_match: int
+    blank: list[str] | None
+    double: list[str] | None
+
+
+class SquadCard(MoneyCard):
+    pitch: Pitch
+    chips: list[str]
+
+
+class SquadFacts(Money):
+    name: str | None
+    manager: str | None
+    entry: int | None
+    gameweek: int | None
+    basis: str
+    selling_value: float
+    chips_available: list[Chip]
+    chip_notes: list[str] | None
+    lineup_expected_points: float | None
+    players: list[OwnedPlayer]
+    blanks_and_doubles: list[UnevenWeek]  # Empty: none is confirmed.
+    warnings: list[str] | None
+    assumed: list[str] | None
+    corrections: list[Noted] | None
+    rules: str
+    card: SquadCard
+
+
+def noted(snapshot: Snapshot, corrections: Sequence[Correction]) -> list[Noted]:
+    return [Noted(id=c.pk, text=c.statement.describe(snapshot.players)) for c in corrections]
+
+
+def money_of(squad: Squad) -> Money:
+    return Money(
+        free_transfers=squad.free_transfers,
+        unlimited_transfers=squad.unlimited or None,
+        transfers_made=squad.transfers_made or None,
+        hit=squad.hit or None,
+        bank=squad.bank_tenths / 10,
+        active_chip=squad.chip,
+        card=MoneyCard(active_chip=squad.chip and CHIP_NAMES[squad.chip]),
+    )
+
+
+def squad_facts(
+    ctx: ToolContext,
+    team: Team,
+    corrections: Sequence[Correction] = (),
+    warnings: Sequence[str] = (),
+) -> SquadFacts:
+    snapshot, squad, rules = ctx.snapshot, team.squad, ctx.snapshot.rules
+    players = [snapshot.players[player_id] for player_id in squad.purchase_tenths]
+    points = {p.id: ctx.forecast.points(p.id, squad.gameweek) for p in players}
+    forecast = squad.gameweek in ctx.forecast.gameweeks
+    season_on = squad.gameweek in snapshot.gameweeks
+    lineup = team.lineup or unarmed(best_lineup(rules, players, points))
+    sells_for = selling_prices(rules, snapshot.players, squad)
+    chips = chips_left(rules, squad.chips_played, squad.gameweek)
+    figures = {
+        i: f"{points[i]:.1f} xP" if forecast else pounds(tenths) for i, tenths in sells_for.items()
+    }
+    money = money_of(squad)
+    return SquadFacts(
+        **money.model_dump(exclude={"card"}),
+        name=team.name or None,
+        manager=team.manager or None,
+        entry=team.entry_id,
+        gameweek=squad.gameweek if season_on else None,
+        basis=basis_of(snapshot, team, corrected=bool(corrections)),
+        selling_value=sum(sells_for.values()) / 10,
+        chips_available=chips,
+        chip_notes=list(chip_notes(snapshot, squad)) or None,
+        lineup_expected_points=(
+            round(lineup_points(lineup, points, squad.chip), 1) if forecast else None
+        ),
+        players=[
+            OwnedPlayer(
+                name=player.name,
+                code=player.code,
+                club=snapshot.club_of(player).short_name,
+                position=player.position,
+                role=role_of(team.lineup, player.id),
+                price=player.price_tenths / 10,
+                purchase_price=squad.purchase_tenths[player.id] / 10,
+                selling_price=sells_for[player.id] / 10,
+                fixture=(
+                    gameweek_label(snapshot, player.club_id, squad.gameweek) if season_on else None
+                ),
+                expected_points=round(points[player.id], 1) if forecast else None,
+                flag=flag_text(player),
+            )
+            for player in (snapshot.players[i] for i in lineup.starters + lineup.bench)
+        ],
+        blanks_and_doubles=uneven_weeks(snapshot, players, squad.gameweek),
+        warnings=[*warnings, *warnings_about(snapshot, team, players)] or None,
+        assumed=list(assumptions(team)) or None,
+        corrections=noted(snapshot, corrections) or None,
+        rules=(
+            f"Up to {rules.max_free_transfers} free transfers can be banked; each extra costs"
+            f" {HIT_POINTS} points. A Wildcard or Free Hit keeps those banked, and adds none."
+            " No Free Hit two gameweeks running. Half of a price rise is kept, rounded down."
+        ),
+        card=SquadCard(
+            pitch=pitch(snapshot, lineup, min(squad.gameweek, max(snapshot.gameweeks)), figures),
+            chips=[CHIP_NAMES[chip] for chip in chips],
+            active_chip=money.card.active_chip,
+        ),
+    )
+
+
+def unarmed(lineup: Lineup) -> Lineup:
+    """We may arrange a squad to draw it, but the armband is its manager's to give."""
+    return Lineup(starters=lineup.starters, bench=lineup.bench)
+
+
+def role_of(lineup: Lineup | None, player_id: int) -> str | None:
+    if lineup is None:
+        return None
+    if player_id in lineup.bench:
+        return f"bench {lineup.bench.index(player_id) or 'keeper'}"
+    return {lineup.captain_id: "captain", lineup.vice_id: "vice"}.get(player_id)
+
+
+def flag_text(player: Player) -> str | None:
+    return (player.news or player.status.value) if flag_of(player) else None
+
+
+def basis_of(snapshot: Snapshot, team: Team, corrected: bool) -> str:
+    if team.picks_gameweek is None:
+        return "As typed, not from FPL."
+    basis = f"As at the GW{team.picks_gameweek} deadline"
+    if team.squad.chips_played.get(team.picks_gameweek) == Chip.FREE_HIT:
+        basis += ", with its Free Hit squad gone"
+    if team.squad.gameweek not in snapshot.gameweeks:
+        return f"{basis}. The season is over, so there are no more transfers."
+    if corrected:
+        return f"{basis}, with the corrections since."
+    return f"{basis}. FPL hides any moves made since."
+
+
+def chip_notes(snapshot: Snapshot, squad: Squad) -> Iterator[str]:
+    rules, played, gameweek = snapshot.rules, squad.chips_played, squad.gameweek
+    windows = unused_windows(rules, played, gameweek)
+    spans = grouped(windows, lambda w: (max(w.first_gameweek, gameweek), w.last_gameweek))
+    for (first, last), chips in sorted(spans.items()):
+        names = ", ".join(CHIP_NAMES[window.chip] for window in chips)
+        when = f"by GW{last}, or lost" if first == gameweek else f"new for GW{first}-{last}"
+        yield f"{names}: {when}."
+    if squad.chip is None:
+        left = chips_left(rules, played, gameweek)
+        yield from filter(None, (chip_obstacle(rules, played, chip, gameweek) for chip in left))
+    if used := [f"{CHIP_NAMES[chip]} GW{week}" for week, chip in sorted(played.items())]:
+        yield f"Played: {', '.join(used)}."
+
+
+def uneven_weeks(snapshot: Snapshot, players: list[Player], first: int) -> list[UnevenWeek]:
+    return [
+        UnevenWeek(
+            gameweek=gameweek,
+            players_with_a_match=sum(matches[player.club_id] > 0 for player in players),
+            blank=[player.name for player in players if not matches[player.club_id]] or None,
+            double=[player.name for player in players if matches[player.club_id] > 1] or None,
+        )
+        for gameweek, matches in snapshot.derived(matches_in_uneven_weeks).items()
+        if gameweek >= first
+    ]
+
+
+def matches_in_uneven_weeks(snapshot: Snapshot) -> dict[int, Counter[int]]:
+    counts = {
+        week: Counter(c for f in snapshot.gameweek_fixtures(week) for c in (f.home_id, f.away_id))
+        for week in snapshot.gameweeks
+    }
+    return {week: n for week, n in counts.items() if any(n[club] != 1 for club in snapshot.clubs)}
+
+
+def warnings_about(snapshot: Snapshot, team: Team, players: list[Player]) -> Iterator[str]:
+    squad, rules = team.squad, snapshot.rules
+    if team.stale_since:
+        age = describe_span(timezone.now() - team.stale_since)
+        yield f"FPL is updating or down. This is what it gave us {age} ago."
+    if team.picks_gameweek and team.picks_gameweek < squad.gameweek - 1:
+        yield f"FPL has not given us the GW{squad.gameweek - 1} picks yet, so they may differ."
+    held = Counter(player.position for player in players)
+    places = {
+        position: limits.in_squad - held[position] for position, limits in rules.positions.items()
+    }
+    if missing := [f"{count} {position}" for position, count in places.items() if count > 0]:
+        yield f"Not the whole squad: {', '.join(missing)} missing."
+    for position, count in places.items():
+        if count < 0:
+            yield f"{position}: {-count} too many."
+    for breach in club_breaches(rules, players):
+        advice = describe_breach(snapshot, breach, squad.purchase_tenths)
+        yield advice if squad.first_week else f"{advice[:-1]} with the next transfer."
+    if squad.bank_tenths < 0:
+        yield f"{pounds(-squad.bank_tenths)} over budget."
+    for player in players:
+        if player.status == Status.GONE:
+            yield f"{player.name} has left the league and will not score."
+
+
+def assumptions(team: Team) -> Iterator[str]:
+    """What we had to guess, and the user can correct."""
+    if team.squad.first_week:
+        return
+    if team.guessed_cost_ids & team.squad.purchase_tenths.keys():
+        source = "the team's first gameweek" if team.picks_gameweek else "the day of typing"
+        yield f"Unpublished purchase prices are those of {source}."
+    if team.bank_guessed:
+        yield "The bank is a guess until you give it."
+    if team.picks_gameweek is None:
+        yield "Free transfers and chips are a guess unless you gave them."
