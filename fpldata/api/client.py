@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
+from threading import Lock
 
 import httpx
 import msgspec
@@ -26,6 +27,7 @@ UPDATING = b'"The game is being updated."'
 TOO_SLOW = "FPL is not answering."
 
 _threads = ThreadPoolExecutor(REQUESTS_AT_ONCE, thread_name_prefix="fpl")
+_building = Lock()
 
 
 async def fetch(path: str) -> bytes:
@@ -46,8 +48,10 @@ def download(path: str, give_up_at: float) -> bytes:
             raise FplMissing(f"FPL has no {path}")
         return body
     wait_for_turn(give_up_at)
+    with _building:  # Threads that start together would each build a client, and leak it.
+        client = http()
     try:
-        with http().stream("GET", f"{settings.FPL_API_BASE}/{path}") as response:
+        with client.stream("GET", f"{settings.FPL_API_BASE}/{path}") as response:
             body = _read(response)
     except httpx.TimeoutException as error:
         raise FplError(TOO_SLOW) from error
