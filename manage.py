@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-from fplchat.cli import main
+from fplchat.__main__ import main
 
 if __name__ == "__main__":
     main()

@@ -15,8 +15,7 @@ from fplchat.local.database import connect, disconnect, migrate_if_needed
 from fplchat.local.locks import wait_until
 from fplchat.local.postgres import package_for
 from fplchat.local.programs import programs_folder
-from fpldata.connections import sync_redis
-from fpldata.store import published
+from fpldata.store import forget_published
 
 OTHER_CLIENTS = """
     SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
@@ -73,8 +72,7 @@ def restore(file: Path, *, replace_accounts: bool) -> None:
             *("psql", "--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"),
             *("--dbname", client.address, "--command", drop, "--file", script),
         )
-    # Redis may hold a later version of the season than the backup does.
-    sync_redis().delete(published.KEY)
+    forget_published()
     migrate_if_needed()
 
 

@@ -15,6 +15,8 @@ from daphne.server import Server, reactor, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 
+from fpldata.store import keep_current
+
 MAX_FRAME_BYTES = 256 * 1024
 LAST_FRAMES_SECONDS = 0.25
 LAST_REQUESTS_SECONDS = 5
@@ -89,6 +91,7 @@ class WebServer(Server):  # type: ignore[misc]
         self._lifetime = twisted_loop.create_task(self._stop_when_asked(port))
 
     async def _stop_when_asked(self, port: Any) -> None:
+        loading = asyncio.create_task(keep_current())
         await self._stop_asked.wait()
         port.stopListening()
         try:
@@ -100,6 +103,7 @@ class WebServer(Server):  # type: ignore[misc]
             if tasks := [task for task in self._applications() if not task.done()]:
                 await asyncio.wait(tasks, timeout=LAST_REQUESTS_SECONDS)
         finally:
+            loading.cancel()
             self.stop()
 
     def kill_all_applications(self) -> None:
