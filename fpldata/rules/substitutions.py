@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from fpldata.game import Chip, Player, Record, Rules, Stats
-from fpldata.rules.lineups import Lineup
+from fpldata.rules.lineups import Lineup, place_on_pitch
 from fpldata.rules.squads import formation_breaches
 
 
@@ -46,7 +46,8 @@ def automatic_substitutes(
 ) -> dict[int, int]:
     """In bench order, each takes the first absentee's place that leaves a valid formation."""
     # A pick that is no footballer, as club managers once were, takes no part.
-    playing = [id_ for id_ in lineup.starters if id_ in players]
+    starters = (players[id_] for id_ in lineup.starters if id_ in players)
+    playing = [player.id for player in sorted(starters, key=place_on_pitch)]
     substitutes = {}
     for on in (id_ for id_ in lineup.bench if id_ in players and id_ not in absent):
         for off in (id_ for id_ in playing if id_ in absent):
