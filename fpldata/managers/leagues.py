@@ -42,7 +42,9 @@ async def fetch_roll(reader: Reader, league_id: int, head_to_head: bool) -> Roll
     # Pages are cached apart, so a manager on the move can be on two of them.
     members = list({member.entry_id: member for member in waiting + ranked}.values())
     members.sort(key=lambda member: (member.rank is None, member.rank))
-    return Roll(league=page.league, members=members[:cap], complete=not more and len(members) <= cap)
+    return Roll(
+        league=page.league, members=members[:cap], complete=not more and len(members) <= cap
+    )
 
 
 async def fetch_pairings(reader: Reader, league_id: int, gameweek: int) -> list[Pairing]:

@@ -1,13 +1,25 @@
 """A manager's points in a gameweek, worked out from their picks and the players' matches."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from fpldata.api.errors import FplError
 from fpldata.api.managers import Picks, Transfer
 from fpldata.game import Record
-from fpldata.managers.squad import lineup_as_picked
+from fpldata.managers.reader import Reader
+from fpldata.managers.squad import lineup_as_picked, picks_or_none
+from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
 from fpldata.rules.substitutions import Fielded, field_lineup
 from fpldata.scoreboard import Scoreboard, Tally
+
+
+class Moves(NamedTuple):
+    sold_ids: list[int]
+    bought_ids: list[int]
 
 
 class Sheet(Record, frozen=True, kw_only=True):
@@ -17,7 +29,7 @@ class Sheet(Record, frozen=True, kw_only=True):
     lineup: Lineup  # As picked.
     fielded: Fielded
     tallies: dict[int, Tally]
-    computed: bool  # If not, we lack match data and everything is as FPL last gave it.
+    computed: bool  # If not, our match data falls short and the score is as FPL last gave it.
     points: int  # Before the hit.
 
     @property
@@ -52,39 +64,85 @@ class Sheet(Record, frozen=True, kw_only=True):
         return self.tallies[player_id].points * self.fielded.multipliers[player_id]
 
 
+async def published_gameweek(reader: Reader, entry_id: int) -> int:
+    """The current gameweek; or the one before, while FPL is updating after a deadline."""
+    current = reader.lifetimes.gameweek
+    for gameweek in (current, current - 1):
+        if await picks_or_none(reader, entry_id, gameweek):
+            return gameweek
+    return current
+
+
+async def fetch_sheet(reader: Reader, entry_id: int, board: Scoreboard) -> Sheet | None:
+    if (picks := await reader.picks(entry_id, board.week.id)) is None:
+        return None
+    sheet = score_picks(board, picks)
+    # FPL has the last word on a settled week, unless our copy may be from before it settled.
+    if board.week.checked and not reader.stale_since and sheet.points != picks.week.points:
+        return as_published(sheet)
+    return sheet
+
+
 def score_picks(board: Scoreboard, picks: Picks) -> Sheet:
-    snapshot = board.snapshot
-    lineup = lineup_as_picked(snapshot.rules, picks)
+    lineup = lineup_as_picked(board.snapshot.rules, picks)
     tallies = {id_: board.tally(id_) for id_ in lineup.starters + lineup.bench}
-    if computed := all(tally.known for tally in tallies.values()):
-        absent = {id_ for id_, tally in tallies.items() if tally.absent}
-        fielded = field_lineup(snapshot.rules, snapshot.players, lineup, picks.chip, absent)
-        points = fielded.score({id_: tally.points for id_, tally in tallies.items()})
-    else:
-        fielded, points = fielded_officially(picks), picks.week.points
-    return Sheet(
+    absent = {id_ for id_, tally in tallies.items() if tally.absent}
+    fielded = field_lineup(board.snapshot.rules, board.snapshot.players, lineup, picks.chip, absent)
+    sheet = Sheet(
         picks=picks,
         lineup=lineup,
         fielded=fielded,
         tallies=tallies,
-        computed=computed,
-        points=points,
+        computed=True,
+        points=fielded.score({id_: tally.points for id_, tally in tallies.items()}),
     )
+    return sheet if all(tally.known for tally in tallies.values()) else as_published(sheet)
 
 
-def fielded_officially(picks: Picks) -> Fielded:
-    return Fielded(
+def as_published(sheet: Sheet) -> Sheet:
+    picks = sheet.picks
+    fielded = Fielded(
         multipliers={pick.player_id: pick.multiplier for pick in picks.picks},
         substitutes={sub.off_id: sub.on_id for sub in picks.substitutions},
         armband_id=next((pick.player_id for pick in picks.picks if pick.multiplier > 1), None),
     )
+    return replace(sheet, fielded=fielded, computed=False, points=picks.week.points)
 
 
-def net_transfers(transfers: Iterable[Transfer], gameweek: int) -> tuple[list[int], list[int]]:
+def cover_for(board: Scoreboard, sheet: Sheet, player_id: int) -> int | None:
+    """Who would come off the bench if this player were not to play either."""
+    absent = {id_ for id_, tally in sheet.tallies.items() if tally.absent} | {player_id}
+    snapshot, now_on = board.snapshot, sheet.fielded.substitutes.values()
+    then = field_lineup(snapshot.rules, snapshot.players, sheet.lineup, sheet.picks.chip, absent)
+    return next((id_ for id_ in then.substitutes.values() if id_ not in now_on), None)
+
+
+async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gameweek: int = 1) -> int:
+    """The points from `first_gameweek` up to that of the picks."""
+    week = picks.week
+    # Until a week is first scored, nothing says whether its total has had the hit taken off.
+    if first_gameweek == 1 and not (week.hit and week.rank is None):
+        return week.total_points - week.points + week.hit
+    history = await reader.history(entry_id)
+    weeks = history.weeks if history else ()
+    return sum(w.points - w.hit for w in weeks if first_gameweek <= w.gameweek < week.gameweek)
+
+
+async def fetch_moves(reader: Reader, entry_id: int, picks: Picks) -> Moves | None:
+    """The gameweek's net transfers. None if FPL will not say, which need not sink an answer."""
+    if not (picks.week.transfers or picks.chip in TRANSFER_CHIPS):
+        return Moves([], [])
+    with suppress(FplError):
+        if (transfers := await reader.transfers(entry_id)) is not None:
+            return net_transfers(transfers, picks.week.gameweek)
+    return None
+
+
+def net_transfers(transfers: Iterable[Transfer], gameweek: int) -> Moves:
     """Who was sold and who was bought, leaving out anyone who went and came back."""
     balance: dict[int, int] = {}
     for transfer in transfers:
         if transfer.gameweek == gameweek:
             balance[transfer.sold_id] = balance.get(transfer.sold_id, 0) - 1
             balance[transfer.bought_id] = balance.get(transfer.bought_id, 0) + 1
-    return [i for i, n in balance.items() if n < 0], [i for i, n in balance.items() if n > 0]
+    return Moves([i for i in balance if balance[i] < 0], [i for i in balance if balance[i] > 0])

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from fpldata.api.leagues import League, Member, Pairing
-from fpldata.api.managers import Picks
 from fpldata.game import Record
 from fpldata.managers.leagues import Roll, fetch_pairings
-from fpldata.managers.points import Sheet, score_picks
+from fpldata.managers.points import Sheet, fetch_sheet, total_before
 from fpldata.managers.reader import Reader
 from fpldata.scoreboard import Scoreboard
 
@@ -59,22 +58,12 @@ async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
 
 async def fetch_place(reader: Reader, league: League, member: Member, board: Scoreboard) -> Place:
     entry_id = member.entry_id
-    if entry_id is None or (picks := await reader.picks(entry_id, board.week.id)) is None:
+    if entry_id is None or (sheet := await fetch_sheet(reader, entry_id, board)) is None:
         return Place(member=member, sheet=None, points=member.gameweek_points, total=member.total)
-    sheet = score_picks(board, picks)
-    before = await total_before(reader, entry_id, picks, league.first_gameweek)
-    return Place(member=member, sheet=sheet, points=sheet.net_points, total=before + sheet.net_points)
-
-
-async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gameweek: int = 1) -> int:
-    """The points from `first_gameweek` up to that of the picks."""
-    week = picks.week
-    # Until a week is first scored, nothing says whether its total has had the hit taken off.
-    if first_gameweek == 1 and not (week.hit and week.rank is None):
-        return week.total_points - week.points + week.hit
-    history = await reader.history(entry_id)
-    weeks = history.weeks if history else ()
-    return sum(w.points - w.hit for w in weeks if first_gameweek <= w.gameweek < week.gameweek)
+    before = await total_before(reader, entry_id, sheet.picks, league.first_gameweek)
+    return Place(
+        member=member, sheet=sheet, points=sheet.net_points, total=before + sheet.net_points
+    )
 
 
 def as_official(place: Place) -> Place:

@@ -1,0 +1,1 @@
+"""Tools about a gameweek as it stands: a team's points and rank, and the matches."""

@@ -1,0 +1,236 @@
+"""A team's points in a gameweek, live or final."""
+
+import asyncio
+from contextlib import suppress
+
+from chat.tools.context import ToolContext
+from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
+from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.own import EntryId, entry_or_own, reader_for
+from chat.tools.pitch import Pitch, pitch
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.schedule import GameweekNumber, joined, local_time
+from fpldata.api.errors import FplError
+from fpldata.api.managers import Entry, History
+from fpldata.game import Chip, Player, Position
+from fpldata.managers.points import (
+    Sheet,
+    cover_for,
+    fetch_moves,
+    fetch_sheet,
+    published_gameweek,
+    total_before,
+)
+from fpldata.managers.reader import Reader
+from fpldata.managers.squad import fetch_entry
+from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.lineups import Lineup
+from fpldata.rules.substitutions import appeared
+from fpldata.scoreboard import Scoreboard, Stage
+
+OFFICIAL = "This is FPL's own score: we lack the match data to work it out in full."
+
+
+class Picked(Scorer):
+    position: Position
+    multiplier: int
+    counted_points: int | None = None  # Where the armband makes them differ.
+    cover_if_absent: str | None = None
+
+
+class Swap(Facts):
+    off: str
+    on: str
+    waits_on_his_match: bool | None
+
+
+class Rank(Facts):
+    overall_rank: int
+    last_gameweek_rank: int | None
+    places_gained: int | None
+    counts_gameweek_points: int | None  # FPL's rank lags the matches.
+    read_at: str | None
+
+
+class Drawing(Facts):
+    live: bool
+    chip: str | None
+    pitch: Pitch
+
+
+class Points(Facts):
+    name: str
+    manager: str
+    entry: int
+    gameweek: int
+    stage: Stage
+    points: int
+    hit: int
+    points_after_hit: int
+    total_points: int
+    average_points: int | None
+    chip: Chip | None
+    captain: str | None
+    vice_captain: str | None
+    armband_passed_to_vice: bool | None
+    players_left: int
+    bench_points: int
+    substitutions: list[Swap] | None
+    sold: list[str] | None
+    bought: list[str] | None
+    official_rank: Rank | None
+    players: list[Picked]
+    note: str | None
+    card: Drawing
+
+
+@tool(card="points", activity="Adding up the points")
+async def get_points(
+    ctx: ToolContext, entry: EntryId | None = None, gameweek: GameweekNumber | None = None
+) -> Points:
+    """A team's score in a gameweek (default: current), live or final, and FPL's rank.
+
+    `points` is before the hit and includes provisional bonus and automatic substitutions. Shows
+    who is left to play and who would come on. There is no live rank: never estimate one.
+    """
+    entry_id, reader = entry_or_own(ctx, entry), reader_for(ctx)
+    board = begun_board(ctx, gameweek)
+    owner, history, latest = await asyncio.gather(
+        fetch_entry(reader, entry_id),
+        history_or_none(reader, entry_id),
+        published_gameweek(reader, entry_id),
+    )
+    board = board if gameweek else begun_board(ctx, latest)
+    if (sheet := await fetch_sheet(reader, entry_id, board)) is None:
+        raise ToolError(why_no_picks(owner, board.week.id))
+    before = await total_before(reader, entry_id, sheet.picks)
+    moves = await fetch_moves(reader, entry_id, sheet.picks)
+    snapshot, lineup, chip = ctx.snapshot, sheet.lineup, sheet.picks.chip
+    players = picked_players(board, sheet)
+    return Points(
+        name=owner.name,
+        manager=owner.manager,
+        entry=entry_id,
+        gameweek=board.week.id,
+        stage=board.stage,
+        points=sheet.points,
+        hit=sheet.hit,
+        points_after_hit=sheet.net_points,
+        total_points=before + sheet.net_points,
+        average_points=board.week.average_points or None,
+        chip=chip,
+        captain=name_of(snapshot, lineup.captain_id) if lineup.captain_id else None,
+        vice_captain=name_of(snapshot, lineup.vice_id) if lineup.vice_id else None,
+        armband_passed_to_vice=sheet.fielded.armband_id not in (None, lineup.captain_id) or None,
+        players_left=len(sheet.left_ids),
+        bench_points=sheet.bench_points,
+        substitutions=swaps(board, sheet) or None,
+        sold=names_of(snapshot, moves.sold_ids) if moves else None,
+        bought=names_of(snapshot, moves.bought_ids) if moves else None,
+        official_rank=official_rank(ctx, reader, board, owner, history, sheet),
+        players=list(players.values()),
+        note=joined(
+            reading_caveat(reader, None if gameweek else latest),
+            provisional_caveat(board) if sheet.computed else OFFICIAL,
+        ),
+        card=Drawing(
+            live=board.is_moving(ctx.now),
+            chip=CHIP_NAMES[chip] if chip else None,
+            pitch=scored_pitch(board, sheet, players),
+        ),
+    )
+
+
+async def history_or_none(reader: Reader, entry_id: int) -> History | None:
+    """It only adds last week's rank."""
+    with suppress(FplError):
+        return await reader.history(entry_id)
+    return None
+
+
+def why_no_picks(owner: Entry, gameweek: int) -> str:
+    if gameweek < owner.first_gameweek:
+        return f"This team starts in GW{owner.first_gameweek}, so it has no GW{gameweek} score."
+    return f"FPL has not published this team's GW{gameweek} picks. Try again in a few minutes."
+
+
+def picked_players(board: Scoreboard, sheet: Sheet) -> dict[int, Picked]:
+    """As picked: the starters, then the bench in order."""
+    listed = board.snapshot.players
+    return {id_: picked(board, sheet, listed[id_]) for id_ in sheet.tallies if id_ in listed}
+
+
+def picked(board: Scoreboard, sheet: Sheet, player: Player) -> Picked:
+    tally, multiplier = sheet.tallies[player.id], sheet.fielded.multipliers[player.id]
+    in_doubt = multiplier and tally.unfinished and not any(map(appeared, tally.matches))
+    cover_id = cover_for(board, sheet, player.id) if in_doubt else None
+    return Picked(
+        **scorer_fields(board, player),
+        position=player.position,
+        multiplier=multiplier,
+        counted_points=sheet.contribution(player.id) if multiplier > 1 and tally.known else None,
+        cover_if_absent=name_of(board.snapshot, cover_id) if cover_id else None,
+    )
+
+
+def swaps(board: Scoreboard, sheet: Sheet) -> list[Swap]:
+    def waiting(player_id: int) -> bool:
+        tally = sheet.tallies[player_id]
+        return bool(tally.unfinished) and not any(map(appeared, tally.matches))
+
+    return [
+        Swap(
+            off=name_of(board.snapshot, off),
+            on=name_of(board.snapshot, on),
+            waits_on_his_match=waiting(on) or None,
+        )
+        for off, on in sheet.fielded.substitutes.items()
+    ]
+
+
+def official_rank(
+    ctx: ToolContext,
+    reader: Reader,
+    board: Scoreboard,
+    owner: Entry,
+    history: History | None,
+    sheet: Sheet,
+) -> Rank | None:
+    week = sheet.picks.week
+    # While a week is open, the team's own page is ahead of its picks and history.
+    is_open = week.gameweek == reader.lifetimes.gameweek and not board.week.checked
+    if not (rank := (is_open and owner.overall_rank) or week.overall_rank):
+        return None
+    earlier = {each.gameweek: each.overall_rank for each in history.weeks} if history else {}
+    last = earlier.get(week.gameweek - 1)
+    return Rank(
+        overall_rank=rank,
+        last_gameweek_rank=last,
+        places_gained=last - rank if last else None,
+        counts_gameweek_points=owner.gameweek_points if is_open else None,
+        read_at=local_time(ctx, reader.stale_since or ctx.now) if is_open else None,
+    )
+
+
+def scored_pitch(board: Scoreboard, sheet: Sheet, players: dict[int, Picked]) -> Pitch:
+    """The team after its substitutions."""
+    substitutes = sheet.fielded.substitutes
+    other = substitutes | {on: off for off, on in substitutes.items()}
+    lineup = Lineup(
+        starters=tuple(other.get(i, i) for i in sheet.lineup.starters if i in players),
+        bench=tuple(other.get(i, i) for i in sheet.lineup.bench if i in players),
+        captain_id=sheet.lineup.captain_id,
+        vice_id=sheet.lineup.vice_id,
+    )
+    figures = {id_: figure(player) for id_, player in players.items() if player.state}
+    marks = {id_: "Off" if id_ in substitutes else "On" for id_ in other}
+    return pitch(board.snapshot, lineup, board.week.id, figures, marks, flags=False)
+
+
+def figure(player: Picked) -> str:
+    points = player.counted_points or player.points
+    if player.state == "to play":
+        return f"{points}, 1 to go" if player.minutes else "to play"
+    if player.state in ("playing", "not on yet"):
+        return f"{points} · live"
+    return f"{points} pt{'' if points == 1 else 's'}" if player.state == "played" else "–"

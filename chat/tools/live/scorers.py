@@ -1,0 +1,91 @@
+"""One player's gameweek as it stands, for any live answer."""
+
+from typing import Any, Literal
+
+from chat.tools.registry import Facts
+from fpldata.game import Match, Player
+from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
+from fpldata.rules.substitutions import appeared
+from fpldata.scoreboard import Scoreboard, Tally, actions_short
+from fpldata.snapshot import Snapshot
+
+State = Literal["to play", "playing", "not on yet", "played", "did not play", "no match"]
+RETURNS = {
+    "goals": ("goal", "goals"),
+    "assists": ("assist", "assists"),
+    "penalties_saved": ("penalty saved", "penalties saved"),
+    "penalties_missed": ("penalty missed", "penalties missed"),
+    "own_goals": ("own goal", "own goals"),
+    "red_cards": ("red card", "red cards"),
+}
+
+
+class Scorer(Facts):
+    name: str
+    club: str
+    state: State | None = None
+    points: int | None = None  # His own, with bonus and before any armband.
+    minutes: int | None = None
+    returns: str | None = None
+    bonus: int | None = None
+    bonus_is_provisional: bool | None = None
+    defcon_actions_short: int | None = None  # In a match that he is playing in now.
+
+
+def scorer_fields(board: Scoreboard, player: Player) -> dict[str, Any]:
+    tally = board.tally(player.id)
+    label = {"name": player.name, "club": board.snapshot.club_of(player).short_name}
+    if not tally.known:
+        return label
+    match = match_in_play(tally)
+    return label | {
+        "state": state_of(tally),
+        "points": tally.points,
+        "minutes": sum(each.minutes for each in tally.matches) if tally.matches else None,
+        "returns": returns(board, player, tally),
+        "bonus": tally.bonus or None,
+        "bonus_is_provisional": bool(tally.provisional_bonus) or None,
+        "defcon_actions_short": (match and defcon_short(board, player, match)) or None,
+    }
+
+
+def match_in_play(tally: Tally) -> Match | None:
+    unfinished = {fixture.id for fixture in tally.unfinished}
+    return next((m for m in tally.matches if m.fixture_id in unfinished and m.minutes), None)
+
+
+def state_of(tally: Tally) -> State:
+    if match_in_play(tally):
+        return "playing"
+    if tally.unfinished:
+        return "not on yet" if tally.unfinished[0].started else "to play"
+    if any(map(appeared, tally.matches)):
+        return "played"
+    return "did not play" if tally.matches else "no match"
+
+
+def defcon_short(board: Scoreboard, player: Player, match: Match) -> int | None:
+    """None where defensive contributions do not score."""
+    if board.snapshot.season.start_year < FIRST_DEFENSIVE_SEASON:
+        return None
+    return actions_short(player.position, match)
+
+
+def returns(board: Scoreboard, player: Player, tally: Tally) -> str | None:
+    """ "2 goals, assist, defcon"."""
+    counts = {words: sum(getattr(m, n) for m in tally.matches) for n, words in RETURNS.items()}
+    if board.snapshot.rules.positions[player.position].scoring.get("clean_sheets"):
+        counts["clean sheet", "clean sheets"] = sum(m.clean_sheets for m in tally.matches)
+    counts["defcon", "defcons"] = sum(defcon_short(board, player, m) == 0 for m in tally.matches)
+    parts = [one if n == 1 else f"{n} {many}" for (one, many), n in counts.items() if n]
+    return ", ".join(parts) or None
+
+
+def name_of(snapshot: Snapshot, player_id: int) -> str:
+    """Picks can hold a player who is newer than our data."""
+    player = snapshot.players.get(player_id)
+    return player.name if player else "an unlisted player"
+
+
+def names_of(snapshot: Snapshot, player_ids: list[int]) -> list[str] | None:
+    return [name_of(snapshot, id_) for id_ in player_ids] or None

@@ -1,0 +1,40 @@
+"""Which gameweek a live answer is about, and what must be said of its figures."""
+
+from django.utils import timezone
+
+from chat.tools.calls import describe_span
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError
+from chat.tools.schedule import gameweek_numbered, joined, local_time
+from fpldata.managers.reader import Reader
+from fpldata.scoreboard import Scoreboard, Stage, scoreboard
+
+
+def begun_board(ctx: ToolContext, gameweek: int | None) -> Scoreboard:
+    """Of that gameweek, or of the current one."""
+    current = ctx.snapshot.current_gameweek(ctx.now)
+    number = gameweek or (current.id if current else min(ctx.snapshot.gameweeks))
+    week = gameweek_numbered(ctx.snapshot, number)
+    if week.deadline > ctx.now:
+        deadline = local_time(ctx, week.deadline)
+        raise ToolError(f"GW{week.id} has no points yet. Its deadline is {deadline}.")
+    return scoreboard(ctx.snapshot, week.id)
+
+
+def provisional_caveat(board: Scoreboard) -> str | None:
+    if board.stage in (Stage.IN_PLAY, Stage.PROVISIONAL):
+        return "Provisional: bonus and substitutions are counted as they stand, and can change."
+    return None
+
+
+def reading_caveat(reader: Reader, shown_gameweek: int | None = None) -> str | None:
+    """`shown_gameweek` is the one that stands for the current one, which it may not be."""
+    current = reader.lifetimes.gameweek
+    behind = shown_gameweek not in (None, current)
+    age = reader.stale_since and describe_span(timezone.now() - reader.stale_since)
+    return joined(
+        f"FPL is updating or not answering, so managers' data is {age} old." if age else None,
+        f"FPL has not given GW{current}'s picks yet, so this is GW{shown_gameweek}."
+        if behind
+        else None,
+    )
