@@ -10,12 +10,11 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 import benchmarks.setup  # noqa: F401
-from benchmarks.typed_names import Typed, nicknames, strangers, variations
+from benchmarks.typed_names import NICKNAMES_DATE_FROM, Typed, nicknames, strangers, variations
 from fpldata.names import find_player, fold
 from fpldata.snapshot import Snapshot
 from tests.plugins.recordings import MAIN, recorded
 
-NICKNAMES_DATE_FROM = "2026-27-gw1-day1-done"
 SEASONS = ("2025-26-gw19-in-play", MAIN, "2026-27-preseason-july", NICKNAMES_DATE_FROM)
 PAST_SEASONS = ("2022-23", "2023-24", "2024-25", "2025-26")
 
@@ -51,7 +50,7 @@ def cases(seed: int) -> Iterator[tuple[Snapshot, Typed]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     tallies: dict[str, Counter[str]] = defaultdict(Counter)

@@ -15,6 +15,7 @@ from fpldata.names import fold
 from fpldata.snapshot import Snapshot
 from tests.needs import shared_path
 
+NICKNAMES_DATE_FROM = "2026-27-gw1-day1-done"
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 MOST_OWNED = 250
 

@@ -114,7 +114,7 @@ def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:
 
 
 def only_lesser_names(index: NameIndex, words: list[str], player_id: int) -> bool:
-    """"Victor da Silva" is not João Victor Gomes da Silva."""
+    """ "Victor da Silva" is not João Victor Gomes da Silva."""
     kinds = (index.names.get(word, {}).get(player_id) for word in words if word not in PARTICLES)
     return all(kind is Kind.PART for kind in kinds)
 

@@ -87,7 +87,9 @@ class Search:
             if any(self.index.names.get(word) for word in words if len(word) > len(typed) - 2):
                 return Found(guessed=True)  # "Haaland C" is not a misspelling of Haaland.
             return self.by_spelling(typed, most_slips=1)  # Nor "van Ewijk" of van Dijk.
-        return self.by_lesser_name(bearers, guesses.by_start(self.index, typed), typed) or self.by_guess(typed)
+        return self.by_lesser_name(
+            bearers, guesses.by_start(self.index, typed), typed
+        ) or self.by_guess(typed)
 
     def by_guess(self, typed: str) -> Found[Player]:
         """One slip is likelier than a pet name, and a pet name than two slips."""
@@ -105,7 +107,9 @@ class Search:
             return Found(None, self.listed(ranked))
         return self.choose(proper)
 
-    def by_lesser_name(self, bearers: dict[int, Kind], begun: Weights, typed: str) -> Found[Player] | None:
+    def by_lesser_name(
+        self, bearers: dict[int, Kind], begun: Weights, typed: str
+    ) -> Found[Player] | None:
         starts = {
             i: weight * Kind.FIRST_NAME.value
             for i, weight in begun.items()

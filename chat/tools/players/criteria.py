@@ -71,7 +71,7 @@ class Criteria:
 
 def criteria_in(text: str) -> Criteria:
     arguments: Json = {}
-    rest = " ".join(re.sub(r"(?<=\d),(?=\d\b)", ".", text.lower()).replace("_", " ").split())
+    rest = " ".join(re.sub(r"(?<=\d),(?=\d(?!\d))", ".", text.lower()).replace("_", " ").split())
     rest = re.sub(r"(?<=[a-z])-(?=[a-z\d])|(?<=[a-z])(?=[<>£])", " ", rest)
     for pattern, meaning in PATTERNS:
         if found := pattern.search(rest):

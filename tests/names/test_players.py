@@ -1,0 +1,136 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from benchmarks.typed_names import nicknames, strangers, variations
+from fpldata.names import find_player, split_names, unique_name
+from fpldata.snapshot import Snapshot
+from tests.plugins.demo import demo_snapshot
+from tests.plugins.recordings import MAIN, recorded
+
+seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+demo_players = st.deferred(lambda: st.sampled_from(list(demo_snapshot().players.values())))
+
+
+def who(snapshot, text, owned_ids=()):
+    player = find_player(snapshot, text, owned_ids).match
+    return player and f"{player.name} {snapshot.club_of(player).short_name}"
+
+
+def test_every_listed_nickname_finds_its_player(season):
+    found = {typed.text: find_player(season, typed.text).match for typed in nicknames()}
+    assert len(found) > 90
+    assert {t.text: t.code for t in nicknames()} == {n: p and p.code for n, p in found.items()}
+
+
+def test_generated_spellings_are_97_percent_right_and_never_confidently_wrong():
+    snapshot, _ = recorded(MAIN)
+    cases = [*variations(snapshot, seed=11), *strangers(snapshot, "2023-24")]
+    found = [(typed, find_player(snapshot, typed.text)) for typed in cases]
+    missed = [(typed, f) for typed, f in found if (f.match and f.match.code) != typed.code]
+    assert len(missed) < 0.03 * len(cases)
+    assert [typed for typed, f in missed if f.match and not (f.guessed or f.completed)] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Van Dijk", "Virgil LIV"),
+        ("  van  DIJK ", "Virgil LIV"),
+        ("odegaard", "Ødegaard ARS"),
+        ("gross", "Groß BHA"),
+        ("kadioglu", "F.Kadıoğlu BHA"),
+        ("S\u030ces\u030cko", "Šeško MUN"),
+        ("O’Reilly", "O'Reilly MCI"),
+        ("bruno fernandes", "B.Fernandes MUN"),
+        ("fernandes", "B.Fernandes MUN"),
+        ("palmer", "Palmer CHE"),
+        ("Palmer (IPS)", "Palmer IPS"),
+        ("ipswich keeper palmer", "Palmer IPS"),
+        ("rodgers", "Rogers CHE"),
+        ("vn hecke", "Van Hecke TOT"),
+    ],
+)
+def test_a_name_is_found_however_it_is_typed(season, typed, meant):
+    assert who(season, typed) == meant
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "salah",
+        "mo",
+        "kane",
+        "harry kane",
+        "kdb",
+        "trent",
+        "son",
+        "bowen",
+        "Foster",
+        "Roberts",
+        "March",
+        "Price",
+        "Cancelo",
+        "",
+    ],
+)
+def test_somebody_absent_is_never_swapped_for_a_near_name(season, typed):
+    assert who(season, typed) is None
+
+
+def test_a_shared_name_with_no_clear_favourite_gives_the_candidates(season):
+    found = find_player(season, "phillips")
+    assert found.ambiguous
+    assert len([player for player in found.candidates if "Phillips" in player.name]) >= 3
+
+
+def test_a_manager_means_the_namesake_whom_they_own(season):
+    for phillips in find_player(season, "phillips").candidates[:3]:
+        assert find_player(season, "phillips", {phillips.id}).match == phillips
+
+
+def test_a_player_survives_the_respelling_of_his_name(season):
+    before = find_player(season, "Ødegaard").match
+    respelt = replace(before, name="Odegaard", second_name="Odegaard")
+    players = tuple(respelt if p == before else p for p in season.season.players)
+    after = Snapshot(replace(season.season, players=players))
+    assert {find_player(after, n).match.code for n in ("Ødegaard", "odegaard")} == {before.code}
+
+
+def test_every_player_has_a_name_that_finds_him(season):
+    players = season.players.values()
+    assert [p.name for p in players if find_player(season, unique_name(season, p)).match != p] == []
+
+
+def test_names_of_several_words_need_no_separators(season):
+    typed = "joao pedro van dijk salah saka"
+    assert split_names(season, typed) == ["joao pedro", "van dijk", "salah", "saka"]
+
+
+@seeded
+@given(
+    demo_players,
+    st.sampled_from([str.upper, str.lower, str.swapcase]),
+    st.text(" \t\xa0", max_size=3),
+)
+def test_case_and_spacing_change_nothing(player, recase, space):
+    name = f"{player.first_name} {player.second_name}"
+    typed = space + recase(name).replace(" ", f" {space}") + space
+    assert find_player(demo_snapshot(), typed) == find_player(demo_snapshot(), name)
+
+
+@seeded
+@given(st.lists(demo_players, min_size=1, max_size=5), st.sampled_from([", ", " vs ", "/", "\n"]))
+def test_a_typed_list_gives_back_its_players(players, separator):
+    snapshot = demo_snapshot()
+    typed = separator.join(unique_name(snapshot, player) for player in players)
+    assert [find_player(snapshot, name).match for name in split_names(snapshot, typed)] == players
+
+
+@seeded
+@given(st.text(max_size=80))
+def test_any_text_gets_an_answer_from_the_game(text):
+    found = find_player(demo_snapshot(), text)
+    assert found.match not in found.candidates
+    assert {found.match, *found.candidates} <= {None, *demo_snapshot().players.values()}
