@@ -111,8 +111,9 @@ class Tree:
             ):
                 return False
             visited += 1
-            node, *others = self._visit(node, priced) or [None]
-            for other in others:
+            children = self._visit(node, priced)
+            node = children[0] if children else None
+            for other in children[1:]:
                 heapq.heappush(waiting, other)
         return True
 

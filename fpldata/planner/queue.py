@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import cast
 from uuid import uuid4
 
 import msgspec
@@ -84,7 +85,7 @@ class Waiter:
             while not (outcome := await self._look()):
                 await self._see_it_sent()
                 if letter := await redis.blpop([self._mailbox], CHECK_EVERY_SECONDS):
-                    return bytes(letter[1])
+                    return cast(bytes, letter[1])
                 await self._turn.reacquire()
             return outcome
         finally:
@@ -94,8 +95,11 @@ class Waiter:
     async def _look(self) -> bytes | None:
         """Joins the waiters in the same step, so that an outcome cannot slip between the two."""
         look = async_redis().pipeline()
-        look.sadd(self._keys.waiters, self._mailbox).expire(self._keys.waiters, LEASE_SECONDS)
-        look.exists(PULSE_KEY).get(self._keys.outcome).lpop(self._mailbox)
+        look.sadd(self._keys.waiters, self._mailbox)
+        look.expire(self._keys.waiters, LEASE_SECONDS)
+        look.exists(PULSE_KEY)
+        look.get(self._keys.outcome)
+        look.lpop(self._mailbox)
         *_, pulse, cached, letter = await look.execute()
         if pulse:
             self._last_sign = time.monotonic()

@@ -59,5 +59,6 @@ def deliver(keys: Keys, outcome: Outcome) -> None:
         redis.set(keys.outcome, encoded, ex=CACHE_SECONDS)
     delivery = redis.pipeline()
     for mailbox in redis.smembers(keys.waiters):
-        delivery.rpush(mailbox, encoded).expire(mailbox, LEASE_SECONDS)
+        delivery.rpush(mailbox, encoded)
+        delivery.expire(mailbox, LEASE_SECONDS)
     delivery.execute()

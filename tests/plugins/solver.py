@@ -23,7 +23,7 @@ app.start("--quiet worker -Q solve -P solo --without-gossip --without-mingle".sp
 def solve_worker():
     with TemporaryDirectory() as folder:
         ready = Path(folder, "ready")
-        environment = os.environ | {"CELERY_SKIP_CHECKS": "1"}
+        environment = os.environ | {"CELERY_SKIP_CHECKS": "1", "PYTHONWARNINGS": "ignore"}
         worker = subprocess.Popen([sys.executable, "-c", WORKER, ready], env=environment)
         try:
             while not ready.exists():

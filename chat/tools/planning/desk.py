@@ -1,0 +1,76 @@
+"""What every planning tool starts from: a squad, its problem, and a way to solve it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from accounts.limits import throttle
+from chat.tools.context import ToolContext
+from chat.tools.own import own_squad, reader_for, require_players
+from chat.tools.registry import ToolError
+from chat.tools.schedule import forecast_caveat
+from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.planner.advice import Advice, Impossible, advise
+from fpldata.planner.legality import check_plan
+from fpldata.planner.problem import Plan, Problem
+from fpldata.planner.queue import PlannerError, Solver
+from fpldata.planner.situation import problem_of, starting_point
+from fpldata.rules.transfers import Squad
+
+DEFAULT_HORIZON = 5
+
+
+@dataclass
+class Desk:
+    ctx: ToolContext
+    team: Team
+
+    def __post_init__(self) -> None:
+        user = self.ctx.user
+        self._solver = Solver(f"user:{user.pk}", partial(throttle, user, "plans"))
+
+    @property
+    def squad(self) -> Squad:
+        return starting_point(self.team.squad)
+
+    def problem(self, horizon: int) -> Problem:
+        return problem_of(self.ctx.forecast, self.squad, horizon)
+
+    async def solve(self, problem: Problem, work: float) -> Plan | None:
+        """The only way to a plan, so none is shown that has not passed the game's rules."""
+        try:
+            plan = await self._solver(problem, work)
+        except PlannerError as error:
+            raise ToolError(str(error)) from error
+        if plan:
+            check_plan(self.ctx.snapshot, self.squad, plan)
+        return plan
+
+    async def advise(self, problem: Problem, week: int = 0) -> Advice:
+        try:
+            return await advise(self.solve, problem, week)
+        except Impossible as conflict:
+            raise ToolError(describe_conflict([w.words for w in conflict.wishes])) from conflict
+
+
+async def desk_for(ctx: ToolContext, entry_id: int | None = None) -> Desk:
+    """For the user's own team, with their corrections, unless another is named."""
+    require_forecast(ctx)
+    if entry_id in (None, ctx.entry_id):
+        return Desk(ctx, await own_squad(ctx))
+    team = await fetch_team(reader_for(ctx), entry_id or 0)
+    require_players(ctx, team, partial=False)
+    return Desk(ctx, carried_to(ctx.snapshot, team, ctx.notebook.gameweek))
+
+
+def require_forecast(ctx: ToolContext) -> None:
+    if caveat := forecast_caveat(ctx):
+        raise ToolError(caveat)
+
+
+def describe_conflict(wishes: list[str]) -> str:
+    if not wishes:
+        return "No legal squad is within this budget. Check the bank and the squad."
+    *others, last = (f"“{words}”" for words in wishes)
+    if others:
+        return f"No legal plan grants {', '.join(others)} and {last} together. Drop one."
+    return f"No legal plan grants {last}: the money or the squad rules forbid it."
