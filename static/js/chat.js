@@ -57,7 +57,10 @@ function ask(text, replaces = null) {
   const [length, limit] = [[...question].length, Number(byId("composer").dataset.limit)];
   if (!question) return false;
   if (unsent || liveTurn()) return complain("This chat is still answering. Wait, or stop it.");
-  if (length > limit) return complain(`A question can have ${limit} characters; this has ${length}.`);
+  if (length > limit) {
+    const [most, has] = [limit, length].map((count) => count.toLocaleString("en-GB"));
+    return complain(`A question can have ${most} characters; this has ${has}.`);
+  }
   unsent = { question, replaces, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   [awaitedKey, editedRun] = [unsent.key, null];
   catchUp();

@@ -1,0 +1,101 @@
+"""The composer, and the buttons round an answer, in Chromium."""
+
+from playwright.async_api import expect
+
+from chat.models import AgentRun
+from fpldata.connections import in_thread
+from tests.page.chats import address_of, store_chat
+from tests.plugins.browser import last_turn, send
+
+
+async def test_enter_sends_but_not_with_shift_or_in_a_composition(page, claude):
+    claude.will_say("Yes.")
+    box = page.get_by_label("Your question")
+    await box.fill("三笘")
+    await box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    await box.dispatch_event("keydown", {"key": "Enter", "keyCode": 229})
+    await box.press("Shift+Enter")
+    await box.press_sequentially("ok?")
+    await expect(box).to_have_value("三笘\nok?")
+    await box.press("Enter")
+    await expect(last_turn(page).locator(".question")).to_have_text("三笘 ok?")
+    await expect(box).to_have_value("")
+
+
+async def test_on_a_touch_screen_enter_is_a_new_line_and_a_draft_is_kept(browser_of, alice, demo):
+    page = await browser_of(alice, has_touch=True, is_mobile=True)
+    await page.goto("/")
+    await page.get_by_label("Your question").press_sequentially("a\nb")
+    await page.reload()
+    await expect(page.get_by_label("Your question")).to_have_value("a\nb")
+    await expect(page.locator("#turns > .turn")).to_have_count(0)
+
+
+async def test_the_slash_menu_narrows_and_runs_a_command_with_no_model(page, claude):
+    box = page.get_by_label("Your question")
+    await box.press_sequentially("/TEAM-b")
+    await expect(page.get_by_role("option")).to_have_count(1)
+    await box.press("Tab")
+    await expect(box).to_have_value("/team_briefing ")
+    await box.fill("")
+    await page.get_by_role("button", name="Commands").click()
+    await page.get_by_role("option", name="/table").click()
+    await expect(last_turn(page).locator(".card table")).to_be_visible()
+    assert claude.requests == []
+
+
+async def test_a_refused_question_comes_back_to_the_box_with_the_reason(page, settings):
+    await send(page, "x" * 4001)
+    await expect(page.get_by_role("alert")).to_contain_text("4,000 characters; this has 4,001")
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"questions": 0}
+    await send(page, "Well?")
+    await expect(page.get_by_role("alert")).to_contain_text("Try again in")
+    await expect(page.get_by_label("Your question")).to_have_value("Well?")
+
+
+async def test_the_last_question_can_be_edited_and_its_answer_rated_and_copied(page, alice, claude):
+    runs = await in_thread(store_chat)(alice, "First", "Secnod")
+    await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await page.goto(address_of(runs[0]))
+    claude.will_say("**Better.**")
+    await page.get_by_role("button", name="Edit the question").click()
+    await expect(page.get_by_label("Your question")).to_have_value("Secnod")
+    await send(page, "Second")
+    await expect(page.locator("#turns .question")).to_have_text(["First", "Second"])
+    await last_turn(page).get_by_label("Copy").click()
+    assert await page.evaluate("navigator.clipboard.readText()") == "Better."
+    for pressed, stored in (("true", -1), ("false", None)):
+        await (button := last_turn(page).get_by_label("Bad answer")).click()
+        await expect(button).to_have_attribute("aria-pressed", pressed)
+        assert (await in_thread(AgentRun.objects.last)()).rating == stored
+
+
+async def test_a_figure_shows_its_source_on_a_tap_and_one_not_found_is_named(page, alice):
+    found = {"text": "£5.5m", "start": 0, "end": 5, "checked": True, "source": "Ada: price 5.5"}
+    missing = {"text": "9", "start": 7, "end": 8, "checked": False, "source": ""}
+    turn = {"answer": "£5.5m, 9 goals", "figures": [found, missing]}
+    await page.goto(address_of((await in_thread(store_chat)(alice, turn))[0]))
+    await expect(page.get_by_text("Not found in the data: 9")).to_be_visible()
+    await page.get_by_role("button", name="£5.5m").click()
+    await expect(page.get_by_role("tooltip")).to_have_text("Ada: price 5.5")
+    await expect(page.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
+    await page.keyboard.press("Tab")
+    await expect(page.get_by_role("tooltip")).to_contain_text("Not found")
+    await page.get_by_role("heading", level=1).click()
+    await expect(page.get_by_role("tooltip")).to_be_hidden()
+
+
+async def test_a_chat_is_found_renamed_and_deleted(page, alice):
+    await in_thread(store_chat)(alice, "Wildcard now?", title="Chips")
+    await page.get_by_label("Chats and account").click()
+    await page.get_by_role("link", name="Search chats").click()
+    await page.get_by_label("Words to find").fill("wild")
+    await page.get_by_role("link", name="Wildcard now?").click()
+    await page.get_by_label("Rename, export or delete").click()
+    await page.get_by_label("Title").fill("Plans")
+    await page.get_by_role("button", name="Rename", exact=True).click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Plans")
+    await page.get_by_label("Rename, export or delete").click()
+    await page.get_by_text("Delete this chat").click()
+    await page.get_by_role("button", name="Yes, delete it").click()
+    await expect(page.get_by_text("Chat deleted.")).to_be_visible()
