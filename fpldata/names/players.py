@@ -105,7 +105,16 @@ class Search:
         # "Rayan" is the player shown as Rayan. "Igor" might be, but Igor Thiago is better known.
         if first not in proper and ranked[first] > 2 * max(proper.values()):
             return Found(None, self.listed(ranked))
-        return self.choose(proper)
+        return self.among_namesakes(proper)
+
+    def among_namesakes(self, ranked: Weights) -> Found[Player]:
+        """When none of them is well known, a lead in ownership is only noise."""
+        if len(ranked) == 1 or any(self.index.fame[i] >= guesses.FAMOUS for i in ranked):
+            return self.choose(ranked)
+        owned = [self.players[i] for i in ranked if i in self.owned_ids]
+        if len(owned) == 1:
+            return Found(owned[0], tuple(p for p in self.listed(ranked) if p not in owned))
+        return Found(None, self.listed(ranked))
 
     def by_lesser_name(
         self, bearers: dict[int, Kind], begun: Weights, typed: str
