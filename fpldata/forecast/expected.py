@@ -19,15 +19,15 @@ START_MINUTES = 75
 class Expectation(Record, frozen=True, kw_only=True):
     """One player's gameweek. A double is summed, and a blank is all zeros."""
 
-    matches: int
-    points: float
-    appearance_points: float
-    attack_points: float
-    clean_sheet_points: float
-    other_points: float
-    minutes: float
-    play_chance: float
-    haul_chance: float  # Of 10 points or more in a single match.
+    matches: int = 0
+    points: float = 0
+    appearance_points: float = 0
+    attack_points: float = 0
+    clean_sheet_points: float = 0
+    other_points: float = 0
+    minutes: float = 0
+    play_chance: float = 0
+    haul_chance: float = 0  # Of 10 points or more in a single match.
 
     @property
     def points_if_playing(self) -> float:

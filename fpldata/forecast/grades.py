@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from fpldata.game import Record
+from fpldata.snapshot import grouped, season_name
 
 TOP_PICKS = 10
 
@@ -24,7 +25,8 @@ class Grade(Record, frozen=True, kw_only=True):
 
 
 class Overall(Record, frozen=True, kw_only=True):
-    gameweeks: int
+    season: str
+    grades: list[Grade]  # The latest first.
     closer: int  # The gameweeks in which our error was the smaller.
     error: Pair
     top_picks: Pair
@@ -54,10 +56,17 @@ def grade(
     )
 
 
+def by_season(grades: Sequence[Grade]) -> list[Overall]:
+    """The latest first."""
+    seasons = grouped(grades, lambda week: week.start_year)
+    return [overall(seasons[year]) for year in sorted(seasons, reverse=True)]
+
+
 def overall(grades: Sequence[Grade]) -> Overall:
     players = [week.players for week in grades]
     return Overall(
-        gameweeks=len(grades),
+        season=season_name(grades[0].start_year),
+        grades=sorted(grades, key=lambda week: -week.gameweek),
         closer=sum(week.error.ours < week.error.fpl for week in grades),
         error=Pair(
             *(sqrt(fmean([g.error[side] ** 2 for g in grades], players)) for side in (0, 1))

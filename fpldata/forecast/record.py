@@ -5,42 +5,63 @@ from datetime import datetime
 
 import msgspec
 
-from fpldata.forecast.expected import Forecast
+from fpldata.forecast.expected import Expectation, Forecast
 from fpldata.forecast.grades import Grade, Pair, grade
+from fpldata.game import Player, Record
 from fpldata.models import DeadlineForecast
 from fpldata.snapshot import Snapshot
+
+
+class Foreseen(Record, frozen=True, array_like=True):
+    """One player, as we saw him at a deadline."""
+
+    matches: int = 0
+    points: float = 0
+    fpl_points: float = 0
+    play_chance: float = 0
+    later_points: tuple[float, ...] = ()  # In each gameweek after that one.
+
+    @property
+    def week(self) -> Expectation:
+        return Expectation(matches=self.matches, points=self.points, play_chance=self.play_chance)
+
+    def total(self, gameweeks: int) -> float:
+        return self.points + sum(self.later_points[: gameweeks - 1])
 
 
 def store_forecast(snapshot: Snapshot, now: datetime) -> None:
     """Only the next gameweek's is written, so a forecast is fixed once its deadline passes."""
     forecast = Forecast(snapshot, now)
     if forecast.gameweeks:
-        gameweek = forecast.gameweeks[0]
+        players = {player.id: foresee(forecast, player) for player in snapshot.players.values()}
         DeadlineForecast.objects.update_or_create(
             start_year=snapshot.season.start_year,
-            gameweek=gameweek,
-            defaults={"made_at": now, "points": paired(forecast, gameweek), "grade": None},
+            gameweek=forecast.gameweeks[0],
+            defaults={"made_at": now, "points": msgspec.to_builtins(players), "grade": None},
         )
     grade_finished(snapshot)
 
 
-def paired(forecast: Forecast, gameweek: int) -> dict[int, Pair]:
-    return {
-        player.id: Pair(
-            round(forecast.points(player.id, gameweek), 2), player.fpl_expected_points or 0
-        )
-        for player in forecast.snapshot.players.values()
-        if forecast.projections(player.id, gameweek)
-    }
+def foresee(forecast: Forecast, player: Player) -> Foreseen:
+    week, later = forecast.week(player.id, forecast.gameweeks[0]), forecast.gameweeks[1:]
+    return Foreseen(
+        matches=week.matches,
+        points=round(week.points, 2),
+        fpl_points=player.fpl_expected_points or 0,
+        play_chance=round(week.play_chance, 2),
+        later_points=tuple(round(forecast.points(player.id, gameweek), 2) for gameweek in later),
+    )
 
 
 def grade_finished(snapshot: Snapshot) -> None:
     year = snapshot.season.start_year
-    for stored in DeadlineForecast.objects.filter(start_year=year, grade__isnull=True):
-        scores = final_scores(snapshot, stored.gameweek)
-        if found := grade(year, stored.gameweek, read_pairs(stored), scores):
-            stored.grade = msgspec.to_builtins(found)
-            stored.save(update_fields=["grade"])
+    ungraded = DeadlineForecast.objects.filter(start_year=year, grade__isnull=True)
+    for gameweek in ungraded.values_list("gameweek", flat=True):
+        if scores := final_scores(snapshot, gameweek):
+            players = stored_forecast(year, gameweek)
+            pairs = {i: Pair(p.points, p.fpl_points) for i, p in players.items() if p.matches}
+            if found := grade(year, gameweek, pairs, scores):
+                ungraded.filter(gameweek=gameweek).update(grade=msgspec.to_builtins(found))
 
 
 def final_scores(snapshot: Snapshot, gameweek: int) -> dict[int, int]:
@@ -54,17 +75,12 @@ def final_scores(snapshot: Snapshot, gameweek: int) -> dict[int, int]:
     return scores
 
 
-def read_pairs(stored: DeadlineForecast) -> dict[int, Pair]:
-    return {int(player_id): Pair(*pair) for player_id, pair in stored.points.items()}
-
-
-def stored_points(start_year: int, gameweek: int) -> dict[int, float] | None:
-    """What we expected of each player at a deadline. None if we stored nothing then."""
+def stored_forecast(start_year: int, gameweek: int) -> dict[int, Foreseen]:
+    """By player id. Empty if we stored nothing before that deadline."""
     stored = DeadlineForecast.objects.filter(start_year=start_year, gameweek=gameweek).first()
-    return {i: pair.ours for i, pair in read_pairs(stored).items()} if stored else None
+    return msgspec.convert(stored.points if stored else {}, dict[int, Foreseen], str_keys=True)
 
 
 def stored_grades() -> list[Grade]:
-    """The latest first."""
     graded = DeadlineForecast.objects.filter(grade__isnull=False)
     return msgspec.convert(list(graded.values_list("grade", flat=True)), list[Grade])

@@ -9,7 +9,7 @@ class DeadlineForecast(models.Model):
     start_year = models.PositiveSmallIntegerField()
     gameweek = models.PositiveSmallIntegerField()
     made_at = models.DateTimeField(help_text="By the game's clock.")
-    points = models.JSONField(help_text="Ours and FPL's, by the id of each player with a match.")
+    points = models.JSONField(help_text="Ours and FPL's, by player id.")
     grade = models.JSONField(null=True, help_text="How both did, once the points are final.")
 
     class Meta:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from fpldata import tasks
+from fpldata.forecast.record import stored_forecast
 from fpldata.models import DeadlineForecast, Refresh
 from fpldata.refresh.projections import projections_are_stale
 from fpldata.refresh.schedule import interval, is_due, next_due
@@ -92,7 +93,7 @@ def test_the_forecast_follows_the_data_and_is_kept_for_its_deadline(fpl, tick):
     def expected_of_raya():
         snapshot = load_snapshot()
         [fixture] = snapshot.club_fixtures_in(snapshot.players[RAYA].club_id, 2)
-        kept, _ = DeadlineForecast.objects.get(gameweek=2).points[str(RAYA)]
+        kept = stored_forecast(2026, 2)[RAYA].points
         assert kept == pytest.approx(snapshot.projection(RAYA, fixture.id).points, abs=0.01)
         return kept
 
