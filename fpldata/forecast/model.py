@@ -1,4 +1,4 @@
-"""Two ensembles, for how long a player plays and what he does meanwhile, and the rules of scoring."""
+"""Two ensembles, for how long a player plays and what he does meanwhile, and the scoring rules."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +21,8 @@ SIXTY = BAND_STARTS >= FULL_APPEARANCE_MINUTES
 CAMEO = (BAND_STARTS > 0) & ~SIXTY
 RETURNS = ("goals", "assists", "clean_sheet", "conceded_pairs", "keeping", "bonus", "fines", "haul")
 THRESHOLDS = np.array([DEFENSIVE_THRESHOLDS.get(position, 0) for position in POSITIONS])
+KEEPER_PLACES, OUTFIELD_PLACES = 0.995, 9.93
+KEEPER_SLACK, OUTFIELD_SLACK = 0.01, 0.1
 ACTIONS_SHAPE = 14  # Of the negative binomial: counts vary a little more than Poisson's.
 
 
@@ -34,6 +36,7 @@ class Model:
         about = features.about
         chances = self.selection.predict(matrix(features.selection))
         chances[about["ruled_out"]] = BAND_STARTS == 0
+        chances = filling_each_side(chances, about)
         by_band = self.by_band(features)
         parts = {name: (values * chances).sum(axis=1) for name, values in by_band.items()}
         points = sum(values for name, values in by_band.items() if name.endswith("_points"))
@@ -82,6 +85,25 @@ class Model:
         arrays = flattened("selection", self.selection) | flattened("returns", self.returns)
         with file.open("wb") as out:
             np.savez_compressed(out, allow_pickle=False, **arrays)
+
+
+def filling_each_side(chances: Array, about: Columns) -> Array:
+    """The least change after which a side has one goalkeeper's minutes and ten outfielders'.
+
+    The network sees one player at a time, so it cannot know that somebody has to play.
+    """
+    outfield = about["position"] > 0
+    group, share = about["side"] * 2 + outfield, BAND_MINUTES / 90
+    places = np.where(outfield, OUTFIELD_PLACES, KEEPER_PLACES)
+    slack = np.where(outfield, OUTFIELD_SLACK, KEEPER_SLACK)
+    tilt, tilted = np.zeros(len(group)), chances
+    for _ in range(12):
+        mean = tilted @ share
+        short = places - group_totals(mean, group) - slack * tilt
+        tilt += (short / (group_totals(tilted @ share**2 - mean**2, group) + slack)).clip(-1, 1)
+        tilted = chances * np.exp(tilt[:, None] * share)
+        tilted /= tilted.sum(axis=1, keepdims=True)
+    return tilted
 
 
 def given(values: Array, chances: Array, bands: Array) -> Array:

@@ -20,3 +20,9 @@ def projected(name=MAIN):
     """A recording, or "demo", with projections, and its moment."""
     snapshot, now = (demo_snapshot(), BEFORE_DEADLINE) if name == "demo" else recorded(name)
     return with_forecast(snapshot, now), now
+
+
+def changed(snapshot, player, **fields):
+    """The season with other facts about one player, and no forecast."""
+    players = (replace(p, **fields) if p.id == player.id else p for p in snapshot.season.players)
+    return Snapshot(replace(snapshot.season, players=tuple(players), projections=()))

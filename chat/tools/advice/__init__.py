@@ -1,0 +1,1 @@
+"""Advice that needs the forecast and no solver."""

@@ -1,0 +1,175 @@
+"""Rating a squad against the template, and naming what would help it most."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from chat.tools.advice.basis import Typed, forecast_weeks, news_line, players_of, team_meant
+from chat.tools.advice.lineup import is_corrected
+from chat.tools.context import ToolContext
+from chat.tools.own import EntryId
+from chat.tools.players.rows import totals_caveat
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import Horizon, span
+from chat.tools.squad_facts import basis_of, warnings_about
+from fpldata.advice.squads import Run, Upgrade, template_squad
+from fpldata.game import Player, Position, Status
+from fpldata.managers.squad import Team
+from fpldata.rules.scoring import HIT_POINTS
+from fpldata.rules.transfers import Squad
+
+WEAK_SPOTS = 3
+THREATS = 3
+# A free transfer can be banked instead, so a smaller gain than this is no reason to use one.
+WORTH_A_TRANSFER_POINTS = 1.5
+
+
+class Part(Facts):
+    name: str
+    expected_points: float
+    template_points: float
+    over_template_points: float
+
+
+class Rated(Facts):
+    name: str
+    expected_points: float
+
+
+class Replacement(Facts):
+    name: str
+    club: str
+    price: float
+    expected_points: float
+    lineup_gain_points: float
+
+
+class WeakSpot(Rated):
+    replacement: Replacement
+
+
+class Threat(Facts):
+    name: str
+    owned_pct: float
+    expected_points: float
+
+
+class Analysis(Part):
+    period: str
+    basis: str
+    benchmark: str
+    gameweeks: list[int]
+    points_by_gameweek: list[float]
+    template_by_gameweek: list[float]
+    parts: list[Part]
+    weak_spots: list[WeakSpot]
+    move: str
+    template_players_not_owned: list[Threat]
+    players: list[Rated]
+    warnings: list[str] | None
+    note: str | None
+
+
+@tool(card="team_analysis", activity="Rating the team")
+async def analyze_team(
+    ctx: ToolContext,
+    typed: Typed | None = None,
+    entry: EntryId | None = None,
+    gameweeks: Horizon = 5,
+) -> Analysis:
+    """Rate a team ("rmt"): expected points against the template, weak spots and the best single
+    transfer. Every figure is over the whole period."""
+    weeks = forecast_weeks(ctx, gameweeks)
+    team, left_out = await team_meant(ctx, typed, entry)
+    run, snapshot = Run(ctx.forecast, weeks), ctx.snapshot
+    players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
+    ours, theirs = run.starters_points(players), run.starters_points(template)
+    upgrades = list(islice(run.upgrades(spendable(ctx, team)), WEAK_SPOTS))
+    flags = (news_line(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
+    return Analysis(
+        **dict(part(team.name or "Typed squad", ours.total(), theirs.total())),
+        period=span(weeks),
+        basis=basis_of(snapshot, team, corrected=is_corrected(ctx, team)),
+        benchmark=(
+            f"The template is the {len(template)} most-owned players who make a squad. Both"
+            " sides field their best eleven and captain each week, and make no transfers."
+        ),
+        gameweeks=weeks,
+        points_by_gameweek=[round(points, 1) for points in run.scores(players)],
+        template_by_gameweek=[round(points, 1) for points in run.scores(template)],
+        parts=[part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
+        weak_spots=[weak_spot(run, upgrade) for upgrade in upgrades],
+        move=move(team.squad, upgrades[0] if upgrades else None),
+        template_players_not_owned=threats(run, [p for p in template if p not in players]),
+        players=sorted((rated(run, p) for p in players), key=lambda row: -row.expected_points),
+        warnings=[
+            *left_out,
+            *warnings_about(snapshot, team, players),
+            *flags,
+            *thin_weeks(ctx, players, weeks),
+        ]
+        or None,
+        note=totals_caveat(snapshot),
+    )
+
+
+def spendable(ctx: ToolContext, team: Team) -> Squad:
+    """What a part of a squad leaves unspent is the price of the rest, not money in the bank."""
+    partial = len(team.squad.purchase_tenths) < ctx.snapshot.rules.squad_size
+    unknown = team.bank_guessed or team.squad.first_week
+    return replace(team.squad, bank_tenths=0) if partial and unknown else team.squad
+
+
+def thin_weeks(ctx: ToolContext, players: list[Player], weeks: list[int]) -> Iterator[str]:
+    for week in weeks:
+        playing = sum(bool(ctx.snapshot.club_fixtures_in(p.club_id, week)) for p in players)
+        if playing < min(len(players), ctx.snapshot.rules.lineup_size):
+            yield f"Only {playing} have a match in GW{week}. These figures assume no Free Hit."
+
+
+def part(name: str, ours: float, theirs: float) -> Part:
+    ours, theirs = round(ours, 1), round(theirs, 1)
+    return Part(
+        name=name,
+        expected_points=ours,
+        template_points=theirs,
+        over_template_points=round(ours - theirs, 1),
+    )
+
+
+def rated(run: Run, player: Player) -> Rated:
+    points = round(run.totals[player.id], 1)
+    return Rated(name=player.name, expected_points=points)
+
+
+def weak_spot(run: Run, upgrade: Upgrade) -> WeakSpot:
+    bought = upgrade.bought
+    replacement = Replacement(
+        name=bought.name,
+        club=run.snapshot.club_of(bought).short_name,
+        price=bought.price_tenths / 10,
+        expected_points=round(run.totals[bought.id], 1),
+        lineup_gain_points=round(upgrade.gain, 1),
+    )
+    return WeakSpot(**dict(rated(run, upgrade.sold)), replacement=replacement)
+
+
+def move(squad: Squad, upgrade: Upgrade | None) -> str:
+    later = f" if made in GW{squad.gameweek + upgrade.wait}," if upgrade and upgrade.wait else ""
+    hit = 0 if later or squad.unlimited or squad.free_transfers else HIT_POINTS
+    if upgrade is None or upgrade.gain - hit < WORTH_A_TRANSFER_POINTS:
+        return "No single transfer is worth a hit." if hit else "No single transfer gains much."
+    cost = f"after a {hit}-point hit" if hit else "with a free transfer"
+    names = f"{upgrade.sold.name} to {upgrade.bought.name}"
+    return f"{names} gains {upgrade.gain - hit:.1f}{later} {cost}."
+
+
+def threats(run: Run, unowned: list[Player]) -> list[Threat]:
+    worst = sorted(unowned, key=lambda p: -p.ownership_percent * run.totals[p.id])[:THREATS]
+    return [
+        Threat(
+            name=p.name, owned_pct=p.ownership_percent, expected_points=round(run.totals[p.id], 1)
+        )
+        for p in worst
+    ]

@@ -1,0 +1,126 @@
+"""What advice starts from: a gameweek that is forecast, and a squad."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.context import ToolContext
+from chat.tools.own import own_squad, reader_for
+from chat.tools.registry import Facts, ToolError
+from chat.tools.schedule import GameweekNumber, forecast_caveat, span
+from chat.tools.squad import SquadText, selected, team_of, unplaced
+from fpldata.advice.selection import Selector
+from fpldata.forecast.expected import Forecast
+from fpldata.game import Chip, Player, Position
+from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, covers
+from fpldata.rules.transfers import Squad
+
+NEAR_TIE_POINTS = 0.3
+
+Typed = Annotated[SquadText, Field(description="A squad as typed. Omit for the user's own.")]
+Price = Annotated[float, Field(gt=0, le=30, description="In millions.")]
+ComingGameweek = Annotated[GameweekNumber, Field(description="Default: the next.")]
+
+
+class ChipWeeks(Facts):
+    """What a chip would add in each forecast gameweek in which it could be played."""
+
+    name: str
+    status: str
+    gameweeks: list[int] | None = None
+    adds_points: list[float] | None = None
+    played_on: list[str] | None = None
+    best_gameweek: int | None = None
+
+
+def forecast_weeks(ctx: ToolContext, count: int | None = None) -> list[int]:
+    if caveat := forecast_caveat(ctx):
+        raise ToolError(caveat)
+    return ctx.forecast.gameweeks[:count]
+
+
+def forecast_week(ctx: ToolContext, gameweek: int | None) -> int:
+    weeks = forecast_weeks(ctx)
+    if gameweek and gameweek not in weeks:
+        raise ToolError(f"The forecast is for {span(weeks)}, not GW{gameweek}.")
+    return gameweek or weeks[0]
+
+
+async def team_meant(
+    ctx: ToolContext, typed: str | None, entry: int | None = None
+) -> tuple[Team, list[str]]:
+    """Perhaps a part of a squad; and why any typed name was left out of it."""
+    if typed and entry:
+        raise ToolError("Give a team id or a typed squad, not both.")
+    if typed:
+        selection = selected(ctx, typed)
+        return team_of(ctx, selection), unplaced(ctx, selection)
+    if entry is None or entry == ctx.entry_id:
+        return await own_squad(ctx, partial=True), []
+    team = await fetch_team(reader_for(ctx), entry)
+    if not team.squad.purchase_tenths:
+        raise ToolError(f"FPL hides this team's picks until the GW{team.squad.gameweek} deadline.")
+    return carried_to(ctx.snapshot, team, ctx.notebook.gameweek), []
+
+
+def players_of(ctx: ToolContext, squad: Squad) -> list[Player]:
+    return [ctx.snapshot.players[player_id] for player_id in squad.purchase_tenths]
+
+
+def affordable(
+    ctx: ToolContext, position: Position | None, max_price: float | None
+) -> Iterator[Player]:
+    return (
+        player
+        for player in ctx.snapshot.players.values()
+        if position in (None, player.position)
+        and (max_price is None or player.price_tenths / 10 <= max_price)
+    )
+
+
+def chip_weeks(
+    ctx: ToolContext, chip: Chip, squad: Squad | None, adds: dict[int, float]
+) -> ChipWeeks:
+    """`adds` is by gameweek, from the one in question on. A later window is another chip."""
+    rules, name, first = ctx.snapshot.rules, CHIP_NAMES[chip], min(adds)
+    played = {
+        w: c for w, c in (squad.chips_played if squad else {}).items() if (w, c) != (first, chip)
+    }
+    if obstacle := chip_obstacle(rules, played, chip, first):
+        return ChipWeeks(name=name, status=obstacle)
+    last = next(w.last_gameweek for w in rules.chips if w.chip == chip and covers(w, first))
+    weeks = [week for week in adds if week <= last]
+    held = "Available until" if squad else "If still held, it lasts until"
+    active = squad and squad.chips_played.get(first) == chip
+    unseen = f" The forecast ends at GW{weeks[-1]}." if weeks[-1] < last else ""
+    return ChipWeeks(
+        name=name,
+        status="Active." if active else f"{held} GW{last}.{unseen}",
+        gameweeks=weeks,
+        adds_points=[round(adds[week], 1) for week in weeks],
+        best_gameweek=max(weeks, key=adds.__getitem__),
+    )
+
+
+def news_line(player: Player) -> str:
+    return f"{player.name}: {(player.news or player.status).rstrip('.')}."
+
+
+def assumptions(forecast: Forecast, selector: Selector) -> Iterator[str]:
+    for player in selector.players:
+        if player.id in forecast.overrides and selector.gameweek == forecast.gameweeks[0]:
+            minutes = forecast.overrides[player.id]
+            yield f"As you said, {player.name} is assumed to play {minutes:.0f} minutes."
+
+
+def armband_reason(
+    selector: Selector, captain_id: int | None, vice_id: int | None
+) -> Iterator[str]:
+    if captain_id and vice_id and selector.points[vice_id] > selector.points[captain_id] + 0.1:
+        players = selector.snapshot.players
+        yield (
+            f"{players[captain_id].name} is the better captain if he plays, and if he gets no"
+            f" minutes the armband passes to {players[vice_id].name}."
+        )

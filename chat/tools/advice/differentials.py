@@ -1,0 +1,79 @@
+"""Good players whom few managers own."""
+
+from heapq import nlargest
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.advice.basis import Price, affordable, forecast_weeks
+from chat.tools.context import ToolContext
+from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import Horizon, Week, rated_label, span, week_of
+from fpldata.advice.squads import Run
+from fpldata.game import Player
+
+SHOWN = 6
+
+
+class Differential(PlayerRow):
+    owned_pct: float
+    expected_points: float
+    minutes_a_match: int
+    fixtures: list[str]
+    card: list[Week]
+
+
+class Differentials(Facts):
+    period: str
+    max_owned_pct: float
+    position: str | None
+    max_price: float | None
+    ownership: str = "Ownership is among all managers, not in your league or at your rank."
+    players: list[Differential]
+    note: str | None
+
+
+@tool(card="differentials", activity="Looking for differentials")
+def find_differentials(
+    ctx: ToolContext,
+    max_owned_pct: Annotated[float, Field(ge=0, le=100)] = 10,
+    position: PositionName | None = None,
+    max_price: Price | None = None,
+    gameweeks: Horizon = 5,
+) -> Differentials:
+    """Low-owned players with the most expected points, leaving out the user's own."""
+    weeks = forecast_weeks(ctx, gameweeks)
+    totals = Run(ctx.forecast, weeks).totals
+    fitting = (
+        player
+        for player in affordable(ctx, position, max_price)
+        if player.ownership_percent <= max_owned_pct
+        and player.id not in ctx.owned_ids
+        and totals[player.id] > 0
+    )
+    best = nlargest(SHOWN, fitting, key=lambda player: totals[player.id])
+    return Differentials(
+        period=span(weeks),
+        max_owned_pct=max_owned_pct,
+        position=position,
+        max_price=max_price,
+        players=[differential(ctx, player, weeks) for player in best],
+        note=totals_caveat(ctx.snapshot) if best else "Nobody fits. Allow more owners or money.",
+    )
+
+
+def differential(ctx: ToolContext, player: Player, weeks: list[int]) -> Differential:
+    expected = {week: ctx.forecast.week(player.id, week) for week in weeks}
+    minutes = sum(week.minutes for week in expected.values())
+    return Differential(
+        **row_fields(ctx, player),
+        owned_pct=player.ownership_percent,
+        expected_points=round(ctx.forecast.total(player.id, weeks), 1),
+        minutes_a_match=round(minutes / sum(week.matches for week in expected.values())),
+        fixtures=[rated_label(ctx.snapshot, player.club_id, week) for week in weeks],
+        card=[
+            week_of(ctx.snapshot, player.club_id, number, round(week.points, 1))
+            for number, week in expected.items()
+        ],
+    )

@@ -1,0 +1,202 @@
+"""A past gameweek: what was luck, and what was the decision."""
+
+import asyncio
+from collections.abc import Iterator
+
+from chat.tools.advice.payoff import Payoff, payoff
+from chat.tools.context import ToolContext
+from chat.tools.own import EntryId, entry_or_own, reader_for
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.schedule import GameweekNumber, gameweek_numbered
+from fpldata.advice.hindsight import Gain, Hindsight
+from fpldata.api.managers import History, Transfer
+from fpldata.connections import in_thread
+from fpldata.forecast.record import Foreseen, stored_forecast
+from fpldata.game import Chip, Gameweek
+from fpldata.managers.points import Sheet, score_picks
+from fpldata.managers.squad import fetch_entry
+from fpldata.rules.chips import CHIP_NAMES
+from fpldata.scoreboard import Stage, scoreboard
+from fpldata.snapshot import Snapshot
+
+SURPRISES = 2
+SOUND_WITHIN_POINTS = 0.5
+
+
+class Scorer(Facts):
+    name: str
+    points: int  # His own, before any armband.
+    expected_points: float | None = None
+
+
+class Decision(Facts):
+    name: str
+    choice: str
+    expected_gain_points: float
+    actual_gain_points: int
+    verdict: str
+
+
+class Review(Facts):
+    name: str
+    gameweek: int
+    stage: Stage
+    chip: str | None
+    points: int  # Before the hit.
+    hit: int
+    average_points: int | None
+    bench_points: int
+    players_left: int | None
+    captain: Scorer | None
+    top_scorer: Scorer | None
+    expected_points: float | None = None
+    luck_points: float | None = None
+    decisions: list[Decision] | None = None
+    beat_expectation: list[Scorer] | None = None
+    fell_short: list[Scorer] | None = None
+    transfers: Payoff | None
+    latest_hit: Payoff | None = None
+    note: str | None = None
+
+
+@tool(card="review", activity="Going over the gameweek")
+async def review_gameweek(
+    ctx: ToolContext, gameweek: GameweekNumber | None = None, entry: EntryId | None = None
+) -> Review:
+    """Luck against decisions in a past gameweek (default: the latest), by the forecast stored at
+    its deadline; and whether its transfers, or the latest hit, have paid off so far."""
+    week, entry_id, reader = past_week(ctx, gameweek), entry_or_own(ctx, entry), reader_for(ctx)
+    manager, picks, transfers, history, foreseen = await asyncio.gather(
+        fetch_entry(reader, entry_id),
+        reader.picks(entry_id, week.id),
+        reader.transfers(entry_id),
+        reader.history(entry_id),
+        foreseen_at(ctx, week.id),
+    )
+    if picks is None:
+        late = manager.first_gameweek > week.id
+        why = f"It began in GW{manager.first_gameweek}." if late else "Try again later."
+        raise ToolError(f"FPL has no GW{week.id} picks for this team. {why}")
+    board = scoreboard(ctx.snapshot, week.id)
+    sheet = score_picks(board, picks)
+    review = Review(
+        name=manager.name,
+        gameweek=week.id,
+        stage=board.stage,
+        chip=picks.chip and CHIP_NAMES[picks.chip],
+        points=sheet.points,
+        hit=sheet.hit,
+        average_points=week.average_points or None,
+        bench_points=sheet.bench_points,
+        players_left=len(sheet.left_ids) or None,
+        captain=scorer(ctx.snapshot, sheet, sheet.fielded.armband_id),
+        top_scorer=scorer(ctx.snapshot, sheet, top_scorer_id(sheet)),
+        transfers=payoff(ctx, picks.week, picks.chip, transfers or [], foreseen),
+    )
+    add_luck(review, Hindsight(ctx.snapshot, week.id, sheet, foreseen))
+    if gameweek is None and not sheet.hit and history:
+        review.latest_hit = await latest_hit(ctx, history, transfers or [])
+    return review
+
+
+def past_week(ctx: ToolContext, gameweek: int | None) -> Gameweek:
+    latest = ctx.snapshot.current_gameweek(ctx.now)
+    if latest is None:
+        raise ToolError("The season has not begun, so there is no gameweek to review.")
+    week = gameweek_numbered(ctx.snapshot, gameweek or latest.id)
+    if week.id > latest.id:
+        raise ToolError(f"GW{week.id} has not been played. The latest is GW{latest.id}.")
+    return week
+
+
+async def foreseen_at(ctx: ToolContext, gameweek: int) -> dict[int, Foreseen]:
+    return await in_thread(stored_forecast)(ctx.snapshot.season.start_year, gameweek)
+
+
+async def latest_hit(
+    ctx: ToolContext, history: History, transfers: list[Transfer]
+) -> Payoff | None:
+    for week in reversed(history.weeks):
+        if week.hit:
+            return payoff(ctx, week, None, transfers, await foreseen_at(ctx, week.gameweek))
+    return None
+
+
+def top_scorer_id(sheet: Sheet) -> int | None:
+    best = max(sheet.counted_ids, key=lambda i: sheet.tallies[i].points, default=None)
+    return best if best and sheet.tallies[best].points > 0 else None
+
+
+def scorer(
+    snapshot: Snapshot, sheet: Sheet, player_id: int | None, expected: float | None = None
+) -> Scorer | None:
+    if player_id is None or not sheet.computed:
+        return None
+    return Scorer(
+        name=snapshot.players[player_id].name,
+        points=sheet.tallies[player_id].points,
+        expected_points=None if expected is None else round(expected, 1),
+    )
+
+
+def add_luck(review: Review, past: Hindsight) -> None:
+    if not past.foreseen:
+        review.note = (
+            f"No forecast was stored before the GW{past.gameweek} deadline, so luck cannot be"
+            " told from judgement."
+        )
+        return
+    if not past.sheet.computed:
+        review.note = "We lack some of this gameweek's match figures. The points are FPL's."
+        return
+    review.expected_points = round(past.expected, 1)
+    review.decisions = list(decisions(past))
+    review.beat_expectation, review.fell_short = surprises(past, 1), surprises(past, -1)
+    if past.sheet.left_ids:
+        review.luck_points = round(sum(past.surprises.values()), 1)
+        review.note = "Luck is so far, for the players who have finished."
+    else:
+        review.luck_points = round(review.points - review.expected_points, 1)
+
+
+def surprises(past: Hindsight, sign: int) -> list[Scorer]:
+    ids = sorted(past.surprises, key=lambda i: -sign * past.surprises[i])[:SURPRISES]
+    wide = (i for i in ids if sign * past.surprises[i] > 1)
+    found = (scorer(past.snapshot, past.sheet, i, past.selector.points[i]) for i in wide)
+    return list(filter(None, found))
+
+
+def decisions(past: Hindsight) -> Iterator[Decision]:
+    players, picked = past.snapshot.players, past.sheet.lineup
+    settled = not any(tally.unfinished for tally in past.sheet.tallies.values())
+    other = past.other_armbands
+    if picked.captain_id and other.captain_id:
+        choice = f"{players[picked.captain_id].name} over {players[other.captain_id].name}"
+        yield decision("Captain", choice, past.gain_over(other), settled)
+    other = past.other_eleven
+    started = [players[i].name for i in picked.starters if i not in other.starters]
+    benched = [players[i].name for i in other.starters if i not in picked.starters]
+    if started and past.selector.chip != Chip.BENCH_BOOST:
+        choice = f"{', '.join(started)} over {', '.join(benched)}"
+        yield decision("Lineup", choice, past.gain_over(other), settled)
+
+
+def decision(name: str, choice: str, gain: Gain, settled: bool) -> Decision:
+    sound = gain.expected > -SOUND_WITHIN_POINTS
+    if not settled:
+        verdict = "Sound; not settled yet" if sound else "Against the odds; not settled yet"
+    elif not gain.actual:
+        verdict = "Sound" if sound else "Against the odds"
+    elif sound:
+        verdict = "Sound, and it paid" if gain.actual > 0 else "Sound, but unlucky"
+    else:
+        verdict = (
+            "Against the odds, but lucky" if gain.actual > 0 else "Against the odds, and it cost"
+        )
+    return Decision(
+        name=name,
+        choice=choice,
+        expected_gain_points=round(gain.expected, 1),
+        actual_gain_points=gain.actual,
+        verdict=verdict,
+    )

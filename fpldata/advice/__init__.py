@@ -1,0 +1,1 @@
+"""Decisions that the forecast settles without a solver."""

@@ -1,0 +1,118 @@
+"""The lineup that is expected to score most, once substitutes and the vice-captain are counted.
+
+It is the eleven with the most expected points, unless a doubt is worth risking: a player who is
+good when he plays costs nothing when he does not, because someone takes his place.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations, product
+from typing import Self
+
+from msgspec.structs import replace
+
+from fpldata.advice.cover import armband_cover, bench_cover
+from fpldata.forecast.expected import Expectation, Forecast
+from fpldata.game import Chip, Player, Position
+from fpldata.rules.lineups import Lineup, best_lineup, lineup_points, place_on_pitch
+from fpldata.rules.squads import formation_breaches
+from fpldata.snapshot import Snapshot
+
+# The least that is worth a departure from the order of expected points.
+BENCH_ORDER_MARGIN = 0.02
+START_MARGIN = 0.15
+ARMBAND_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class Selector:
+    """Some players in one gameweek."""
+
+    snapshot: Snapshot
+    gameweek: int
+    week: Mapping[int, Expectation]  # By player id.
+    chip: Chip | None = None
+
+    @classmethod
+    def of(
+        cls, forecast: Forecast, players: Iterable[Player], gameweek: int, chip: Chip | None = None
+    ) -> Self:
+        week = {player.id: forecast.week(player.id, gameweek) for player in players}
+        return cls(forecast.snapshot, gameweek, week, chip)
+
+    @cached_property
+    def players(self) -> list[Player]:
+        return [self.snapshot.players[player_id] for player_id in self.week]
+
+    @cached_property
+    def points(self) -> dict[int, float]:
+        return {player_id: week.points for player_id, week in self.week.items()}
+
+    def best(self) -> Lineup:
+        plain = best_lineup(self.snapshot.rules, self.players, self.points)
+        lineup = Lineup(starters=plain.starters, bench=plain.bench)
+        lineup = self._bettered(lineup, self._bench_orders(lineup), BENCH_ORDER_MARGIN)
+        while (risked := self._bettered(lineup, self._risks(lineup), START_MARGIN)) != lineup:
+            lineup = self._bettered(risked, self._bench_orders(risked), BENCH_ORDER_MARGIN)
+        captain_id, vice_id = self.armbands(lineup.starters)
+        return replace(lineup, captain_id=captain_id, vice_id=vice_id)
+
+    def armbands(self, player_ids: Iterable[int]) -> tuple[int | None, int | None]:
+        """Nobody who is expected to score nothing gets one."""
+        scorers = (i for i in player_ids if self.points[i] > 0)
+        first, *others = sorted(scorers, key=lambda i: (-self.points[i], i)) or [None]
+        if first is None or not others:
+            return first, None
+
+        def worth(pair: tuple[int, int]) -> float:
+            lineup = Lineup(starters=pair, bench=(), captain_id=pair[0], vice_id=pair[1])
+            return self.points[pair[0]] + armband_cover(lineup, self.week)
+
+        plain = first, others[0]
+        risky = max(((other, first) for other in others), key=worth)
+        return risky if worth(risky) > worth(plain) + ARMBAND_MARGIN else plain
+
+    def total(self, lineup: Lineup) -> float:
+        return lineup_points(lineup, self.points, self.chip) + self.cover(lineup)
+
+    def cover(self, lineup: Lineup) -> float:
+        snapshot = self.snapshot
+        vice = armband_cover(lineup, self.week, self.chip)
+        if self.chip == Chip.BENCH_BOOST:
+            return vice
+        return vice + bench_cover(snapshot.rules, snapshot.players, lineup, self.week)
+
+    def _bettered(self, lineup: Lineup, others: Iterable[Lineup], margin: float) -> Lineup:
+        totals = {other: self.total(other) for other in others}
+        best = max(totals, key=totals.__getitem__, default=None)
+        return best if best and totals[best] > self.total(lineup) + margin else lineup
+
+    def _bench_orders(self, lineup: Lineup) -> Iterator[Lineup]:
+        players = self.snapshot.players
+        keepers = [i for i in lineup.bench if players[i].position == Position.GKP]
+        outfield = lineup.bench[len(keepers) :]
+        # A list of names can be longer than a squad, and only three ever come on.
+        for order in permutations(outfield[:3]):
+            yield replace(lineup, bench=(*keepers, *order, *outfield[3:]))
+
+    def _risks(self, lineup: Lineup) -> Iterator[Lineup]:
+        """Each way to start a substitute who is better when he plays, with the other behind him."""
+        players, week = self.snapshot.players, self.week
+        for on, off in product(lineup.bench, lineup.starters):
+            if week[on].points_if_playing > week[off].points_if_playing:
+                starters = [players[on if i == off else i] for i in lineup.starters]
+                bench = [players[i] for i in (off, *lineup.bench) if i != on]
+                if not formation_breaches(self.snapshot.rules, starters):
+                    yield Lineup(
+                        starters=tuple(p.id for p in sorted(starters, key=place_on_pitch)),
+                        bench=tuple(
+                            p.id for p in sorted(bench, key=lambda p: place_on_pitch(p) > 0)
+                        ),
+                    )
+
+
+def best_selection(
+    forecast: Forecast, players: Collection[Player], gameweek: int, chip: Chip | None = None
+) -> Lineup:
+    return Selector.of(forecast, players, gameweek, chip).best()
