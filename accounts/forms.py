@@ -1,4 +1,9 @@
+from typing import Any
+
+from allauth.account.forms import AddEmailForm
+from allauth.account.models import EmailAddress
 from django import forms
+from django.http import HttpRequest
 
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in
 from accounts.time_zones import time_zones
@@ -33,3 +38,13 @@ class TokenForm(forms.Form):
         max_length=60,
         widget=forms.TextInput({"placeholder": "Claude on my laptop", "autocomplete": "off"}),
     )
+
+
+class NewEmailForm(AddEmailForm):  # type: ignore[misc]
+    def save(self, request: HttpRequest) -> Any:
+        # allauth takes an unverified address for an abandoned change, and would leave the account
+        # with none. Only on loopback, where none is checked, can a user be signed in with one.
+        EmailAddress.objects.update_or_create(
+            user=self.user, email=self.user.email, defaults={"verified": True, "primary": True}
+        )
+        return super().save(request)

@@ -22,11 +22,11 @@ function show(figure) {
 }
 
 for (const type of ["click", "focusin"]) {
-  document.addEventListener(type, ({ target }) => show(target.closest(".figure")));
+  document.addEventListener(type, ({ target }) => show(target.closest("[data-source]")));
 }
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") show(null);
-  if (!["Enter", " "].includes(event.key) || !event.target.matches(".figure")) return;
+  if (!["Enter", " "].includes(event.key) || !event.target.matches("[data-source]")) return;
   event.preventDefault();
   show(shownFor ? null : event.target);
 });

@@ -91,3 +91,15 @@ def test_deleting_an_account_takes_its_password_and_leaves_nothing(signed_in, al
     assert "deleted" in signed_in.post("/account/delete/", {"password": PASSWORD}, follow=True).text
     assert list(User.objects.all()) == [stranger]
     assert (rows_of(alice.pk), rows_of(stranger.pk)) == (0, 2)
+
+
+def test_a_new_address_takes_the_password_and_then_its_link(signed_in, alice, mailoutbox):
+    change = {"email": "New@Example.com", "action_add": ""}
+    challenge = signed_in.post("/accounts/email/", change).url
+    assert challenge.startswith("/accounts/reauthenticate/")
+    page = signed_in.post(challenge, {"password": PASSWORD}, follow=True)
+    assert "Waiting for you to confirm new@example.com" in page.text
+    assert "style=" not in page.text
+    assert User.objects.get().email == "alice@example.com"
+    signed_in.post(re.search(r"http://testserver(\S+)", mailoutbox[0].body)[1])
+    assert User.objects.get().email == "new@example.com"
