@@ -5,10 +5,10 @@ UV := $(shell uv --version >/dev/null 2>&1 && command -v uv || echo .tools/bin/u
 .PHONY: run demo test check
 
 run: | $(UV)
-	@exec $(UV) run fplchat up $(ARGS)
+	@exec $(UV) run --no-dev fplchat up $(ARGS)
 
 demo: | $(UV)
-	@exec $(UV) run fplchat up --demo $(ARGS)
+	@exec $(UV) run --no-dev fplchat up --demo $(ARGS)
 
 test: | $(UV)
 	$(UV) run pytest -n 2 $(ARGS)

@@ -4,15 +4,18 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
 
 from fplchat.local.children import STOP_SIGNALS, is_supervised, stop_with_supervisor
 from fplchat.local.database import migrate_if_needed, servers
+from fplchat.local.home import Home
+from fplchat.local.metrics import shared_metrics
 
 # `up` starts the servers itself, once it knows that its port is free.
 WITHOUT_SERVERS = {"backtest", "check", "diffsettings", "findstatic", "sendtestemail", "up"}
@@ -33,22 +36,22 @@ def main() -> None:
     _exit_in_order_on_signals()
     stop_with_supervisor()
     try:
-        django.setup()
-        with _needs_of(arguments):
+        with _needs_of(None if {"-h", "--help"} & {*arguments} else next(iter(arguments), None)):
             execute_from_command_line(["fplchat", *arguments])
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(str(error))
 
 
 @contextmanager
-def _needs_of(arguments: list[str]) -> Iterator[None]:
-    command = arguments[0] if arguments else None
-    if command not in get_commands().keys() - WITHOUT_SERVERS or {"-h", "--help"} & {*arguments}:
-        yield
-        return
-    with servers():
-        if command not in WITHOUT_MIGRATING and not is_supervised():
-            migrate_if_needed()
+def _needs_of(command: str | None) -> Iterator[None]:
+    with ExitStack() as needs:
+        if command == "serve":
+            needs.enter_context(shared_metrics(Home(settings.FPLCHAT_HOME)))
+        django.setup()
+        if command in get_commands().keys() - WITHOUT_SERVERS:
+            needs.enter_context(servers())
+            if command not in WITHOUT_MIGRATING and not is_supervised():
+                migrate_if_needed()
         yield
 
 

@@ -1,6 +1,7 @@
 """The socket that the web process accepts connections on."""
 
 import errno
+import resource
 import socket
 from argparse import ArgumentParser
 
@@ -9,6 +10,7 @@ from django.core.management import CommandError
 
 # Everyone arrives in the same minute. Twisted's own queue holds 50.
 BACKLOG = 2048
+OPEN_FILES = 16_384
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -38,3 +40,9 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setblocking(False)
     return listener
+
+
+def allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

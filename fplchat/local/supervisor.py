@@ -1,6 +1,5 @@
 """Keeping the web process, the workers, beat and the embedded servers running."""
 
-import shutil
 import signal
 import socket
 import time
@@ -11,7 +10,6 @@ from django.core.management import CommandError
 
 from fplchat.local.children import STOP_SIGNALS, Child
 from fplchat.local.embedded import EmbeddedServers
-from fplchat.local.home import Home
 from fplchat.local.locks import wait_until
 from fplchat.settings.environment import text
 
@@ -22,18 +20,12 @@ ECHO_SECONDS = 0.5
 
 class Supervisor:
     def __init__(
-        self,
-        home: Home,
-        servers: EmbeddedServers,
-        listener: socket.socket,
-        say: Callable[[str], None],
+        self, servers: EmbeddedServers, listener: socket.socket, say: Callable[[str], None]
     ) -> None:
         self.servers, self.listener, self.say = servers, listener, say
         port, fd = listener.getsockname()[1], listener.fileno()
-        self.metrics = home.private / f"metrics-{port}"
-        shared = {"PORT": str(port), "PROMETHEUS_MULTIPROC_DIR": str(self.metrics)}
         # The terminal is for a person: only trouble is logged, unless they ask for more.
-        shared["LOG_LEVEL"] = text("LOG_LEVEL", "WARNING")
+        shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")}
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
         self.background = [
             Child("refresh worker", ["worker", "refresh"], shared),
@@ -43,8 +35,6 @@ class Supervisor:
         self._signalled_at: list[float] = []
 
     def __enter__(self) -> Self:
-        shutil.rmtree(self.metrics, ignore_errors=True)
-        self.metrics.mkdir()
         for number in STOP_SIGNALS:
             signal.signal(number, lambda *_: self._signalled_at.append(time.monotonic()))
         return self
@@ -54,20 +44,19 @@ class Supervisor:
         # Answers under way may be waiting for a solve, so the workers go last.
         self._stop([self.web])
         self._stop(self.background)
-        shutil.rmtree(self.metrics, ignore_errors=True)
 
     @property
     def stopping(self) -> bool:
         return bool(self._signalled_at)
 
-    def keep_running(self, *, web_only: bool) -> None:
+    def keep_running(self) -> None:
         try:
             for name in self.servers.revive():
                 self.say(f"{name} had stopped, and is running again.")
         except CommandError as error:
             self.say(str(error))
             wait_until(lambda: self.stopping, 5)
-        for child in [self.web] if web_only else [self.web, *self.background]:
+        for child in (self.web, *self.background):
             if (status := child.keep_running()) is not None:
                 self.say(f"The {child.name} ended with status {status}. Starting it again.")
 

@@ -11,6 +11,7 @@ from accounts.tokens import issue_token
 
 class Command(BaseCommand):
     help = "Print a new API token, creating the account if there is none."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")

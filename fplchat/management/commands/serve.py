@@ -1,5 +1,4 @@
 import gc
-import resource
 import socket
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
@@ -7,11 +6,9 @@ from typing import Any
 import structlog
 from django.core.management import BaseCommand
 
-from fplchat.listener import add_address_arguments, address_of, listen
+from fplchat.listener import add_address_arguments, address_of, allow_many_sockets, listen
 
 log = structlog.get_logger(__name__)
-
-OPEN_FILES = 16_384
 
 
 class Command(BaseCommand):
@@ -35,9 +32,3 @@ class Command(BaseCommand):
         log.info("serving", address=address_of(listener))
         WebServer(application, listener, drain).run()
         log.info("stopped")
-
-
-def allow_many_sockets() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -11,7 +11,6 @@ from redis import RedisError
 
 from fplchat.listener import add_address_arguments, address_of, listen
 from fplchat.local.database import migrate_if_needed, servers
-from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, is_serving
 from fplchat.local.supervisor import Supervisor
 from fpldata.connections import sync_redis
@@ -31,14 +30,13 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        home = Home(settings.FPLCHAT_HOME)
         with listen(host, port) as listener:
             refuse_unguarded_address(listener)
-            self.say(f"Starting FPL Chat. Its files are in {home.path}")
+            self.say(f"Starting FPL Chat. Its files are in {settings.FPLCHAT_HOME}")
             with servers() as embedded:
                 migrate_if_needed()
                 require_redis()
-                with Supervisor(home, embedded, listener, self.say) as supervisor:
+                with Supervisor(embedded, listener, self.say) as supervisor:
                     self.watch(supervisor, listener)
                     self.say("Stopping. Answers under way may finish; Ctrl-C again ends them.")
         self.say("Stopped.")
@@ -46,7 +44,7 @@ class Command(BaseCommand):
     def watch(self, supervisor: Supervisor, listener: socket.socket) -> None:
         refresh, announced = FirstRefresh(self.say), False
         while not supervisor.stopping:
-            supervisor.keep_running(web_only=not announced)
+            supervisor.keep_running()
             if announced:
                 refresh.report()
                 time.sleep(TICK_SECONDS)
