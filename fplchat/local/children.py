@@ -69,6 +69,7 @@ class Child:
             [sys.executable, "-P", "-m", "fplchat", *self.arguments],
             env={**os.environ, **self.environment, GRACE_VARIABLE: str(self.grace_seconds)},
             stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # Celery's banners. Logs go to standard error.
             pass_fds=self.fds,
             process_group=0,
         )

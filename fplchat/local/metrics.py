@@ -11,7 +11,7 @@ from fplchat.local.locks import is_held, lock
 
 @contextmanager
 def shared_metrics(home: Home) -> Iterator[None]:
-    """Enter before prometheus_client is imported. The first process in clears out the last run's."""
+    """Enter before prometheus_client is imported. The first one in clears old counts."""
     folder, users = home.private / "metrics", home.private / "metrics.users"
     folder.mkdir(exist_ok=True)
     with lock(home.private / "metrics.turn"):

@@ -18,7 +18,7 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         address = up.ready_at()
         up.says("No ANTHROPIC_API_KEY")
         up.says("FPL data: up to date")
-        assert wait_until(lambda: up.child("solve").nice() == 19, PATIENCE_SECONDS)
+        assert wait_until(lambda: up.child("solve").nice() >= 10, PATIENCE_SECONDS)
         up.child("serve").kill()
         up.says("The web process ended")
         up.ready_at()

@@ -1,13 +1,15 @@
 import os
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand
 
 from fplchat.celery import app
 
-# On a shared machine, a solve takes only the time that no stream wants.
-NICENESS = {"refresh": 5, "solve": 19}
+# On a shared machine, streams come first.
+NICENESS = {"refresh": 5, "solve": 10}
 
 
 class Command(BaseCommand):
@@ -22,6 +24,8 @@ class Command(BaseCommand):
         os.nice(NICENESS[queue])
         # The checks would load the whole web stack into every worker.
         os.environ["CELERY_SKIP_CHECKS"] = "1"
+        # It warns root against pickled tasks, which we refuse, and names an option that we lack.
+        warnings.simplefilter("ignore", SecurityWarning)
         app.start(
             [
                 *("--quiet", "worker", f"--queues={queue}", f"--concurrency={concurrency}"),
