@@ -81,20 +81,21 @@ class Writer:
 
     def _undo(self, ids: Sequence[int]) -> list[Correction]:
         own = Correction.objects.owned_by(self.user).filter(season=self.season)
+        # Only these are reported, so that Redo brings back no more than this turn took.
+        undone = own.filter(undone_in=self.turn_id)
         if ids:
-            chosen = own.filter(pk__in=ids)
-        elif not (chosen := own.filter(undone_in=self.turn_id)):
-            recent = own.standing().filter(gameweek=coming_gameweek(self.snapshot, self.now))
-            latest = recent.last()
-            chosen = recent.filter(turn_id=latest.turn_id) if latest else own.none()
-        corrections = list(chosen)
-        chosen.standing().update(undone_in=self.turn_id)
-        return corrections
+            own.standing().filter(pk__in=ids).update(undone_in=self.turn_id)
+            return list(undone.filter(pk__in=ids))
+        recent = own.standing().filter(gameweek=coming_gameweek(self.snapshot, self.now))
+        if not undone.exists() and (latest := recent.last()):
+            recent.filter(turn_id=latest.turn_id).update(undone_in=self.turn_id)
+        return list(undone)
 
     async def redo(self, ids: Sequence[int]) -> list[Correction]:
         return await in_thread(self._redo)(ids)
 
     def _redo(self, ids: Sequence[int]) -> list[Correction]:
         chosen = Correction.objects.owned_by(self.user).filter(season=self.season, pk__in=ids)
+        restored = list(chosen.exclude(undone_in=None))
         chosen.update(undone_in=None)
-        return list(chosen)
+        return restored or list(chosen)  # A retry finds them restored already.

@@ -91,7 +91,7 @@ async def correct_squad(
         saved=noted(ctx.snapshot, saved),
         holds=f"In every chat, {'until changed' if about_squad and not ctx.entry_id else until}.",
         notes=draft.notes or None,
-        now=money_of((await own_team(ctx)).team.squad) if about_squad and not squad else None,
+        now=await money_now(ctx) if about_squad and not squad else None,
         squad=await own_facts(ctx) if squad else None,
     )
 
@@ -143,17 +143,22 @@ async def undo_corrections(
     writer = writer_for(ctx)
     changed = await (writer.redo(ids) if restore else writer.undo(ids))
     if not changed:
-        raise ToolError(
-            "There is no such correction." if ids else "Nothing was saved since the last deadline."
-        )
+        gone = "That is already undone, or is not one of this season's corrections."
+        raise ToolError(gone if ids else "Nothing was saved since the last deadline.")
     await ctx.reload()
     notes = noted(ctx.snapshot, changed)
     about_squad = any(not isinstance(c.statement, Link | Minutes) for c in changed)
     return Undone(
         undone=None if restore else notes,
         restored=notes if restore else None,
-        now=money_of((await own_team(ctx)).team.squad) if about_squad and ctx.squad_ready else None,
+        now=await money_now(ctx) if about_squad and ctx.squad_ready else None,
     )
+
+
+async def money_now(ctx: ToolContext) -> Money | None:
+    """With no players known, the bank would be the whole budget, which helps nobody."""
+    squad = (await own_team(ctx)).team.squad
+    return money_of(squad) if squad.purchase_tenths else None
 
 
 def writer_for(ctx: ToolContext) -> Writer:
@@ -161,8 +166,6 @@ def writer_for(ctx: ToolContext) -> Writer:
 
 
 def require_room(ctx: ToolContext) -> None:
-    if (
-        sum(c.gameweek == ctx.notebook.gameweek for c in ctx.notebook.corrections)
-        >= MAX_CORRECTIONS
-    ):
+    standing = sum(c.gameweek == ctx.notebook.gameweek for c in ctx.notebook.corrections)
+    if standing >= MAX_CORRECTIONS:
         raise ToolError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")

@@ -7,6 +7,7 @@ from accounts.team.typed import MAX_SQUAD_LENGTH, read_money
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
+from chat.tools.naming import within_limit
 from chat.tools.registry import Json, ToolError
 from fpldata.game import Chip
 from fpldata.names import find_club, split_names
@@ -20,6 +21,12 @@ CHIP_WORDS = {
     Chip.BENCH_BOOST: r"bb|bboost|bench ?boost",
     Chip.TRIPLE_CAPTAIN: r"tc|3xc|triple ?captain",
 }
+ROLE_MINUTES = {"out": 0, "injured": 0, "bench": 15, "start": 85, "fit": 85}
+ASSUMPTION = re.compile(
+    r"(?P<names>.+?)[\s:=]+(?:(?:is|are|will|be|plays?|gets?|on|the)\s+)*"
+    rf"(?:(?P<minutes>[0-9]{{1,3}})\s*(?:min\w*)?|(?P<role>{'|'.join(ROLE_MINUTES)})\w*)\W*",
+    re.IGNORECASE,
+)
 
 
 @command("team", usage="[id, link or squad]")
@@ -62,6 +69,16 @@ def did(ctx: ToolContext, text: str) -> list[Call]:
     if not said:
         raise ToolError("Say what you did, such as /did Watkins to Isak, 1 FT, 0.5 ITB.")
     return [Call("correct_squad", said)]
+
+
+@command("assume", usage="<player> out, benched, starts or 60")
+def assume(ctx: ToolContext, text: str) -> list[Call]:
+    """Overrule a player's minutes until the deadline"""
+    said = ASSUMPTION.fullmatch(within_limit(text))
+    if not said or not (names := split_names(ctx.snapshot, said["names"])):
+        raise ToolError("Say who, and how long he plays, such as /assume Foden benched.")
+    minutes = int(said["minutes"] or ROLE_MINUTES[said["role"].lower()])
+    return [Call("correct_squad", {"minutes": [{"name": n, "minutes": minutes} for n in names]})]
 
 
 @command("undo")

@@ -25,7 +25,7 @@ class Lifetimes:
     def __init__(self, snapshot: Snapshot, now: datetime) -> None:
         week = snapshot.current_gameweek(now)
         self.gameweek = week.id if week else 0
-        updating = week is not None and now - week.deadline < UPDATE_WINDOW
+        self.updating = updating = week is not None and now - week.deadline < UPDATE_WINDOW
         unscored = week is not None and not week.checked
         fixtures = snapshot.gameweek_fixtures(self.gameweek)
         progress = sum(fixture.over + fixture.confirmed for fixture in fixtures)

@@ -57,6 +57,8 @@ async def fetch_team(reader: Reader, entry_id: int) -> Team:
     if not weeks:
         return unpicked_team(reader.snapshot, entry)
     last = weeks[-1].gameweek
+    if reader.lifetimes.updating and transfers_lag(weeks[-1], chips, transfers or []):
+        raise FplError("FPL is updating the game.")
     kept = await reader.picks(entry_id, last - (chips.get(last) == Chip.FREE_HIT))
     if kept is None:
         raise FplError("FPL has not published this team's picks yet.")
@@ -81,6 +83,12 @@ def weeks_played(
         raise FplError("FPL did not give this team's history.")
     weeks = [week for week in history.weeks if entry.first_gameweek <= week.gameweek <= through]
     return weeks, {week: chip for week, chip in history.chips_played.items() if week <= through}
+
+
+def transfers_lag(week: Week, chips: dict[int, Chip], transfers: Sequence[Transfer]) -> bool:
+    """FPL updates page by page, and new picks with old transfers would give wrong prices."""
+    made = week.transfers or chips.get(week.gameweek) == Chip.WILDCARD
+    return bool(made) and not any(transfer.gameweek == week.gameweek for transfer in transfers)
 
 
 def empty_squad(rules: Rules, gameweek: int, first_week: bool) -> Squad:
