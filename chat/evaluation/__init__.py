@@ -1,0 +1,1 @@
+"""Putting questions to the configured model, and grading its answers by code."""
