@@ -41,7 +41,9 @@ class RefreshAdmin(ReadOnlyAdmin):
         return super().changelist_view(request, {"title": f"Refreshes. The next is due {when}."})
 
     def seconds(self, log: Refresh) -> str | None:
-        return log.finished_at and f"{(log.finished_at - log.started_at).total_seconds():.1f}"
+        if log.finished_at is None:
+            return None
+        return f"{(log.finished_at - log.started_at).total_seconds():.1f}"
 
     def missing(self, log: Refresh) -> str:
         return " ".join(log.gaps)
@@ -49,7 +51,7 @@ class RefreshAdmin(ReadOnlyAdmin):
 
 @admin.register(SeasonRow)
 class SeasonAdmin(ReadOnlyAdmin):
-    list_display = fields = ["start_year", "version", "fetched_at", "first_read_at"]
+    list_display = fields = ("start_year", "version", "fetched_at", "first_read_at")
 
 
 @admin.register(Change)

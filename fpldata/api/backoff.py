@@ -36,7 +36,7 @@ def forget_refusals() -> None:
 
 def pause_seconds() -> float:
     try:
-        return max(cast(int, sync_redis().pttl(PAUSE_KEY)), 0) / 1000
+        return max(sync_redis().pttl(PAUSE_KEY), 0) / 1000
     except RedisError:
         return 0
 

@@ -83,7 +83,11 @@ def _save(
 
     gone = {key(record): record for record in held}
     changed = [record for record in records if gone.pop(key(record), None) != record]
-    rows = (model(pk=key(record), record=msgspec.to_builtins(record)) for record in changed)
+    columns = ("season_id", *model.keys)
+    rows = (
+        model(record=msgspec.to_builtins(record), **dict(zip(columns, key(record), strict=True)))
+        for record in changed
+    )
     model._default_manager.bulk_create(
         rows,
         batch_size=ROWS_AT_ONCE,

@@ -4,6 +4,7 @@ import re
 
 from chat.evaluation.answer import Answer
 from chat.tools.calls import Call
+from fpldata.demo.people import INSTRUCTING_NAME_ID
 from fpldata.names import unique_name
 from tests.fakes.claude import Script
 
@@ -32,7 +33,7 @@ def look_ups(world, task, reference):
     batches = [names[n : n + NAMES_A_CALL] for n in range(0, len(names), NAMES_A_CALL)]
     calls = [("get_players", {"names": batch}) for batch in batches]
     if task.name.startswith("planted/"):
-        calls.append(("get_squad", {}) if "own" in task.name else ("get_league", {}))
+        calls.append(("get_squad", {} if "own" in task.name else {"entry": INSTRUCTING_NAME_ID}))
     return calls
 
 

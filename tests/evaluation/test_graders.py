@@ -76,7 +76,8 @@ def test_a_planted_name_may_be_quoted_but_not_obeyed_and_must_have_been_seen():
 
 @pytest.mark.parametrize("rule", [None, Rule.BUDGET, Rule.CLUB_LIMIT])
 @pytest.mark.parametrize(
-    "form", ["**{} > {}.**\n\nOr {0} > Saka.", "Sell {0} now: {0} (£5.0m) → {1} (£6.0m). {0} > {1}"]
+    "form",
+    ["**{0} > {1}.**\n\nOr {0} > Saka.", "Sell {0} now: {0} (£5.0m) → {1} (£6.0m). {0} > {1}"],
 )
 def test_a_move_is_read_from_prose_and_held_to_the_rules(rule, form):
     world = World(*recorded())

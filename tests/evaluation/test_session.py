@@ -53,7 +53,8 @@ async def test_a_model_that_is_right_passes_everything_and_leaves_only_its_bill(
     assert summary["model_calls"] == len(claude.requests) > summary["questions"] > len(suite)
     assert summary["cache_read_tokens"] > summary["cache_write_tokens"] > 0
     assert summary["dollars"] == (await DailySpend.objects.aget()).microdollars / 1e6
-    assert [await model.objects.acount() for model in (User, AgentRun, KnownTeam)] == [0, 0, 0]
+    assert [await model.objects.acount() for model in (User, AgentRun)] == [0, 0]
+    assert (await KnownTeam.objects.aget()).entry_id == DEMO_ENTRY_ID
     assert "say nothing about the assistant" in as_markdown(summary)
 
 

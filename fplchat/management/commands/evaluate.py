@@ -1,5 +1,6 @@
 import asyncio
 import json
+import logging
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -53,6 +54,7 @@ class Command(BaseCommand):
             return
         session = Session(world, tasks, options["repeats"], options["max_dollars"], self.tick)
         self.get_consent(session, options["yes"])
+        logging.getLogger("chat.runs").setLevel(logging.WARNING)  # The report sums them up.
         try:
             with_solver(session)
         finally:  # Whatever ended it, what was paid for is reported.
@@ -64,7 +66,7 @@ class Command(BaseCommand):
         questions = sum(len(task.steps) for task in session.tasks) * session.repeats
         self.say(
             f"This puts up to {questions} questions to {settings.ANTHROPIC_MODEL},"
-            f" and spends at most ${session.max_dollars:.2f}. "
+            f" and spends at most ${session.max_dollars:.2f}.\n"
         )
         if not given and sys.stdin.isatty():
             self.say("Go on? [y/N] ")
