@@ -57,7 +57,12 @@ class Command(BaseCommand):
         logging.getLogger("chat.runs").setLevel(logging.WARNING)  # The report sums them up.
         try:
             with_solver(session)
-        finally:  # Whatever ended it, what was paid for is reported.
+        except BaseException:
+            session.halted = (
+                "It was cut off. The tries that were under way are not in these figures."
+            )
+            raise
+        finally:
             self.report(session, options["out"])
         if session.halted:
             raise CommandError(session.halted)
