@@ -33,6 +33,13 @@ def folded(text: Combinable) -> Func:
 
 
 def run_words() -> Cast:
-    text = folded(Concat("question", Value(" "), "answer", output_field=TextField()))
+    return owned_words(Concat("question", Value(" "), "answer", output_field=TextField()))
+
+
+def title_words() -> Cast:
+    return owned_words(F("title"))
+
+
+def owned_words(text: Combinable) -> Cast:
     owned = Concat(Cast(F("user"), TextField()), Value(r"_\1"), output_field=TextField())
-    return Cast(sql("regexp_replace", text, WORD, owned, "g"), SearchVectorField())
+    return Cast(sql("regexp_replace", folded(text), WORD, owned, "g"), SearchVectorField())

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from chat.fields import VerbatimJSONField
-from chat.lexemes import run_words
+from chat.lexemes import run_words, title_words
 from chat.tools.calls import Call
 
 TITLE_LENGTH = 80
@@ -36,7 +36,10 @@ class Conversation(models.Model):
 
     class Meta:
         ordering = ["-updated_at"]
-        indexes = [models.Index(fields=["user", "-updated_at"], name="conversation_recent")]
+        indexes = [
+            models.Index(fields=["user", "-updated_at"], name="conversation_recent"),
+            GinIndex(title_words(), fastupdate=False, name="title_words"),
+        ]
 
     def __str__(self) -> str:
         return self.title

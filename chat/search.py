@@ -8,12 +8,12 @@ from uuid import UUID
 from anyascii import anyascii
 from django.contrib.postgres.search import SearchQueryField
 from django.db import connection
-from django.db.models import BooleanField, F, Func, Q, TextField, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import BooleanField, Func, Q, Value
+from django.db.models.functions import Cast
 from django.db.models.sql import Query
 
 from accounts.models import User
-from chat.lexemes import folded, run_words
+from chat.lexemes import folded, run_words, title_words
 from chat.models import AgentRun, Conversation
 
 HITS_PER_PAGE = 20
@@ -58,15 +58,15 @@ def words_of(text: str) -> list[str]:
     return [word[:WORD_LENGTH] for word in words.split()]
 
 
-def turn_hits(user: User, words: list[str], before: datetime | None) -> list[Hit]:
+def has_all(indexed: Cast, user: User, words: list[str]) -> Func:
     wanted = Cast(Value(" & ".join(f"'{user.pk}_{word}':*" for word in words)), SearchQueryField())
-    matches = Func(
-        run_words(),
-        wanted,
-        arg_joiner=" @@ ",
-        template="%(expressions)s",
-        output_field=BooleanField(),
+    return Func(
+        indexed, wanted, arg_joiner=" @@ ", template="%(expressions)s", output_field=BooleanField()
     )
+
+
+def turn_hits(user: User, words: list[str], before: datetime | None) -> list[Hit]:
+    matches = has_all(run_words(), user, words)
     # Ordered by a column with no index, so that the index of words is the only one on offer.
     found = AgentRun.objects.shown().filter(matches, finished_at__isnull=False)
     found = found.filter(Q(finished_at__lt=before) if before else Q()).order_by("-finished_at")
@@ -82,12 +82,12 @@ def turn_hits(user: User, words: list[str], before: datetime | None) -> list[Hit
 
 
 def title_hits(user: User, words: list[str], before: datetime | None) -> list[Hit]:
-    chats = Conversation.objects.owned_by(user).alias(
-        words=Concat(Value(" "), folded(F("title")), output_field=TextField())
+    found = Conversation.objects.filter(has_all(title_words(), user, words))
+    found = found.filter(Q(created_at__lt=before) if before else Q()).order_by("-created_at")
+    chats = Conversation.objects.owned_by(user).filter(
+        pk__in=found.values("pk")[: HITS_PER_PAGE + 1]
     )
-    chats = chats.filter(words__regex="^" + "".join(f"(?=.* {word})" for word in words))
-    chats = chats.filter(Q(created_at__lt=before) if before else Q()).order_by("-created_at")
-    return [Hit(c.pk, None, c.title, [], c.created_at) for c in chats[: HITS_PER_PAGE + 1]]
+    return [Hit(chat.pk, None, chat.title, [], chat.created_at) for chat in chats]
 
 
 def excerpt(texts: list[str], words: list[str]) -> Excerpt:

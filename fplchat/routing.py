@@ -7,12 +7,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
 from chat.api.mcp_transport import mcp_application
+from chat.page.cards import compile_templates
 from chat.routing import websocket_application
 
 
 def routed(django_application: Any) -> ASGIApp:
     # Work that would otherwise fall to the first question.
     static_prefix()
+    compile_templates()
     get_resolver().check()
     api, mcp = cross_origin(django_application), cross_origin(mcp_application)
 

@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 import structlog
-from django.template.loader import render_to_string
+from django.conf import settings
+from django.template.loader import get_template, render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
@@ -42,3 +43,10 @@ def card_body(call: Call) -> SafeString | None:
     except Exception:
         log.exception("card crashed", tool=call.name)
         return None
+
+
+def compile_templates() -> None:
+    """Ahead of a process's first question, whose cards would otherwise wait for it."""
+    folder = settings.ASSETS_DIR / "templates"
+    for file in (*folder.glob("cards/*.html"), *folder.glob("chat/*.html")):
+        get_template(file.relative_to(folder).as_posix())

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from chat.models import Conversation
-from chat.search import turn_hits
+from chat.search import title_hits, turn_hits
 from tests.page.chats import address_of, store_chat
 
 
@@ -27,13 +27,15 @@ def test_queries_and_size_do_not_grow(
     assert sizes[1] == pytest.approx(sizes[0], rel=0.01)
 
 
-def test_search_reads_its_index_and_none_of_other_users_runs(alice, stranger):
-    store_chat(stranger, *["Saka?"] * 2000)
-    store_chat(alice, "Saka?")
+@pytest.mark.parametrize(("hits", "index"), [(turn_hits, "run_words"), (title_hits, "title_words")])
+def test_search_reads_an_index_and_only_its_own_matches(alice, stranger, hits, index):
+    store_chat(stranger, *["Saka?"] * 1000)
+    Conversation.objects.bulk_create(Conversation(user=stranger, title="Saka") for _ in range(1000))
+    store_chat(alice, "Saka?", title="Saka?")
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE chat_agentrun")
+        cursor.execute("ANALYZE chat_agentrun, chat_conversation")
         with CaptureQueriesContext(connection) as captured:
-            assert len(turn_hits(alice, ["saka"], None)) == 1
+            assert len(hits(alice, ["saka"], None)) == 1
         cursor.execute(f"EXPLAIN ANALYZE {captured[0]['sql']}")
-        [scan] = [line for (line,) in cursor.fetchall() if "Scan on run_words" in line]
+        [scan] = [line for (line,) in cursor.fetchall() if f"Scan on {index}" in line]
     assert float(scan.split("rows=")[-1].split()[0]) == 1

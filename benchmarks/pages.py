@@ -1,0 +1,112 @@
+"""Pages and search as the database fills, and the first card after Send in a real socket.
+
+python -m benchmarks.pages
+"""
+
+import json
+import time
+from contextlib import closing
+from statistics import median
+from uuid import uuid4
+
+import httpx
+from websockets.sync.client import connect
+
+from benchmarks.product import Site, percentile, print_table, site
+from tests.fakes.claude import Claude, Script
+
+RUNS = 100_000
+REPEATS = 30
+QUESTIONS = (
+    "Compare Haaland and Saka",
+    "Is Palmer worth it?",
+    "/team_briefing Spurs",
+    "Gabriel or Virgil or Guehi?",
+    "/fixtures Arsenal",
+)
+PAGES = {
+    "New chat": "/",
+    "A chat": "/chats/{chat}/",
+    "Account": "/account/",
+    "Search, a player": "/search/?q=haaland",
+    "Search, a word in every turn": "/search/?q=captain",
+    "Search, no match": "/search/?q=zugzwang",
+}
+
+
+def stored(running: Site, call: str) -> str:
+    return running.fplchat("shell", "-c", f"from benchmarks.stored_chats import *; print({call})")
+
+
+def first_card_ms(running: Site, session: str) -> list[float]:
+    url, cookie = running.url.replace("http", "ws"), {"Cookie": f"sessionid={session}"}
+    times = []
+    with connect(
+        f"{url}/ws/chat/", origin=running.url, additional_headers=cookie, proxy=None
+    ) as socket:
+        for question in QUESTIONS * 20:
+            started = time.perf_counter()
+            socket.send(json.dumps({"action": "ask", "question": question, "key": uuid4().hex}))
+            while 'class="card"' not in (frame := socket.recv(10)):
+                pass
+            times.append((time.perf_counter() - started) * 1000)
+            while 'data-status="done"' not in frame:
+                frame = socket.recv(10)
+    return times
+
+
+def page_ms(running: Site, *readers: tuple[str, str]) -> dict[str, list[float]]:
+    """Each page's median for each reader, a session and a chat. They take turns, to share noise."""
+
+    def once(address: str, session: str, chat: str) -> float:
+        response = client.get(address.format(chat=chat), headers={"Cookie": f"sessionid={session}"})
+        return response.raise_for_status().elapsed.total_seconds() * 1000
+
+    def medians(address: str) -> list[float]:
+        rounds = [[once(address, *reader) for reader in readers] for _ in range(REPEATS)]
+        return [median(times) for times in zip(*rounds, strict=True)]
+
+    with httpx.Client(base_url=running.url) as client:
+        return {name: medians(address) for name, address in PAGES.items()}
+
+
+def reader(running: Site, chats: int) -> tuple[str, str]:
+    email = f"has-{chats}@example.com"
+    session, chat = stored(
+        running, f"session_of({email!r}), store_chats({email!r}, {chats})"
+    ).split()
+    return session, chat
+
+
+def measure(running: Site) -> None:
+    asker = stored(running, "session_of('asker@example.com')")
+    cards = {"an empty database": first_card_ms(running, asker)}
+    light = reader(running, 10)
+    before = page_ms(running, light)
+    heavy = reader(running, 1000)
+    runs = int(stored(running, f"crowd({RUNS})"))
+    after = page_ms(running, light, heavy)
+    cards[f"{runs:,} runs"] = first_card_ms(running, asker)
+    print_table(
+        ["Median ms", "10 chats (baseline)", f"and {runs:,} runs", "and 1,000 chats", "Target"],
+        [[name, *(f"{ms:.1f}" for ms in before[name] + after[name]), "the same"] for name in PAGES],
+    )
+    print()
+    print_table(
+        ["First card after Send, ms", "First of all", "Median", "p95", "Target"],
+        [
+            [name, *(f"{ms:.0f}" for ms in (t[0], median(t), percentile(t, 0.95))), "under 100"]
+            for name, t in cards.items()
+        ],
+    )
+
+
+def main() -> None:
+    with closing(Claude()) as claude:
+        claude.otherwise = lambda request: Script("A scripted answer.")
+        with site(ANTHROPIC_API_KEY="scripted", ANTHROPIC_BASE_URL=claude.url) as running:
+            measure(running)
+
+
+if __name__ == "__main__":
+    main()
