@@ -38,6 +38,7 @@ class Call:
     arguments: Json = field(default_factory=dict)
     id: str = field(default_factory=lambda: f"call_{uuid4().hex[:16]}")
     round: int = 0  # The model call that asked for it; 0 for the look-ahead and commands.
+    background: bool = False  # For the model alone: nobody asked to see its card.
     result: Json | None = None  # As the card reads it.
     error: str = ""
     fault: Fault | None = None

@@ -14,11 +14,12 @@ from fpldata.game import Fixture, Gameweek
 from fpldata.snapshot import Snapshot
 
 MAX_GAMEWEEK = 50
+MAX_HORIZON = 8
 NO_FORECAST = "There is no forecast yet, so no expected points."
 SEASON_OVER = "The season's last deadline has passed: no gameweek is left to pick for."
 
 GameweekNumber = Annotated[int, Field(ge=1, le=MAX_GAMEWEEK)]
-Horizon = Annotated[int, Field(ge=1, le=8, description="How many coming gameweeks.")]
+Horizon = Annotated[int, Field(ge=1, le=MAX_HORIZON, description="How many coming gameweeks.")]
 
 
 class Opponent(Facts):

@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from fpldata.forecast.expected import Forecast
-from fpldata.form.outlook import Outlook, clean_sheet_chances
+from fpldata.form.outlook import Outlook
 from fpldata.form.totals import Column, Totals
 
 
@@ -70,10 +70,8 @@ class Window:
         return self.forecast.snapshot.derived(Outlook).weekly_points(self.forecast, self.coming)
 
     def expected_clean_sheets(self) -> Column:
-        """His club's, whether or not he plays."""
-        snapshot = self.forecast.snapshot
-        of_club = {c: sum(clean_sheet_chances(snapshot, c, self.coming)) for c in snapshot.clubs}
-        return np.array([of_club[player.club_id] for player in self.totals.players], dtype=float)
+        weekly = self.forecast.snapshot.derived(Outlook).clean_sheets[:, self.coming]
+        return np.asarray(weekly.sum(axis=1))
 
     def points_per_game(self) -> Column:
         if self.since_gameweek is None:

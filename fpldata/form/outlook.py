@@ -16,6 +16,7 @@ class Outlook:
     def __init__(self, snapshot: Snapshot) -> None:
         self.row = {player_id: row for row, player_id in enumerate(snapshot.players)}
         self._points = np.zeros((len(self.row), max(snapshot.gameweeks, default=0) + 1))
+        self.clean_sheets = np.zeros_like(self._points)  # Those that he would be paid for.
         # By club id and fixture id.
         self.clean_sheet_chance: dict[tuple[int, int], float] = {}
         self.attack_points: dict[tuple[int, int], float] = defaultdict(float)
@@ -24,7 +25,9 @@ class Outlook:
             self.clean_sheet_chance[side] = match.clean_sheet_chance
             self.attack_points[side] += match.attack_points
             if gameweek := snapshot.fixtures[match.fixture_id].gameweek:
-                self._points[self.row[match.player_id], gameweek] += match.points
+                cell = self.row[match.player_id], gameweek
+                self._points[cell] += match.points
+                self.clean_sheets[cell] += match.clean_sheet_chance * match.sixty_chance
 
     def weekly_points(self, forecast: Forecast, gameweeks: Sequence[int]) -> Column:
         """A row for each player and a column for each gameweek, with the user's own minutes."""

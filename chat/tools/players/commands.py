@@ -6,7 +6,7 @@ from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.naming import player_named, quoted, typed_clubs, within_limit
-from chat.tools.players.criteria import criteria_in
+from chat.tools.players.criteria import criteria_in, with_defaults
 from chat.tools.players.profiles import MAX_IN_FULL
 from chat.tools.registry import ToolError
 from fpldata.names import split_names, unique_name
@@ -51,7 +51,7 @@ def top(ctx: ToolContext, text: str) -> list[Call]:
             f"{quoted(rest)} is not a position, a measure or one club in this season's league."
             " Try /top mids under 7.5, /top xgi per 90 last 5 or /top defenders defcon."
         ) from None
-    return [Call("rank_players", criteria.arguments | ({"clubs": clubs} if clubs else {}))]
+    return [Call("rank_players", with_defaults(criteria.arguments) | ({"clubs": clubs} if clubs else {}))]
 
 
 @command("transfer_debate", usage="<sell> <buy>", brief=TRANSFER_DEBATE)

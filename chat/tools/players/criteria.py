@@ -26,7 +26,7 @@ MEASURE_WORDS = {
     "mins": Measure.MINUTES,
     "yellows|bookings": Measure.YELLOW_CARDS,
     "owned|ownership|selected": Measure.OWNED_PCT,
-    "transfers|bought|transferred in": Measure.NET_TRANSFERS,
+    "bought|transferred in": Measure.NET_TRANSFERS,
     "expensive": Measure.PRICE,
 } | {measure.replace("_", " "): measure for measure in Measure}
 
@@ -50,8 +50,9 @@ TERMS: list[tuple[str, Meaning]] = [
     (r"diffs?|differentials?", {"max_owned_pct": 10}),
     (r"(?:xg )?overperform\w*", {"sort": Measure.GOALS_MINUS_XG.value}),
     (r"(?:xg )?underperform\w*|due", {"sort": Measure.GOALS_MINUS_XG.value, "order": "lowest"}),
-    (r"sold|transferred out", {"sort": Measure.NET_TRANSFERS.value, "order": "lowest"}),
+    (r"most sold|transferred out", {"sort": Measure.NET_TRANSFERS.value, "order": "lowest"}),
     (r"cheapest", {"sort": Measure.PRICE.value, "order": "lowest"}),
+    (r"cheap|budget|enablers?|fodder", {"cheap": True}),
     (r"worst|lowest|fewest|least", {"order": "lowest"}),
     (r"fit|available", {"available_only": True}),
     *(
@@ -77,9 +78,16 @@ def criteria_in(text: str) -> Criteria:
         if found := pattern.search(rest):
             arguments = (meaning(float(found[1])) if callable(meaning) else meaning) | arguments
             rest = f"{rest[: found.start()]} {rest[found.end() :]}"
-    if arguments.get("per") == "90":
-        rated = {None: Measure.POINTS, Measure.DEFCON_HIT_PCT: Measure.DEFENSIVE_ACTIONS}
-        arguments["sort"] = str(rated.get(arguments.get("sort"), arguments.get("sort")))
-    elif "last_gameweeks" in arguments:
-        arguments.setdefault("sort", Measure.POINTS.value)
     return Criteria(arguments, " ".join(rest.split()))
+
+
+def with_defaults(arguments: Json) -> Json:
+    """What a window, a rate or "cheap" implies, where the words do not say."""
+    full = {key: value for key, value in arguments.items() if key != "cheap"}
+    if arguments.get("cheap"):
+        full.setdefault("max_price", 5.0 if full.get("position") in ("GKP", "DEF") else 6.5)
+    if "last_gameweeks" in full or full.get("per") == "90":
+        full.setdefault("sort", Measure.POINTS.value)
+    if full.get("per") == "90" and full["sort"] == Measure.DEFCON_HIT_PCT:
+        full["sort"] = Measure.DEFENSIVE_ACTIONS.value
+    return full

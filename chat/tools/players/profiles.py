@@ -39,6 +39,7 @@ class Recent(Facts):
     minutes: list[int]
     points: list[int]
     xgi: list[float]
+    defensive_actions: list[int] | None
     starts: int
 
 
@@ -249,6 +250,7 @@ def set_pieces(player: Player) -> str | None:
 def recent(snapshot: Snapshot, player: Player) -> Recent | None:
     matches = form.recent_matches(snapshot, player)
     fixtures = [snapshot.fixtures[match.fixture_id] for match in matches]
+    defends = player.position in (Position.DEF, Position.MID)
     if not matches:
         return None
     return Recent(
@@ -260,6 +262,7 @@ def recent(snapshot: Snapshot, player: Player) -> Recent | None:
         minutes=[match.minutes for match in matches],
         points=[match.points for match in matches],
         xgi=[round(match.xg + match.xa, 1) for match in matches],
+        defensive_actions=[m.defensive_actions for m in matches] if defends else None,
         starts=sum(match.starts for match in matches),
     )
 

@@ -22,7 +22,7 @@ RATE_FLOOR = 0.3
 # In a title, and over a narrow column.
 NAMES = {
     Measure.EXPECTED_POINTS: ("Expected points", "xPts"),
-    Measure.EXPECTED_CLEAN_SHEETS: ("Club's expected clean sheets", "xCS"),
+    Measure.EXPECTED_CLEAN_SHEETS: ("Expected clean sheets", "xCS"),
     Measure.POINTS: ("Points", "Pts"),
     Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
     Measure.XG: ("xG", "xG"),

@@ -1,0 +1,1 @@
+"""Whether the first request to the model holds what a question needs."""

@@ -1,0 +1,71 @@
+"""python -m benchmarks.look_ahead [--each] [SET...]"""
+
+import argparse
+import asyncio
+from collections.abc import Iterator
+from statistics import median
+
+import benchmarks.setup  # noqa: F401
+
+# isort: split
+from django.conf import settings
+
+from benchmarks.look_ahead.cases import load
+from benchmarks.look_ahead.chats import Outcome, outcomes
+from benchmarks.product import percentile, print_table
+from chat.tools.registry import all_tools
+from fplchat.local.database import migrate_if_needed, servers
+from tests.fakes.claude import Claude
+
+SETS = ("listed", "fresh")
+
+
+async def measure(names: list[str]) -> dict[str, list[Outcome]]:
+    claude = Claude()
+    settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL = "scripted", claude.url
+    measured = {}
+    for name in names:
+        for _ in ("warming the snapshot's indexes", "measuring"):
+            measured[name] = [outcome async for outcome in outcomes(load(name), claude)]
+    claude.close()
+    return measured
+
+
+def share(chosen: list[bool]) -> str:
+    return f"{sum(chosen)} of {len(chosen)}"
+
+
+def rows(name: str, done: list[Outcome]) -> Iterator[tuple[str, ...]]:
+    core = [outcome for outcome in done if outcome.case.core]
+    local = [outcome for outcome in core if not outcome.case.then]
+    rest = [outcome for outcome in done if outcome.case.then]
+    times = [outcome.milliseconds for outcome in done]
+    yield name, "One model call", "over half", share([o.one_call for o in done])
+    yield name, "…about named players, clubs, the captaincy or the squad", "all", share([o.one_call for o in core])
+    yield name, "…and needing no write, FPL or solver", "all", share([o.one_call for o in local])
+    yield name, "Otherwise, the tools for one round exist", "all", share([set(o.case.then) <= all_tools().keys() for o in rest])
+    yield name, "Median tokens added", "under 1,500", f"{median(o.tokens for o in done):.0f}"
+    yield name, "Time, median and p95", "under 50 ms", f"{median(times):.1f}, {percentile(times, 0.95):.1f} ms"
+
+
+def describe(outcome: Outcome) -> str:
+    calls = (f"{'~' * c.background}{c.name}{'!' * bool(c.error)}{c.arguments or ''}" for c in outcome.calls)
+    missing = f" LACKS {outcome.unmet}" if outcome.unmet else ""
+    return f"{outcome.case.text} [{outcome.tokens}, {outcome.milliseconds:.0f} ms] {' '.join(calls)}{missing}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=SETS)
+    parser.add_argument("--each", action="store_true", help="list calls: ~ background, ! failed")
+    options = parser.parse_args()
+    with servers():
+        migrate_if_needed()
+        measured = asyncio.run(measure(options.sets))
+    if options.each:
+        print(*(describe(outcome) for done in measured.values() for outcome in done), sep="\n")
+    table = [row for name, done in measured.items() for row in rows(name, done)]
+    print_table(("Questions", "Measure", "Target", "Measured"), table)
+
+
+main()

@@ -1,0 +1,94 @@
+"""Guesses that draw on the user's squad, if it can be had without waiting for FPL."""
+
+from collections.abc import Iterator, Sequence
+
+from accounts.team.typed import MAX_SQUAD_LENGTH
+from chat.agent.lookahead.public import BACKGROUND_ROWS, given
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.topics import Topic
+from chat.tools.calls import Call
+from fpldata.game import Player
+
+MAX_TARGETS = 2
+TRADING = (Topic.SELLING, Topic.BUYING, Topic.SWAP)
+
+
+def typed_squad(question: Question) -> Iterator[Call]:
+    lineup = question.about(Topic.CAPTAIN, Topic.LINEUP) and not question.about(Topic.RATING)
+    typed = {"typed": question.text[:MAX_SQUAD_LENGTH]}
+    yield Call("pick_lineup" if lineup else "analyze_team", typed)
+    yield Call("get_players", {"names": question.names}, background=True)
+
+
+def captains(question: Question) -> Iterator[Call]:
+    names = [question.name_of(player) for player in question.players]
+    # Only a choice between named players can do without the squad.
+    if question.about(Topic.CAPTAIN) and (len(names) > 1 or question.ctx.notebook.is_current):
+        yield Call("rank_captains", given(names=names))
+
+
+def lineup(question: Question) -> Iterator[Call]:
+    """With no squad known these fail at once, saying how to link one."""
+    ctx = question.ctx
+    if not ctx.notebook.is_current or (question.names and not question.owned):
+        return
+    if question.about(Topic.RATING) and not question.names:
+        yield Call("analyze_team")
+    elif question.about(Topic.LINEUP):
+        # "Will Saka start?" is about Arsenal's eleven.
+        unsure = len(question.owned) == 1 or bool(question.clubs)
+        yield Call("pick_lineup", background=unsure or not ctx.squad_ready)
+    elif question.owned and ctx.squad_ready and "benched" in question.mentions.outline:
+        yield Call("pick_lineup", background=True)
+
+
+def transfers(question: Question) -> Iterator[Call]:
+    if question.about(Topic.CAPTAIN, Topic.LINEUP) and not question.about(*TRADING):
+        return
+    sold, bought = question.owned or previous_sale(question), question.unowned
+    shown = question.about(*TRADING, Topic.FOLLOW_UP) and not question.about(Topic.DONE)
+    if question.ctx.squad_ready and sold and positions(sold) == positions(bought):
+        yield check(question, sold, bought, shown)
+    elif question.ctx.squad_ready and bought:
+        if question.about(*TRADING, Topic.FIRST_PERSON):
+            shown = shown and len(bought) == 1
+            yield from (check(question, [], [player], shown) for player in bought[:MAX_TARGETS])
+    elif question.about(Topic.SELLING):
+        for player in question.players[:MAX_TARGETS]:
+            arguments = {"replacing": question.name_of(player), "limit": BACKGROUND_ROWS}
+            yield Call("rank_players", arguments, background=len(question.players) > 1)
+
+
+def check(question: Question, sold: list[Player], bought: list[Player], shown: bool) -> Call:
+    sell, buy = ([question.name_of(player) for player in side] for side in (sold, bought))
+    return Call("check_transfers", given(sell=sell, buy=buy), background=not shown)
+
+
+def positions(players: list[Player]) -> list[str]:
+    return sorted(player.position for player in players)
+
+
+def previous_sale(question: Question) -> list[Player]:
+    """For "what about Isak instead"."""
+    if not question.about(Topic.FOLLOW_UP):
+        return []
+    checked = (call for call in question.earlier[-2:] if call.name == "check_transfers")
+    codes = [row["code"] for call in checked for row in call.facts.get("sell", [])]
+    players = filter(None, map(question.ctx.snapshot.players_by_code.get, codes))
+    return [player for player in players if player.id in question.ctx.owned_ids]
+
+
+def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
+    """A question with no subject that we can spot is most often about the user's own team."""
+    if not question.ctx.squad_ready or (question.about(Topic.RIVALS) and not calls):
+        return
+    tools = {call.name for call in calls}
+    unspotted = not calls and not question.about(Topic.SQUAD)
+    covered = tools & {"rank_captains", "pick_lineup", "analyze_team", "check_transfers"}
+    if not calls or (question.about(Topic.FIRST_PERSON, Topic.SQUAD) and not covered):
+        asked = question.about(Topic.SQUAD) and question.about(Topic.FIRST_PERSON) and not calls
+        yield Call("get_squad", background=not asked)
+    if unspotted:
+        yield Call("pick_lineup", background=True)
+    if unspotted or (not question.names and question.about(*TRADING, Topic.SQUAD) and not covered):
+        yield Call("analyze_team", background=True)
