@@ -50,6 +50,10 @@ class Scoreboard:
             return Stage.IN_PLAY
         return Stage.PROVISIONAL if any(f.started for f in self.fixtures) else Stage.NOT_STARTED
 
+    @property
+    def is_done(self) -> bool:
+        return all(map(self.is_over, self.fixtures))
+
     def is_moving(self, now: datetime) -> bool:
         """Whether a match is on, or about to be."""
         kickoffs = (f.kickoff for f in self.fixtures if f.kickoff and not self.is_over(f))

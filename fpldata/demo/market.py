@@ -99,7 +99,7 @@ def likelihood(percent: float) -> int:
 @cache
 def ownership(gameweek: int) -> dict[int, float]:
     """Percentages. Managers want points, and want them cheap."""
-    percents = {}
+    percents: dict[int, float] = {}
     for position, rivals in grouped(footballers().values(), lambda each: each.position).items():
         rows = {each.id: standings(gameweek)[each.id] for each in rivals}
         pull = {

@@ -49,7 +49,7 @@ def script(tie: Tie) -> Script:
     dice = Random(f"match {tie.id}")
     home, away = (pick_side(dice, tie, club_id) for club_id in (tie.home_id, tie.away_id))
     edge = HOME_ADVANTAGE * (strength(tie.home_id) / strength(tie.away_id)) ** 0.75
-    incidents = []
+    incidents: list[Incident] = []
     for side, other, shots in ((home, away, SHOTS * edge), (away, home, SHOTS / edge)):
         incidents += toil(dice, tie, side)
         for _ in range(max(2, round(dice.gauss(shots, 3)))):

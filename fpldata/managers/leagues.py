@@ -1,7 +1,5 @@
 """Who is in a league, and who plays whom, a page at a time up to a cap."""
 
-from itertools import count
-
 from fpldata.api.errors import FplMissing
 from fpldata.api.leagues import (
     League,
@@ -27,24 +25,35 @@ class Roll(Record, frozen=True, kw_only=True):
 
 
 async def fetch_roll(reader: Reader, league_id: int, head_to_head: bool) -> Roll:
-    ranked: list[Member] = []
-    waiting: list[Member] = []
-    for number in count(1):
-        path = standings_path(league_id, head_to_head, number)
-        if (page := await reader.read(path, Standings, reader.lifetimes.live)) is None:
-            raise FplMissing(f"There is no league {league_id} in the {reader.snapshot.name} game.")
-        ranked += page.ranked.results
-        waiting += page.waiting.results
-        cap = MAX_MEMBERS if page.league.private else MAX_PUBLIC_MEMBERS
-        more = any(part.has_next and part.results for part in (page.ranked, page.waiting))
-        if not more or len(ranked or waiting) >= cap or number >= cap:
-            break
-    # Pages are cached apart, so a manager on the move can be on two of them.
-    members = list({member.entry_id: member for member in waiting + ranked}.values())
-    members.sort(key=lambda member: (member.rank is None, member.rank))
-    return Roll(
-        league=page.league, members=members[:cap], complete=not more and len(members) <= cap
-    )
+    pages = [await fetch_standings(reader, league_id, head_to_head, 1)]
+    league = pages[0].league
+    cap = MAX_MEMBERS if league.private else MAX_PUBLIC_MEMBERS
+    while has_more(pages[-1]) and len(members_on(pages)) < cap and len(pages) < cap:
+        pages.append(await fetch_standings(reader, league_id, head_to_head, len(pages) + 1))
+    members = members_on(pages)
+    complete = not has_more(pages[-1]) and len(members) <= cap
+    return Roll(league=league, members=members[:cap], complete=complete)
+
+
+async def fetch_standings(
+    reader: Reader, league_id: int, head_to_head: bool, page: int
+) -> Standings:
+    path = standings_path(league_id, head_to_head, page)
+    if standings := await reader.read(path, Standings, reader.lifetimes.live):
+        return standings
+    raise FplMissing(f"There is no league {league_id} in the {reader.snapshot.name} game.")
+
+
+def has_more(page: Standings) -> bool:
+    return any(part.has_next and part.results for part in (page.ranked, page.waiting))
+
+
+def members_on(pages: list[Standings]) -> list[Member]:
+    """Pages are cached apart, so a manager on the move can be on two of them."""
+    waiting = {member.entry_id: member for page in pages for member in page.waiting.results}
+    ranked = {member.entry_id: member for page in pages for member in page.ranked.results}
+    unranked = [member for id_, member in waiting.items() if id_ not in ranked]
+    return [*ranked.values(), *unranked]
 
 
 async def fetch_pairings(reader: Reader, league_id: int, gameweek: int) -> list[Pairing]:

@@ -3,9 +3,11 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from fpldata.api.errors import FplError
 from fpldata.api.leagues import League, Member, Pairing
 from fpldata.game import Record
 from fpldata.managers.leagues import Roll, fetch_pairings
@@ -25,6 +27,10 @@ class Place(Record, frozen=True, kw_only=True):
     rank: int | None = None
     last_rank: int | None = None
 
+    @property
+    def places_gained(self) -> int:
+        return self.last_rank - self.rank if self.last_rank and self.rank else 0
+
 
 class Duel(Record, frozen=True, kw_only=True):
     first: Place
@@ -38,6 +44,9 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def sheets(self) -> list[Sheet]:
         return [place.sheet for place in self.places if place.sheet]
+
+    def place_of(self, entry_id: int | None) -> Place | None:
+        return next((p for p in self.places if entry_id and p.member.entry_id == entry_id), None)
 
 
 async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
@@ -57,13 +66,13 @@ async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
 
 
 async def fetch_place(reader: Reader, league: League, member: Member, board: Scoreboard) -> Place:
-    entry_id = member.entry_id
-    if entry_id is None or (sheet := await fetch_sheet(reader, entry_id, board)) is None:
-        return Place(member=member, sheet=None, points=member.gameweek_points, total=member.total)
-    before = await total_before(reader, entry_id, sheet.picks, league.first_gameweek)
-    return Place(
-        member=member, sheet=sheet, points=sheet.net_points, total=before + sheet.net_points
-    )
+    """If FPL will not give one manager's picks, the rest still make a table."""
+    with suppress(FplError):
+        if member.entry_id and (sheet := await fetch_sheet(reader, member.entry_id, board)):
+            before = await total_before(reader, member.entry_id, sheet.picks, league.first_gameweek)
+            points = sheet.net_points
+            return Place(member=member, sheet=sheet, points=points, total=before + points)
+    return Place(member=member, sheet=None, points=member.gameweek_points, total=member.total)
 
 
 def as_official(place: Place) -> Place:

@@ -1,13 +1,23 @@
 """Which gameweek a live answer is about, and what must be said of its figures."""
 
+import re
+
 from django.utils import timezone
 
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
-from chat.tools.registry import ToolError
+from chat.tools.registry import Json, ToolError
 from chat.tools.schedule import gameweek_numbered, joined, local_time
 from fpldata.managers.reader import Reader
 from fpldata.scoreboard import Scoreboard, Stage, scoreboard
+
+GAMEWEEK = re.compile(r"\b(?:gw|gameweek)\s*(\d{1,3})\b", re.IGNORECASE)
+
+
+def take_gameweek(text: str) -> tuple[Json, str]:
+    """The `gameweek` argument for a "GW12" in the text, and the rest of it."""
+    found = GAMEWEEK.search(text)
+    return {"gameweek": int(found[1])} if found else {}, GAMEWEEK.sub(" ", text).strip(" ,")
 
 
 def begun_board(ctx: ToolContext, gameweek: int | None) -> Scoreboard:

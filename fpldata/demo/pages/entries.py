@@ -10,7 +10,7 @@ from fpldata.demo.market import on_sale
 from fpldata.demo.pages.leagues import league_header
 from fpldata.demo.pages.players import ELEMENT_TYPES
 from fpldata.demo.pages.season import average_points
-from fpldata.demo.people import LEAGUES, Manager
+from fpldata.demo.people import LEAGUES, League, Manager
 from fpldata.demo.settings import TOTAL_MANAGERS
 
 WEEKLY_SPREAD_POINTS = 15
@@ -35,10 +35,15 @@ def entry_page(now: datetime, manager: Manager) -> Row:
         "last_deadline_bank": latest.get("bank"),
         "last_deadline_value": latest.get("value"),
         "leagues": {
-            "classic": [league_header(each) for each in leagues if not each.head_to_head],
-            "h2h": [league_header(each) for each in leagues if each.head_to_head],
+            "classic": [membership(each) for each in leagues if not each.head_to_head],
+            "h2h": [membership(each) for each in leagues if each.head_to_head],
         },
     }
+
+
+def membership(league: League) -> Row:
+    size = len(league.entry_ids) if league.private else TOTAL_MANAGERS
+    return league_header(league) | {"rank_count": size}
 
 
 def history_row(manager: Manager, gameweek: int, now: datetime) -> Row:

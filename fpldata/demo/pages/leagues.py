@@ -58,7 +58,7 @@ def table(league: League, now: datetime) -> list[Row]:
 
 
 def ranked(league: League, managers: list[Manager], gameweek: int, now: datetime) -> list[Row]:
-    rows = [
+    rows: list[Row] = [
         {"entry": each.id, "entry_name": each.team_name, "player_name": full_name(each)}
         | (
             record(league, each, gameweek, now)

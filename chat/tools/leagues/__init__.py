@@ -1,0 +1,1 @@
+"""Tools about mini-leagues and the rivals in them."""

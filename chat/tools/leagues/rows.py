@@ -1,0 +1,99 @@
+"""Managers as a league's table lists them."""
+
+from chat.tools.context import ToolContext
+from chat.tools.live.scorers import name_of, names_of
+from chat.tools.registry import Facts
+from fpldata.api.leagues import Member
+from fpldata.game import Chip
+from fpldata.managers.points import Sheet, fetch_moves
+from fpldata.managers.reader import Reader
+from fpldata.managers.table import Place, Table
+from fpldata.rules.chips import CHIP_NAMES
+
+MAX_MOVES_NAMED = 5
+
+
+class Row(Facts):
+    name: str
+    manager: str | None
+    entry: int | None
+    is_you: bool | None
+    rank: int | None = None
+    places_gained: int | None = None
+    points: int | None = None
+    total: int | None = None
+    won_drawn_lost: str | None = None
+    hit: int | None = None
+    captain: str | None = None
+    chip: Chip | None = None
+    players_left: int | None = None
+    net_transfers: int | None = None
+    sold: list[str] | None = None
+    bought: list[str] | None = None
+    card: str | None = None  # The chip's name.
+
+
+class Side(Facts):
+    name: str
+    points: int | None
+    players_left: int | None
+
+
+class Match(Facts):
+    sides: list[Side]
+    is_yours: bool | None
+
+
+def team_name(member: Member) -> str:
+    return member.team if member.entry_id else "Average"
+
+
+def member_row(ctx: ToolContext, member: Member) -> Row:
+    return Row(
+        name=team_name(member),
+        manager=member.manager if member.entry_id else None,
+        entry=member.entry_id,
+        is_you=(bool(ctx.entry_id) and member.entry_id == ctx.entry_id) or None,
+    )
+
+
+async def place_row(ctx: ToolContext, reader: Reader, head_to_head: bool, place: Place) -> Row:
+    member = place.member
+    row = member_row(ctx, member)
+    row.rank, row.points, row.total = place.rank, place.points, place.total
+    row.places_gained = place.places_gained or None
+    row.won_drawn_lost = f"{member.won}-{member.drawn}-{member.lost}" if head_to_head else None
+    if place.sheet and member.entry_id:
+        add_picks(ctx, row, place.sheet)
+        if moves := await fetch_moves(reader, member.entry_id, place.sheet.picks):
+            row.net_transfers = len(moves.bought_ids) or None
+            if len(moves.bought_ids) <= MAX_MOVES_NAMED:
+                row.sold, row.bought = (names_of(ctx.snapshot, ids) for ids in moves)
+    return row
+
+
+def add_picks(ctx: ToolContext, row: Row, sheet: Sheet) -> None:
+    captain_id = sheet.fielded.armband_id or sheet.lineup.captain_id
+    row.captain = name_of(ctx.snapshot, captain_id) if captain_id else None
+    row.hit, row.players_left = sheet.hit or None, len(sheet.left_ids) or None
+    row.chip = sheet.picks.chip
+    row.card = CHIP_NAMES[row.chip] if row.chip else None
+
+
+def matches(table: Table, own: Place | None) -> list[Match]:
+    """The user's comes first, with the user first in it."""
+    own_id = own.member.entry_id if own else 0
+    pairs = [
+        sorted((duel.first, duel.second), key=lambda place: place.member.entry_id != own_id)
+        for duel in table.duels
+    ]
+    listed = [
+        Match(sides=[*map(side, pair)], is_yours=pair[0].member.entry_id == own_id or None)
+        for pair in pairs
+    ]
+    return sorted(listed, key=lambda match: not match.is_yours)
+
+
+def side(place: Place) -> Side:
+    left = len(place.sheet.left_ids) if place.sheet else None
+    return Side(name=team_name(place.member), points=place.points, players_left=left or None)

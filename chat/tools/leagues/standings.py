@@ -1,0 +1,161 @@
+"""A league's table as the matches stand."""
+
+import asyncio
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.context import ToolContext
+from chat.tools.leagues.finding import Joined, Typed, leagues_of_user, roll_named
+from chat.tools.leagues.ownership import Owned, Recap, most_owned, recap
+from chat.tools.leagues.rows import Match, Row, matches, member_row, place_row
+from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.own import reader_for
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.schedule import GameweekNumber, joined
+from fpldata.managers.leagues import MAX_MEMBERS, Roll
+from fpldata.managers.points import published_gameweek
+from fpldata.managers.reader import Reader
+from fpldata.managers.table import Table, fetch_table
+from fpldata.scoreboard import Scoreboard, Stage
+
+PAGE_ROWS = 20
+MAX_OTHER_LEAGUES = 12
+
+
+class Other(Facts):
+    name: str
+    id: int
+    head_to_head: bool | None
+    your_official_rank: int | None
+
+
+class Drawing(Facts):
+    live: bool = False
+    next_page: str | None = None
+    has_transfers: bool = False
+
+
+class Standings(Facts):
+    name: str
+    id: int
+    head_to_head: bool
+    managers: int
+    gameweek: int | None = None
+    stage: Stage | None = None
+    your_rank: int | None = None
+    your_points_behind_leader: int | None = None
+    matches: list[Match] | None = None
+    rows: list[Row] = []
+    ownership: list[Owned] | None = None
+    recap: Recap | None = None
+    other_leagues: list[Other] | None
+    note: str | None = None
+    card: Drawing
+
+
+@tool(card="league", activity="Working out the table")
+async def get_league(
+    ctx: ToolContext,
+    league: Typed | None = None,
+    gameweek: GameweekNumber | None = None,
+    from_place: Annotated[int, Field(ge=1, le=MAX_MEMBERS)] = 1,
+) -> Standings:
+    """A mini-league's live table, classic or head-to-head, and the user's other leagues.
+
+    Twenty rows from `from_place`, and the user's, with captains, chips and net transfers; also
+    effective ownership and recap facts. Rows' `points` are after hits.
+    """
+    reader = reader_for(ctx)
+    own_leagues = await leagues_of_user(ctx, reader)
+    roll = await roll_named(reader, own_leagues, league)
+    if from_place > max(1, len(roll.members)):
+        raise ToolError(f"This table has {len(roll.members)} places.")
+    result = outline(roll, own_leagues)
+    page = slice(from_place - 1, from_place - 1 + PAGE_ROWS)
+    if (gameweek or reader.lifetimes.gameweek) < roll.league.first_gameweek:
+        result.rows = [member_row(ctx, member) for member in roll.members[page]]
+        remarks: str | None = f"This league starts scoring in GW{roll.league.first_gameweek}."
+    else:
+        board = begun_board(ctx, gameweek or await latest_gameweek(reader, roll))
+        table = await fetch_table(reader, roll, board)
+        await add_table(ctx, reader, result, board, table, page)
+        remarks = table_caveat(reader, roll, board, table)
+    shown = None if gameweek else result.gameweek
+    result.note = joined(reading_caveat(reader, shown), coverage(roll, own_leagues), remarks)
+    if page.stop < result.managers:
+        week = f" GW{gameweek}" if gameweek else ""
+        result.card.next_page = f"/league {result.id}{week} from {page.stop + 1}"
+    return result
+
+
+def outline(roll: Roll, own_leagues: list[Joined]) -> Standings:
+    others = [
+        Other(name=m.name, id=m.id, head_to_head=h2h or None, your_official_rank=m.rank or None)
+        for m, h2h in own_leagues
+        if m.id != roll.league.id
+    ]
+    return Standings(
+        name=roll.league.name,
+        id=roll.league.id,
+        head_to_head=roll.league.head_to_head,
+        managers=len(roll.members),
+        other_leagues=others[:MAX_OTHER_LEAGUES] or None,
+        card=Drawing(),
+    )
+
+
+async def latest_gameweek(reader: Reader, roll: Roll) -> int:
+    """FPL publishes everyone's picks at once, so one manager speaks for all."""
+    entry_id = next((member.entry_id for member in roll.members if member.entry_id), None)
+    return await published_gameweek(reader, entry_id) if entry_id else reader.lifetimes.gameweek
+
+
+async def add_table(
+    ctx: ToolContext,
+    reader: Reader,
+    result: Standings,
+    board: Scoreboard,
+    table: Table,
+    page: slice,
+) -> None:
+    own = table.place_of(ctx.entry_id)
+    on_page = {id(place) for place in table.places[page]}
+    shown = [place for place in table.places if place is own or id(place) in on_page]
+    result.rows = await asyncio.gather(
+        *(place_row(ctx, reader, result.head_to_head, each) for each in shown)
+    )
+    result.gameweek, result.stage, result.managers = board.week.id, board.stage, len(table.places)
+    if own:
+        result.your_rank = own.rank
+        result.your_points_behind_leader = table.places[0].total - own.total
+    result.matches = matches(table, own)[: PAGE_ROWS // 2] or None
+    result.ownership = most_owned(board, table, own) or None
+    result.recap = recap(board, table)
+    result.card.live = board.is_moving(ctx.now)
+    result.card.has_transfers = any(row.net_transfers for row in result.rows)
+
+
+def table_caveat(reader: Reader, roll: Roll, board: Scoreboard, table: Table) -> str | None:
+    read = {place.member.entry_id for place in table.places if place.sheet}
+    unread = sum(1 for m in roll.members if m.entry_id and m.rank and m.entry_id not in read)
+    is_past = board.week.id != reader.lifetimes.gameweek
+    fate = "are left out" if is_past else "have FPL's own figures, which may lag"
+    return joined(
+        provisional_caveat(board),
+        f"Managers with no picks to read ({unread}) {fate}." if unread else None,
+        "The matches are that gameweek's; the table is today's."
+        if is_past and roll.league.head_to_head
+        else None,
+    )
+
+
+def coverage(roll: Roll, own_leagues: list[Joined]) -> str | None:
+    if roll.complete:
+        return None
+    own = next((m for m, _ in own_leagues if m.id == roll.league.id), None)
+    size = f"its {own.size:,} managers" if own and own.size else "a larger league"
+    return joined(
+        f"This covers the top {len(roll.members)} of {size}: ranks and ownership are among them.",
+        f"FPL has you at rank {own.rank:,}." if own and own.rank else None,
+    )

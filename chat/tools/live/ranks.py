@@ -1,0 +1,123 @@
+"""A team's season so far: its overall rank and points, week by week."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from chat.tools.context import ToolContext
+from chat.tools.live.weeks import reading_caveat
+from chat.tools.own import EntryId, entry_or_own, reader_for
+from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.schedule import joined
+from fpldata.api.managers import Entry, History, Week
+from fpldata.game import Chip
+from fpldata.managers.squad import fetch_entry
+from fpldata.rules.chips import CHIP_NAMES
+
+MAX_PAST_SEASONS = 10
+
+
+class Milestone(Facts):
+    gameweek: int
+    overall_rank: int | None
+    points: int
+
+
+class ChipWeek(Facts):
+    chip: Chip
+    gameweek: int
+    card: str
+
+
+class Finish(Facts):
+    season: str
+    points: int
+    rank: int | None
+
+
+class RankHistory(Facts):
+    name: str
+    manager: str
+    overall_rank: int | None = None
+    top_pct: float | None = None
+    places_gained: int | None = None  # In the last gameweek listed.
+    total_points: int | None = None
+    gameweeks: list[int] | None = None
+    overall_ranks: list[int | None] | None = None
+    points: list[int] | None = None
+    best_rank: Milestone | None = None
+    best_week: Milestone | None = None
+    worst_week: Milestone | None = None
+    hit_points: int | None = None
+    bench_points: int | None = None
+    chips_played: list[ChipWeek] | None
+    past_seasons: list[Finish] | None
+    note: str | None
+
+
+@tool(card="rank_history", activity="Reading the season's ranks")
+async def get_rank_history(ctx: ToolContext, entry: EntryId | None = None) -> RankHistory:
+    """A team's official overall rank and points (before hits) by gameweek, and its past seasons."""
+    entry_id, reader = entry_or_own(ctx, entry), reader_for(ctx)
+    owner, history = await asyncio.gather(fetch_entry(reader, entry_id), reader.history(entry_id))
+    if history is None:
+        raise ToolError("FPL did not give this team's history. Try again in a few minutes.")
+    weeks = ranked_weeks(ctx, owner, history)
+    chips = history.chips_played.items()
+    past = history.past[-MAX_PAST_SEASONS:]
+    result = RankHistory(
+        name=owner.name,
+        manager=owner.manager,
+        chips_played=[ChipWeek(chip=c, gameweek=n, card=CHIP_NAMES[c]) for n, c in chips] or None,
+        past_seasons=[Finish(season=p.season, points=p.points, rank=p.rank) for p in past] or None,
+        note=joined(reading_caveat(reader), caveat(ctx, weeks)),
+    )
+    if weeks:
+        add_season(result, weeks, ctx.snapshot.season.total_managers)
+    return result
+
+
+def ranked_weeks(ctx: ToolContext, owner: Entry, history: History) -> list[Week]:
+    """While a week is open, the team's own page is ahead of its history."""
+    weeks = list(history.weeks)
+    if weeks and is_open(ctx, weeks[-1]) and owner.gameweek_rank:
+        weeks[-1] = replace(
+            weeks[-1],
+            points=owner.gameweek_points or 0,
+            total_points=owner.total_points or 0,
+            overall_rank=owner.overall_rank,
+            rank=owner.gameweek_rank,
+        )
+    return [week for week in weeks if week.overall_rank and (week.rank or not is_open(ctx, week))]
+
+
+def is_open(ctx: ToolContext, week: Week) -> bool:
+    known = ctx.snapshot.gameweeks.get(week.gameweek)
+    return known is not None and not known.checked
+
+
+def caveat(ctx: ToolContext, weeks: list[Week]) -> str | None:
+    if not weeks:
+        return "This team has no rank yet this season."
+    if is_open(ctx, weeks[-1]):
+        return f"GW{weeks[-1].gameweek} is provisional, as FPL last counted it."
+    return None
+
+
+def add_season(result: RankHistory, weeks: list[Week], managers: int) -> None:
+    ranks = [week.overall_rank or 0 for week in weeks]
+    result.overall_rank, result.total_points = ranks[-1], weeks[-1].total_points
+    result.top_pct = float(f"{min(100, 100 * ranks[-1] / managers):.2g}") if managers else None
+    result.places_gained = ranks[-2] - ranks[-1] if len(ranks) > 1 else None
+    result.gameweeks = [week.gameweek for week in weeks]
+    result.overall_ranks = [*ranks]
+    result.points = [week.points for week in weeks]
+    result.best_rank = milestone(weeks[ranks.index(min(ranks))])
+    result.best_week = milestone(max(weeks, key=lambda week: week.points))
+    result.worst_week = milestone(min(weeks, key=lambda week: week.points))
+    result.hit_points = sum(week.hit for week in weeks)
+    result.bench_points = sum(week.bench_points for week in weeks)
+
+
+def milestone(week: Week) -> Milestone:
+    return Milestone(gameweek=week.gameweek, overall_rank=week.overall_rank, points=week.points)

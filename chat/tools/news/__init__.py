@@ -1,0 +1,1 @@
+"""Tools about what moves between deadlines: prices, flags and fixtures."""

@@ -1,0 +1,126 @@
+"""Who is flagged now, and what has changed lately."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.context import ToolContext
+from chat.tools.naming import Name, clubs_named
+from chat.tools.news.changes import Difference, difference, netted
+from chat.tools.news.since import moment_meant
+from chat.tools.own import own_team
+from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import joined, local_time
+from chat.tools.subjects import Names, players_named
+from fpldata.changes import changes_since, watched_since
+from fpldata.connections import in_thread
+from fpldata.game import Player, Status
+from fpldata.models import Change
+from fpldata.snapshot import Snapshot
+
+MAX_FLAGGED = 15
+MAX_CHANGES = 20
+MOST_OWNED = 150
+
+
+class Flagged(PlayerRow):
+    status: Status
+    chance_of_playing_pct: int | None
+    news: str | None
+    news_at: str | None
+    news_link: str | None
+    is_new: bool | None  # FPL dates its news, so this holds even for a time that we did not watch.
+
+
+class Bulletin(Facts):
+    about: str
+    since: str
+    players: list[Flagged]
+    changes: list[Difference]
+    note: str | None
+
+
+@tool(card="news", activity="Reading the news")
+async def get_news(
+    ctx: ToolContext,
+    players: Names | None = None,
+    clubs: Names | None = None,
+    since: Annotated[Name, Field(description='"tuesday", "3 days", "GW12" or a date')]
+    | None = None,
+    everyone: bool = False,
+) -> Bulletin:
+    """Injury flags, and changes of flag, price, set pieces and fixtures since the last deadline.
+
+    For those named, else the user's squad, or `everyone` widely owned. FPL's note and link are
+    all the news there is: no press conferences.
+    """
+    start = moment_meant(ctx, since)
+    named = players_named(ctx, players)
+    about, subjects = await subjects_of(ctx, named, clubs or [], everyone)
+    flagged = [p for p in subjects if p not in named and has_news(ctx, p, start)]
+    flagged.sort(key=lambda player: (not is_new(player, start), -player.ownership_percent))
+    recorded, watched = await in_thread(read_record)(ctx.snapshot, start, subjects)
+    changes = [each for change in netted(recorded) if (each := difference(ctx, change))]
+    left_out = len(flagged[MAX_FLAGGED:]) + len(changes[MAX_CHANGES:])
+    return Bulletin(
+        about=about,
+        since=local_time(ctx, start),
+        players=[flag_row(ctx, player, start) for player in named + flagged[:MAX_FLAGGED]],
+        changes=changes[:MAX_CHANGES],
+        note=joined(
+            record_caveat(ctx, start, watched),
+            f"{left_out} more items are left out. Name a club or player." if left_out else None,
+        ),
+    )
+
+
+async def subjects_of(
+    ctx: ToolContext, named: list[Player], club_names: list[str], everyone: bool
+) -> tuple[str, list[Player]]:
+    listed = ctx.snapshot.players
+    if (clubs := clubs_named(ctx, club_names)) or named:
+        club_ids = {club.id for club in clubs}
+        theirs = [player for player in listed.values() if player.club_id in club_ids]
+        return ", ".join([p.name for p in named] + [c.name for c in clubs]), named + theirs
+    if not everyone and (owned := (await own_team(ctx)).team.squad.purchase_tenths):
+        return "your squad", [listed[id_] for id_ in owned]
+    by_ownership = sorted(listed.values(), key=lambda player: -player.ownership_percent)
+    return f"the {MOST_OWNED} most owned players", by_ownership[:MOST_OWNED]
+
+
+def read_record(
+    snapshot: Snapshot, since: datetime, players: list[Player]
+) -> tuple[list[Change], datetime | None]:
+    return changes_since(snapshot, since, {p.id for p in players}), watched_since(snapshot)
+
+
+def has_news(ctx: ToolContext, player: Player, since: datetime) -> bool:
+    """Clubs list many who left long ago, which is news only to those who own them."""
+    if player.status is Status.GONE:
+        return is_new(player, since) or player.id in ctx.owned_ids
+    return player.status is not Status.AVAILABLE or bool(player.news)
+
+
+def is_new(player: Player, since: datetime) -> bool:
+    return bool(player.news and player.news_at and player.news_at >= since)
+
+
+def flag_row(ctx: ToolContext, player: Player, since: datetime) -> Flagged:
+    return Flagged(
+        **row_fields(ctx, player),
+        status=player.status,
+        chance_of_playing_pct=player.chance_of_playing,
+        news=player.news or None,
+        news_at=local_time(ctx, player.news_at) if player.news and player.news_at else None,
+        news_link=player.news_link or None,
+        is_new=is_new(player, since) or None,
+    )
+
+
+def record_caveat(ctx: ToolContext, since: datetime, watched: datetime | None) -> str | None:
+    if watched and watched <= since:
+        return None
+    start = local_time(ctx, watched or ctx.now)
+    return f"Our record of changes starts on {start}. Before that, only flags are dated."

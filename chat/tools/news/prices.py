@@ -1,0 +1,152 @@
+"""Who is about to rise or fall, and what that does to the user's selling prices."""
+
+from typing import Literal
+
+from chat.tools.context import ToolContext
+from chat.tools.own import own_team
+from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.registry import Facts, tool
+from chat.tools.schedule import SEASON_OVER, joined, local_time
+from chat.tools.subjects import Names, players_named
+from fpldata.game import Player
+from fpldata.prices import (
+    DUE_PERCENT,
+    Outlook,
+    has_missed_a_change,
+    has_predictor,
+    next_change_at,
+    price_outlook,
+)
+from fpldata.rules.money import selling_price
+
+MAX_MOVERS = 8
+CLOSE_PERCENT = 90
+NO_PREDICTOR = (
+    "FPL's price predictor has no figures, so no change can be foretold."
+    " Net transfers since the last deadline only show which way the pressure is."
+)
+
+Verdict = Literal["rise due", "fall due", "may rise", "may fall", "not tonight", "locked"]
+
+
+class Mover(PlayerRow):
+    verdict: Verdict | None = None
+    progress_pct: float | None = None
+    projected_tonight_pct: float | None = None
+    due_at: str | None = None
+    locked_until: str | None = None
+    calibrating: bool | None = None
+    net_transfers: int
+    price_change_this_gameweek: float | None
+    selling_price: float | None = None
+    selling_price_if_he_moves: float | None = None
+
+
+class Prices(Facts):
+    next_change_at: str | None
+    players: list[Mover] | None = None
+    rises_due: int | None = None
+    falls_due: int | None = None
+    risers: list[Mover] | None = None
+    fallers: list[Mover] | None = None
+    yours: list[Mover] | None = None
+    note: str | None
+
+
+@tool(card="prices", activity="Reading the price predictor")
+async def get_prices(ctx: ToolContext, players: Names | None = None) -> Prices:
+    """FPL's own price predictor: the nearest to a rise or fall, with the user's; or named players.
+
+    A rise is due at 100 percent and a fall at -100. It is a projection, not a certainty.
+    """
+    named = players_named(ctx, players)
+    paid = (await own_team(ctx)).team.squad.purchase_tenths
+    change_at = next_change_at(ctx.snapshot, ctx.now)
+    prices = Prices(next_change_at=change_at and local_time(ctx, change_at), note=caveat(ctx))
+    if named:
+        prices.players = [mover(ctx, player, paid.get(player.id)) for player in named]
+    else:
+        add_movers(ctx, prices, paid)
+    return prices
+
+
+def add_movers(ctx: ToolContext, prices: Prices, paid: dict[int, int]) -> None:
+    def movers(players: list[Player], most: int = MAX_MOVERS) -> list[Mover]:
+        rows = [mover(ctx, player, paid.get(player.id)) for player in players[:most]]
+        return sorted(rows, key=lambda row: -abs(row.projected_tonight_pct or 0))
+
+    everyone = ctx.snapshot.players.values()
+    if ctx.snapshot.derived(has_predictor):
+        outlooks = {player.id: price_outlook(ctx.snapshot, player, ctx.now) for player in everyone}
+        pressure = {id_: pressure_of(outlook) for id_, outlook in outlooks.items()}
+        changes = [outlook.change_tonight_tenths for outlook in outlooks.values()]
+        prices.rises_due, prices.falls_due = changes.count(1), changes.count(-1)
+        watched = {i for i in paid if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
+    else:
+        pressure = {player.id: net_transfers(player) for player in everyone}
+        watched = set(sorted(paid, key=lambda id_: -abs(pressure[id_]))[:MAX_MOVERS])
+    ranked = sorted(everyone, key=lambda p: (-abs(pressure[p.id]), -p.ownership_percent))
+    prices.risers = movers([player for player in ranked if pressure[player.id] > 0])
+    prices.fallers = movers([player for player in ranked if pressure[player.id] < 0])
+    prices.yours = movers([p for p in ranked if p.id in watched], len(paid)) if paid else None
+
+
+def pressure_of(outlook: Outlook) -> float:
+    """All who are due count alike, so that the widely owned among them are the ones listed."""
+    capped = min(abs(outlook.tonight_percent), DUE_PERCENT)
+    return 0 if outlook.locked_until else outlook.direction * capped
+
+
+def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) -> Mover:
+    row = Mover(
+        **row_fields(ctx, player),
+        net_transfers=net_transfers(player),
+        price_change_this_gameweek=player.gameweek_price_change_tenths / 10 or None,
+    )
+    direction = (row.net_transfers > 0) - (row.net_transfers < 0)
+    if ctx.snapshot.derived(has_predictor):
+        outlook = price_outlook(ctx.snapshot, player, ctx.now)
+        add_outlook(ctx, row, player, outlook)
+        direction = outlook.direction
+    if purchase_tenths is not None:
+        row.selling_price, row.selling_price_if_he_moves = (
+            selling_price(ctx.snapshot.rules, purchase_tenths, player.price_tenths + step) / 10
+            for step in (0, direction)
+        )
+    return row
+
+
+def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: Outlook) -> None:
+    row.verdict = verdict(outlook)
+    row.progress_pct = player.price_progress_percent
+    row.projected_tonight_pct = outlook.tonight_percent
+    if outlook.due_at and not outlook.change_tonight_tenths:
+        row.due_at = local_time(ctx, outlook.due_at)
+    row.locked_until = local_time(ctx, outlook.locked_until) if outlook.locked_until else None
+    row.calibrating = player.price_calibrating or None
+
+
+def verdict(outlook: Outlook) -> Verdict:
+    if outlook.locked_until:
+        return "locked"
+    if outlook.change_tonight_tenths:
+        return "rise due" if outlook.direction > 0 else "fall due"
+    if abs(outlook.tonight_percent) >= CLOSE_PERCENT:
+        return "may rise" if outlook.direction > 0 else "may fall"
+    return "not tonight"
+
+
+def net_transfers(player: Player) -> int:
+    return player.transfers_in - player.transfers_out
+
+
+def caveat(ctx: ToolContext) -> str | None:
+    if ctx.snapshot.current_gameweek(ctx.now) is None:
+        return "Prices do not change until the first deadline has passed."
+    if ctx.snapshot.next_gameweek(ctx.now) is None:
+        return SEASON_OVER
+    missed = has_missed_a_change(ctx.snapshot, ctx.now)
+    return joined(
+        None if ctx.snapshot.derived(has_predictor) else NO_PREDICTOR,
+        "Prices have changed since FPL gave us these, so some may have moved." if missed else None,
+    )
