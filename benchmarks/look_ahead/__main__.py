@@ -41,15 +41,33 @@ def rows(name: str, done: list[Outcome]) -> Iterator[tuple[str, ...]]:
     rest = [outcome for outcome in done if outcome.case.then]
     times = [outcome.milliseconds for outcome in done]
     yield name, "One model call", "over half", share([o.one_call for o in done])
-    yield name, "…about named players, clubs, the captaincy or the squad", "all", share([o.one_call for o in core])
+    yield (
+        name,
+        "…about named players, clubs, the captaincy or the squad",
+        "all",
+        share([o.one_call for o in core]),
+    )
     yield name, "…and needing no write, FPL or solver", "all", share([o.one_call for o in local])
-    yield name, "Otherwise, the tools for one round exist", "all", share([set(o.case.then) <= all_tools().keys() for o in rest])
+    yield (
+        name,
+        "Otherwise, the tools for one round exist",
+        "all",
+        share([set(o.case.then) <= all_tools().keys() for o in rest]),
+    )
     yield name, "Median tokens added", "under 1,500", f"{median(o.tokens for o in done):.0f}"
-    yield name, "Time, median and p95", "under 50 ms", f"{median(times):.1f}, {percentile(times, 0.95):.1f} ms"
+    yield (
+        name,
+        "Time, median and p95",
+        "under 50 ms",
+        f"{median(times):.1f}, {percentile(times, 0.95):.1f} ms",
+    )
 
 
 def describe(outcome: Outcome) -> str:
-    calls = (f"{'~' * c.background}{c.name}{'!' * bool(c.error)}{c.arguments or ''}" for c in outcome.calls)
+    calls = (
+        f"{'~' * c.background}{c.name}{'!' * bool(c.error)}{c.arguments or ''}"
+        for c in outcome.calls
+    )
     missing = f" LACKS {outcome.unmet}" if outcome.unmet else ""
     return f"{outcome.case.text} [{outcome.tokens}, {outcome.milliseconds:.0f} ms] {' '.join(calls)}{missing}"
 

@@ -28,10 +28,17 @@ class Mark:
 
 @register.inclusion_tag("cards/_bar_chart.html")
 def bar_chart(
-    title: str, labels: Sequence[object], values: Sequence[float | None], height: int = 56
+    title: str,
+    labels: Sequence[object],
+    values: Sequence[float | None],
+    height: int = 56,
+    reach: float = 0,
 ) -> dict[str, Any]:
-    """A bar for each label, from zero. None draws a dash, as for a blank gameweek."""
-    known = [0, *(value for value in values if value is not None)]
+    """A bar for each label, from zero. None draws a dash, as for a blank gameweek.
+
+    The scale goes at least to `reach`, so that the best of a poor run does not look like a good one.
+    """
+    known = [0, reach, *(value for value in values if value is not None)]
     marks = place(labels, values, top=max(known), bottom=min(known), height=height)
     zero = level(0, max(known), min(known), height)
     width = 64 / max(len(marks), 6)

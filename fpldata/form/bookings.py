@@ -10,10 +10,13 @@ from fpldata.snapshot import Snapshot
 class Ban:
     yellow_cards: int
     by_club_match: int  # The cut-off counts his club's matches, not gameweeks.
-    matches_out: int
 
 
-BANS = (Ban(5, 19, 1), Ban(10, 32, 2), Ban(15, 38, 3))
+BANS = (Ban(5, 19), Ban(10, 32), Ban(15, 38))
+BAN_RULE = (
+    "Five yellows in a club's first 19 matches bring a one-match ban, ten in its first 32 two"
+    " matches, and fifteen in the season three."
+)
 
 
 def next_ban(snapshot: Snapshot, player: Player) -> Ban | None:

@@ -1,12 +1,16 @@
 """The forecast laid out for comparing many players or clubs at once."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from math import exp
 
 import numpy as np
 
+from fpldata.forecast.arrays import indices
+from fpldata.forecast.clubs import rate_clubs
 from fpldata.forecast.expected import Forecast
+from fpldata.forecast.ledger import Ledger
 from fpldata.form.totals import Column
+from fpldata.game import Fixture
 from fpldata.snapshot import Snapshot
 
 
@@ -19,11 +23,9 @@ class Outlook:
         self.clean_sheets = np.zeros_like(self._points)  # Those that he would be paid for.
         # By club id and fixture id.
         self.clean_sheet_chance: dict[tuple[int, int], float] = {}
-        self.attack_points: dict[tuple[int, int], float] = defaultdict(float)
         for match in snapshot.season.projections:
             side = snapshot.players[match.player_id].club_id, match.fixture_id
             self.clean_sheet_chance[side] = match.clean_sheet_chance
-            self.attack_points[side] += match.attack_points
             if gameweek := snapshot.fixtures[match.fixture_id].gameweek:
                 cell = self.row[match.player_id], gameweek
                 self._points[cell] += match.points
@@ -37,8 +39,23 @@ class Outlook:
         return points
 
 
-def clean_sheet_chances(snapshot: Snapshot, club_id: int, gameweeks: Sequence[int]) -> list[float]:
-    """One for each of the club's forecast matches in these gameweeks."""
-    chances = snapshot.derived(Outlook).clean_sheet_chance
-    sides = ((club_id, f.id) for f in snapshot.club_fixtures(club_id) if f.gameweek in gameweeks)
-    return [chances[side] for side in sides if side in chances]
+def expected_goals(snapshot: Snapshot) -> dict[tuple[int, int], float]:
+    """By club id and fixture id, from the clubs' ratings, so it reaches beyond the forecast."""
+    ledger = Ledger(snapshot)
+    sides = [(club, f) for f in snapshot.fixtures.values() for club in (f.home_id, f.away_id)]
+    goals = rate_clubs(ledger).goals(
+        indices(ledger.club_index[club] for club, _ in sides),
+        indices(ledger.club_index[fixture.opponent_id(club)] for club, fixture in sides),
+        np.array([club == fixture.home_id for club, fixture in sides]),
+    )
+    return dict(zip(((club, f.id) for club, f in sides), goals.tolist(), strict=True))
+
+
+def goals_for(snapshot: Snapshot, club_id: int, fixture: Fixture) -> float:
+    return snapshot.derived(expected_goals)[club_id, fixture.id]
+
+
+def clean_sheet_chance(snapshot: Snapshot, club_id: int, fixture: Fixture) -> float:
+    """The forecast's or, beyond it, the Poisson chance that the opponents do not score."""
+    forecast = snapshot.derived(Outlook).clean_sheet_chance.get((club_id, fixture.id))
+    return forecast or exp(-goals_for(snapshot, fixture.opponent_id(club_id), fixture))

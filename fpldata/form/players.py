@@ -32,6 +32,11 @@ def recent_matches(snapshot: Snapshot, player: Player) -> list[Match]:
     return snapshot.matches(player.id)[-RECENT_MATCHES:]
 
 
+def recent_starts(snapshot: Snapshot, player: Player) -> int | None:
+    matches = recent_matches(snapshot, player)
+    return sum(match.starts for match in matches) if matches else None
+
+
 def defensive_hit_share(player: Player, matches: Iterable[Match]) -> float | None:
     """Of his starts, those with enough actions for the points. None for a keeper or no starts."""
     threshold = DEFENSIVE_THRESHOLDS.get(player.position)

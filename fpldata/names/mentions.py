@@ -153,6 +153,7 @@ class Reader:
             named = (stressed and piece.text.isupper()) or spot.suits_a_club
             return replace(piece, club=find_club(self.snapshot, word)) if named else piece
         kind = self.kind_of(word)
+        named: object
         lesser = kind < Kind.INITIALS and word not in self.index.reserved
         if lesser and is_common(word):
             return piece

@@ -70,12 +70,20 @@ async def test_the_ticker_puts_doubles_first_and_blanks_last(tools):
 
 @pytest.mark.parametrize(
     ("basis", "field"),
-    [("clean_sheets", "expected_clean_sheets"), ("attack", "expected_attack_points")],
+    [("clean_sheets", "expected_clean_sheets"), ("attack", "expected_goals")],
 )
 async def test_the_ticker_ranks_by_the_forecast(tools, basis, field):
     figures = [c[field] for c in (await tools.facts("get_fixtures", rank_by=basis))["clubs"]]
     assert figures == sorted(figures, reverse=True)
     assert figures[0] > figures[-1] > 0
+
+
+async def test_the_ticker_reaches_beyond_the_forecast(tools_on):
+    result = await tools_on(PRESEASON).facts(
+        "get_fixtures", from_gameweek=21, rank_by="clean_sheets"
+    )
+    assert result["ranked_by"] == "clean_sheets"
+    assert result["clubs"][0]["name"] == "Arsenal"
 
 
 async def test_blanks_and_doubles_name_the_users_players(tools, tools_on):

@@ -15,7 +15,15 @@ from fpldata.form.measures import Measure
 
 TICKER_CLUBS = 8
 BACKGROUND_ROWS = 5
-SELECTIVE = {"max_price", "min_price", "max_owned_pct", "min_owned_pct", "yellow_cards", "per", "cheap"}
+SELECTIVE = {
+    "max_price",
+    "min_price",
+    "max_owned_pct",
+    "min_owned_pct",
+    "yellow_cards",
+    "per",
+    "cheap",
+}
 HOW_MANY = re.compile(r"\b(?:top|best) ([3-9]|1\d|2[0-5])\b(?![.,]\d)")
 
 
@@ -45,7 +53,9 @@ def players(question: Question) -> Iterator[Call]:
 def ranking(question: Question) -> Iterator[Call]:
     wanted = {key: value for key, value in question.criteria.items() if key != "limit"}
     if question.about(Topic.ROTATION) and not question.players:
-        yield Call("find_rotation", {k: wanted[k] for k in ("position", "max_price") if k in wanted})
+        yield Call(
+            "find_rotation", {k: wanted[k] for k in ("position", "max_price") if k in wanted}
+        )
         return
     wanted |= given(clubs=not question.names and [club.name for club in question.clubs])
     refined = wanted and question.about(Topic.FOLLOW_UP) and question.previous("rank_players")
@@ -64,7 +74,7 @@ def ranking(question: Question) -> Iterator[Call]:
 
 
 def seeks_players(question: Question) -> bool:
-    """"Points" and "form" turn up in every kind of question, so a measure alone is not enough."""
+    """ "Points" and "form" turn up in every kind of question, so a measure alone is not enough."""
     keys = question.criteria.keys()
     if question.names:
         return "position" in keys and bool(keys & SELECTIVE)

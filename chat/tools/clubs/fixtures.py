@@ -18,12 +18,12 @@ from chat.tools.schedule import (
     gameweek_numbered,
     joined,
     kickoff_time,
+    matches_in,
     pairing,
     rated_label,
-    span,
     week_of,
 )
-from fpldata.form.outlook import Outlook
+from fpldata.form.outlook import clean_sheet_chance, goals_for
 from fpldata.game import Club, Fixture
 
 MAX_GAMEWEEKS = 12
@@ -46,7 +46,7 @@ class Run(Facts):
     matches: int
     average_difficulty: float | None
     expected_clean_sheets: float | None = None
-    expected_attack_points: float | None = None
+    expected_goals: float | None = None
     card: Drawing
 
 
@@ -86,10 +86,10 @@ def get_fixtures(
     """
     weeks = window(ctx, from_gameweek, gameweeks)
     chosen = clubs_named(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
-    forecast = set(weeks) <= set(ctx.forecast.gameweeks)
-    basis = rank_by if forecast else "difficulty"
+    ahead = ctx.snapshot.gameweeks[weeks[0]].deadline > ctx.now
+    basis = rank_by if ahead else "difficulty"
     ranked = sorted(chosen, key=lambda club: (-worth(ctx, club, weeks, basis), club.name))
-    runs = [run_of(ctx, club, weeks, forecast, len(chosen)) for club in ranked[:limit]]
+    runs = [run_of(ctx, club, weeks, ahead, len(chosen)) for club in ranked[:limit]]
     postponed = [f for f in ctx.snapshot.gameweek_fixtures(None) if involves(f, chosen)]
     return Fixtures(
         gameweeks=weeks,
@@ -99,7 +99,7 @@ def get_fixtures(
         unscheduled=[pairing(ctx.snapshot, fixture) for fixture in postponed] or None,
         note=joined(
             None if from_gameweek or coming_gameweeks(ctx, 1) else SEASON_OVER,
-            None if basis == rank_by else f"No forecast covers {span(weeks)}: FPL's ratings only.",
+            None if basis == rank_by else f"GW{weeks[0]} has begun: ranked by difficulty.",
         ),
     )
 
@@ -115,22 +115,17 @@ def involves(fixture: Fixture, clubs: list[Club]) -> bool:
     return any(club.id in (fixture.home_id, fixture.away_id) for club in clubs)
 
 
-def matches_in(ctx: ToolContext, club: Club, weeks: list[int]) -> list[Fixture]:
-    return [f for week in weeks for f in ctx.snapshot.club_fixtures_in(club.id, week)]
-
-
 def worth(ctx: ToolContext, club: Club, weeks: list[int], basis: Basis) -> float:
     """Summed over matches, so that a double counts twice and a blank not at all."""
-    matches = matches_in(ctx, club, weeks)
+    matches = matches_in(ctx.snapshot, club.id, weeks)
     if basis == "difficulty":
         return sum(NO_MATCH_DIFFICULTY - match.difficulty(club.id) for match in matches)
-    outlook = ctx.snapshot.derived(Outlook)
-    figures = outlook.attack_points if basis == "attack" else outlook.clean_sheet_chance
-    return sum(figures.get((club.id, match.id), 0) for match in matches)
+    figure = goals_for if basis == "attack" else clean_sheet_chance
+    return sum(figure(ctx.snapshot, club.id, match) for match in matches)
 
 
-def run_of(ctx: ToolContext, club: Club, weeks: list[int], forecast: bool, among: int) -> Run:
-    snapshot, matches = ctx.snapshot, matches_in(ctx, club, weeks)
+def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: int) -> Run:
+    snapshot, matches = ctx.snapshot, matches_in(ctx.snapshot, club.id, weeks)
     ratings = [match.difficulty(club.id) for match in matches]
     run = Run(
         name=club.name,
@@ -146,9 +141,9 @@ def run_of(ctx: ToolContext, club: Club, weeks: list[int], forecast: bool, among
         drawn = (opponent for week in run.card.weeks for opponent in week.opponents)
         for opponent, kickoff in zip(drawn, run.kickoffs, strict=True):
             opponent.kickoff = kickoff
-    if forecast:
+    if ahead:
         run.expected_clean_sheets = round(worth(ctx, club, weeks, "clean_sheets"), 1)
-        run.expected_attack_points = round(worth(ctx, club, weeks, "attack"), 1)
+        run.expected_goals = round(worth(ctx, club, weeks, "attack"), 1)
     return run
 
 

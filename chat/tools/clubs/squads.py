@@ -5,7 +5,7 @@ from operator import attrgetter
 from chat.tools.context import ToolContext
 from chat.tools.players.rows import PlayerRow, flag_text, row_fields
 from chat.tools.registry import Facts
-from fpldata.form.players import recent_matches
+from fpldata.form.players import recent_starts
 from fpldata.game import Club, Player, Position, Status
 
 PICKS_AT_EACH_END = 4
@@ -53,11 +53,10 @@ def club_players(ctx: ToolContext, club: Club, weeks: list[int]) -> ClubPlayers:
 
 
 def pick(ctx: ToolContext, player: Player, expected: float) -> Pick:
-    recent = recent_matches(ctx.snapshot, player)
     return Pick(
         **row_fields(ctx, player),
         total_points=player.points,
-        starts_in_last_5=sum(match.starts for match in recent) if recent else None,
+        starts_in_last_5=recent_starts(ctx.snapshot, player),
         expected_total=round(expected, 1) if ctx.forecast.gameweeks else None,
     )
 

@@ -14,13 +14,14 @@ from chat.tools.schedule import (
     Week,
     coming_gameweeks,
     joined,
+    matches_in,
     opponent_in,
     rated_label,
     score_label,
     unscheduled_labels,
     week_of,
 )
-from fpldata.form.outlook import clean_sheet_chances
+from fpldata.form.outlook import clean_sheet_chance
 from fpldata.form.table import Record, Standing, league_table
 from fpldata.snapshot import Snapshot
 
@@ -146,7 +147,9 @@ def add_results(ctx: ToolContext, team: Team, standing: Standing) -> None:
 
 def add_outlook(ctx: ToolContext, team: Team, standing: Standing, weeks: list[int]) -> None:
     snapshot, club = ctx.snapshot, standing.club
-    chances = clean_sheet_chances(snapshot, club.id, weeks)
+    chances = [
+        clean_sheet_chance(snapshot, club.id, f) for f in matches_in(snapshot, club.id, weeks)
+    ]
     team.fixtures = [rated_label(snapshot, club.id, week) for week in weeks] or None
     team.clean_sheet_pct = [round(100 * chance) for chance in chances] or None
     team.unscheduled = unscheduled_labels(snapshot, club.id) or None

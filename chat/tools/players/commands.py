@@ -51,7 +51,11 @@ def top(ctx: ToolContext, text: str) -> list[Call]:
             f"{quoted(rest)} is not a position, a measure or one club in this season's league."
             " Try /top mids under 7.5, /top xgi per 90 last 5 or /top defenders defcon."
         ) from None
-    return [Call("rank_players", with_defaults(criteria.arguments) | ({"clubs": clubs} if clubs else {}))]
+    return [
+        Call(
+            "rank_players", with_defaults(criteria.arguments) | ({"clubs": clubs} if clubs else {})
+        )
+    ]
 
 
 @command("transfer_debate", usage="<sell> <buy>", brief=TRANSFER_DEBATE)

@@ -13,9 +13,9 @@ from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.players.vacancy import vacancy_of
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import GameweekNumber, Horizon, joined, rated_label
-from fpldata.form.bookings import next_ban
+from fpldata.form.bookings import BAN_RULE, next_ban
 from fpldata.form.measures import Measure
-from fpldata.form.players import recent_matches
+from fpldata.form.players import recent_starts
 from fpldata.game import Player
 
 MAX_ROWS = 25
@@ -25,7 +25,7 @@ Percent = Annotated[float, Field(ge=0, le=100)]
 
 
 class Cells(Facts):
-    figures: list[int | float]
+    figures: list[str]
 
 
 class Ranked(PlayerRow):
@@ -95,57 +95,53 @@ def rank_players(
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None
-    players, columns = table_of(ctx, sorting, rows[:limit], bookings)
+    players, drawing = table_of(ctx, sorting, rows[:limit])
+    if bookings:
+        add_bookings(ctx, players, [sorting.window.totals.players[row] for row in rows])
     return Ranking(
         sorted_by=sorting.description,
         filters=filters.description,
         matching=len(rows),
         players=players,
-        note=joined(sorting.caveat, totals_caveat(ctx.snapshot)),
-        card=Drawing(title=sorting.title, columns=columns),
+        note=joined(sorting.caveat, totals_caveat(ctx.snapshot), BAN_RULE if bookings else None),
+        card=drawing,
     )
 
 
-def table_of(
-    ctx: ToolContext, sorting: Sorting, rows: list[int], bookings: bool
-) -> tuple[list[Ranked], list[str]]:
+def table_of(ctx: ToolContext, sorting: Sorting, rows: list[int]) -> tuple[list[Ranked], Drawing]:
     beside = shown_beside(sorting)
     columns = {sorting.field: sorting.figures} | {m.value: sorting.window.column(m) for m in beside}
+    figures = {field: column[rows].tolist() for field, column in columns.items()}
+    places = {field: places_for(cells) for field, cells in figures.items()}
     headings = [heading(sorting.measure, sorting.per), *map(heading, beside)]
-    figures = {field: rounded(column[rows].tolist()) for field, column in columns.items()}
-    players = [sorting.window.totals.players[row] for row in rows]
     ranked = [
-        ranked_row(ctx, sorting, player, {f: cells[place] for f, cells in figures.items()})
-        for place, player in enumerate(players)
+        ranked_row(ctx, sorting, row, {f: (cells[at], places[f]) for f, cells in figures.items()})
+        for at, row in enumerate(rows)
     ]
-    for row, player in zip(ranked, players, strict=True):
-        row.ban = ban_text(ctx, player) if bookings else None
-    return ranked, [
-        title for title, field in zip(headings, columns, strict=True) if field != Measure.PRICE
-    ]
+    return ranked, Drawing(title=sorting.title, columns=headings)
 
 
-def rounded(figures: list[float]) -> list[int | float]:
+def places_for(figures: list[float]) -> int:
     """Alike down a column: whole numbers if all are, and two places only if all are small."""
-    if all(figure == int(figure) for figure in figures):
-        return [int(figure) for figure in figures]
-    places = 2 if max(map(abs, figures)) < 2 else 1
-    return [round(figure, places) + 0.0 for figure in figures]
+    if all(figure.is_integer() for figure in figures):
+        return 0
+    return 2 if max(map(abs, figures)) < 2 else 1
 
 
 def ranked_row(
-    ctx: ToolContext, sorting: Sorting, player: Player, figures: dict[str, int | float]
+    ctx: ToolContext, sorting: Sorting, row: int, figures: dict[str, tuple[float, int]]
 ) -> Ranked:
-    recent, coming = recent_matches(ctx.snapshot, player), sorting.window.coming
+    player, coming = sorting.window.totals.players[row], sorting.window.coming
+    rounded = {f: round(figure, places or None) + 0 for f, (figure, places) in figures.items()}
     return Ranked(
-        **figures | row_fields(ctx, player),
-        starts_in_last_5=sum(match.starts for match in recent) if recent else None,
+        **rounded | row_fields(ctx, player),
+        starts_in_last_5=recent_starts(ctx.snapshot, player),
         next_match=rated_label(ctx.snapshot, player.club_id, coming[0]) if coming else None,
-        card=Cells(figures=[cell for field, cell in figures.items() if field != Measure.PRICE]),
+        card=Cells(figures=[f"{rounded[f]:,.{places}f}" for f, (_, places) in figures.items()]),
     )
 
 
-def ban_text(ctx: ToolContext, player: Player) -> str:
-    if not (ban := next_ban(ctx.snapshot, player)):
-        return "no cut-off left"
-    return f"{ban.matches_out}-match ban at {ban.yellow_cards} by club match {ban.by_club_match}"
+def add_bookings(ctx: ToolContext, ranked: list[Ranked], players: list[Player]) -> None:
+    for row, player in zip(ranked, players, strict=False):
+        ban = next_ban(ctx.snapshot, player)
+        row.ban = f"next ban at {ban.yellow_cards} yellows" if ban else "no ban within reach"
