@@ -81,7 +81,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if isinstance(action, Ask):
             await self.answer(user, action)
         else:
-            await self.send(frames.status_frame(await current_snapshot()))
+            await self.send(frames.status_frame(user, await current_snapshot()))
 
     async def answer(self, user: User, action: Ask) -> None:
         run = await ask(

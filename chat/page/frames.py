@@ -6,6 +6,7 @@ from uuid import UUID
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from accounts.models import User
 from chat.models import AgentRun, Conversation
 from chat.page.cards import render_card
 from chat.page.status import game_status
@@ -29,8 +30,8 @@ def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
     return partial("#turns", "upsert", render_turn(run, cards))
 
 
-def status_frame(snapshot: Snapshot | None) -> str:
-    html = render_to_string("chat/_status.html", {"status": game_status(snapshot)})
+def status_frame(user: User, snapshot: Snapshot | None) -> str:
+    html = render_to_string("chat/_status.html", {"user": user, "status": game_status(snapshot)})
     return partial("#status", "outerMorph", html)
 
 

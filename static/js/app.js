@@ -1,4 +1,4 @@
-// What every signed-in page does: open a chat's options, and copy text.
+// What every signed-in page does: open a chat's options, own up to failures, and copy text.
 
 const options = document.getElementById("options");
 options.addEventListener("htmx:after:settle", () => options.showModal());
@@ -9,6 +9,16 @@ document.addEventListener("htmx:after:request", (event) => {
   event.preventDefault();
   location.reload();
 });
+
+// htmx swaps in no error, so without this a button would seem to do nothing.
+function sayItFailed({ target }) {
+  if (!target.matches("button, form, details")) return;
+  const note = Object.assign(document.createElement("p"), { className: "toast" });
+  note.textContent = "That did not work. Check your connection and try again.";
+  document.getElementById("toasts").replaceChildren(note);
+}
+document.addEventListener("htmx:error", sayItFailed);
+document.addEventListener("htmx:response:error", sayItFailed);
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");

@@ -10,6 +10,7 @@ const LIVE_CARD_MS = 20_000;
 const byId = (id) => document.getElementById(id);
 const conversation = () => byId("heading").dataset.conversation ?? null;
 const liveTurn = () => document.querySelector("#turns > [data-status=live]");
+const basis = () => byId("status").dataset.basis; // Empty until there is FPL data.
 const shelf = () => `unsent:${byId("socket").dataset.user}:${conversation()}`;
 
 const kept = JSON.parse(sessionStorage.getItem(shelf())) ?? {};
@@ -17,7 +18,9 @@ let unsent = kept.unsent ?? null;
 let editedRun = null;
 let awaitedKey = liveTurn()?.dataset.key;
 let stopWanted = false;
+let isOutOfTouch = false;
 let shelvedAt = shelf();
+let welcomeBasis = basis();
 
 function keep() {
   sessionStorage.removeItem(shelvedAt);
@@ -27,6 +30,7 @@ function keep() {
 }
 
 function complain(text) {
+  isOutOfTouch = false;
   const note = Object.assign(document.createElement("p"), { className: "note bad" });
   note.textContent = text;
   byId("trouble").replaceChildren(...(text ? [note] : []));
@@ -110,18 +114,23 @@ function onFrame() {
     [awaitedKey, stopWanted] = [null, false];
     announce(last);
   }
-  if (document.querySelector("#welcome[data-empty]") && !isEmpty() && !conversation()) {
-    location.reload();
-  }
+  if (isOutOfTouch) complain("");
+  renewWelcome();
   draw();
   scroll.keepUp();
 }
 
-const isEmpty = () => "empty" in byId("status").dataset;
+// A new chat opens on the next deadline, in the user's time zone. Either can change under it.
+function renewWelcome() {
+  if (welcomeBasis === basis() || conversation()) return;
+  welcomeBasis = basis();
+  htmx.ajax("GET", "/", { target: "#welcome", select: "#welcome", swap: "outerHTML" });
+}
 
 function onRefusal({ refused, key }) {
   if (unsent && key === unsent.key) takeBack();
   complain(refused);
+  isOutOfTouch = !key; // Not the question's fault, so any frame shows that it is over.
 }
 
 function onOnline(isOnline) {
@@ -175,7 +184,7 @@ draw();
 scroll.keepUp();
 socket.connect({
   catchUp,
-  isWaiting: () => unsent || liveTurn() || isEmpty(),
+  isWaiting: () => unsent || liveTurn() || !basis(),
   onFrame,
   onRefusal,
   onOnline,

@@ -1,8 +1,11 @@
 // The box that a question is typed in: its keys, its height and its menu of commands.
 
+const COMMAND = /^\s*\/(\w*)(.*)/s;
+
 const form = document.getElementById("composer");
 const box = form.elements.question;
 const menu = document.getElementById("commands");
+const usage = document.getElementById("usage");
 const touchScreen = matchMedia("(pointer: coarse)");
 
 export const typed = () => box.value;
@@ -56,10 +59,19 @@ function steerMenu({ key }) {
   return true;
 }
 
+// Once the menu has closed, what the command takes stays in sight.
+function hint(letters) {
+  const option = letters ? document.getElementById(`command-${letters}`) : null;
+  usage.hidden = !option?.dataset.usage;
+  usage.textContent = option ? `${option.dataset.command} ${option.dataset.usage}` : "";
+}
+
 box.addEventListener("input", () => {
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight}px`;
-  offer(box.value.match(/^\s*\/([\w-]*)$/)?.[1].toLowerCase().replaceAll("-", "_") ?? null);
+  const [, letters, rest] = box.value.toLowerCase().replaceAll("-", "_").match(COMMAND) ?? [];
+  offer(rest === "" ? letters : null);
+  hint(rest && letters);
 });
 
 box.addEventListener("keydown", (event) => {

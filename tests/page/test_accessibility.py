@@ -16,8 +16,7 @@ from tests.plugins.forecast import projected
 AXE = Path(__file__).parents[1] / "clients/node_modules/axe-core/axe.min.js"
 DESKTOP = {"width": 1280, "height": 800}
 VIOLATIONS = """async () => {
-  await Promise.all(document.getAnimations()
-    .filter((a) => a.effect.getComputedTiming().endTime < Infinity).map((a) => a.finished));
+  document.querySelector("#sidebar")?.getAnimations().forEach((slide) => slide.finish());
   const options = { resultTypes: ["violations"], preload: false };
   return (await axe.run(options)).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))

@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from chat.models import AgentRun
 from fpldata.connections import in_thread
+from fpldata.demo.calendar import BEFORE_DEADLINE
 from tests.page.chats import address_of, store_chat
 from tests.plugins.browser import last_turn, send
 
@@ -37,6 +38,7 @@ async def test_the_slash_menu_narrows_and_runs_a_command_with_no_model(page, cla
     await expect(page.get_by_role("option")).to_have_count(1)
     await box.press("Tab")
     await expect(box).to_have_value("/team_briefing ")
+    await expect(box).to_have_accessible_description("/team_briefing <club>")
     await box.fill("")
     await page.get_by_role("button", name="Commands").click()
     await page.get_by_role("option", name="/table").click()
@@ -99,3 +101,21 @@ async def test_a_chat_is_found_renamed_and_deleted(page, alice):
     await page.get_by_text("Delete this chat").click()
     await page.get_by_role("button", name="Yes, delete it").click()
     await expect(page.get_by_text("Chat deleted.")).to_be_visible()
+
+
+async def test_a_button_whose_request_fails_says_so(page, alice):
+    await page.goto(address_of((await in_thread(store_chat)(alice, "Who?"))[0]))
+    await page.route("**/rating/", lambda route: route.abort())
+    await page.get_by_label("Good answer").click()
+    await expect(page.get_by_text("That did not work")).to_be_attached()
+
+
+async def test_a_new_chat_fills_in_when_data_arrives_in_the_browsers_time_zone(
+    browser_of, alice, demo_at
+):
+    page = await browser_of(alice, timezone_id="Asia/Tokyo")
+    await page.goto("/")
+    await expect(page.get_by_role("heading", name="No FPL data yet")).to_be_visible()
+    demo_at(BEFORE_DEADLINE)
+    await page.evaluate("dispatchEvent(new Event('focus'))")
+    await expect(page.locator("#welcome")).to_contain_text("20:00")

@@ -25,7 +25,7 @@ async def test_a_hostile_answer_streams_in_and_does_nothing(page, claude):
     assert await page.locator(PLANTED).count() == 0
     links = await page.locator(".answer a[href]").evaluate_all("all => all.map((a) => a.href)")
     assert links == ["https://fantasy.premierleague.com/"]
-    assert [url for url in requests if "/static/" not in url and "/welcome/" not in url] == []
+    assert [url for url in requests if "/static/" not in url] == []
 
 
 def test_titles_traces_errors_names_and_exports_stay_text(signed_in, alice):
