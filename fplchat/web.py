@@ -10,11 +10,14 @@ import socket
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from fplchat.loop import loop
+
+# isort: split
 from daphne.http_protocol import HTTPFactory, WebRequest
-from daphne.server import Server, reactor, twisted_loop
-from daphne.ws_protocol import WebSocketProtocol
+from daphne.server import Server, reactor
 from django.conf import settings
 
+from fplchat.sockets import BoundedSocket
 from fpldata.store import keep_current
 
 MAX_FRAME_BYTES = 256 * 1024
@@ -47,6 +50,11 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             self._refuse()
         else:
             super().requestReceived(*request_line)
+
+    def process(self) -> Any:
+        # Daphne takes the site's prefix from this, so anyone could redirect the links in our mail.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        return super().process()
 
     def _refuse(self) -> None:
         if self.transport.disconnecting:
@@ -84,11 +92,12 @@ class WebServer(Server):  # type: ignore[misc]
         self._stop_asked = asyncio.Event()
 
     def _listen(self) -> None:
+        self.ws_factory.protocol = BoundedSocket
         with self._listener as listener:
             port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(self))
         for number in (signal.SIGINT, signal.SIGTERM):
-            twisted_loop.add_signal_handler(number, self._stop_asked.set)
-        self._lifetime = twisted_loop.create_task(self._stop_when_asked(port))
+            loop.add_signal_handler(number, self._stop_asked.set)
+        self._lifetime = loop.create_task(self._stop_when_asked(port))
 
     async def _stop_when_asked(self, port: Any) -> None:
         loading = asyncio.create_task(keep_current())
@@ -98,7 +107,7 @@ class WebServer(Server):  # type: ignore[misc]
             await self._drain()
             await asyncio.sleep(LAST_FRAMES_SECONDS)
             for protocol in list(self.connections):
-                if isinstance(protocol, WebSocketProtocol):
+                if isinstance(protocol, BoundedSocket):
                     protocol.dropConnection(abort=False)
             if tasks := [task for task in self._applications() if not task.done()]:
                 await asyncio.wait(tasks, timeout=LAST_REQUESTS_SECONDS)

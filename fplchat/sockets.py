@@ -1,0 +1,23 @@
+"""Daphne's side of a WebSocket, with bounds on what a client can make it hold."""
+
+from daphne.ws_protocol import WebSocketProtocol
+
+# A page sends one message and waits. Daphne would queue any number.
+MOST_WAITING_MESSAGES = 100
+
+
+class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    def onMessage(self, payload: bytes, is_binary: bool) -> None:  # noqa: N802
+        if self.application_queue.qsize() < MOST_WAITING_MESSAGES:
+            super().onMessage(payload, is_binary)
+        else:
+            self.sendCloseFrame(1008, b"Too many messages at once.")
+
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:  # noqa: N802
+        # Daphne's raises once the closing handshake has begun, before the application knows.
+        if self.state == self.STATE_OPEN:
+            self.sendMessage(content.encode() if isinstance(content, str) else content, binary)
+
+    def sendData(self, data: bytes, *_: object, **__: object) -> None:  # noqa: N802
+        # Autobahn's colours a line for the debug log at each frame, whatever the level.
+        self.transport.write(data)
