@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Any
+from contextlib import aclosing, asynccontextmanager
+from functools import lru_cache
 
 import anthropic
 import httpx2
@@ -17,6 +17,7 @@ from accounts.models import User
 from chat.agent.events import Unanswered
 from chat.agent.prompt import static_prefix
 from chat.agent.reply import Reply
+from chat.agent.stream import read_into
 from chat.agent.usage import Usage, cost_of, highest_cost
 from chat.tools.registry import Json
 from fpldata.connections import in_thread, per_loop
@@ -39,37 +40,46 @@ def connections() -> httpx2.AsyncClient:
     return anthropic.DefaultAioHttpClient()
 
 
+@lru_cache(maxsize=1)
+def sdk(http: httpx2.AsyncClient, key: str, url: str, timeout: float) -> anthropic.AsyncAnthropic:
+    return anthropic.AsyncAnthropic(api_key=key, base_url=url, timeout=timeout, http_client=http)
+
+
 async def stream_reply(
     user: User, messages: list[Json], reply: Reply, usage: Usage, *, may_call_tools: bool
 ) -> AsyncIterator[str]:
     """Yield the model's text as it comes, filling in `reply` and adding to `usage`."""
     request = static_prefix().fields | {
         "messages": messages,
+        "stream": True,
         "max_tokens": MAX_TOKENS,
         "output_config": {"effort": settings.ANTHROPIC_EFFORT},
         "cache_control": {"type": "ephemeral"},
     }
     if not may_call_tools:
         request["tool_choice"] = {"type": "none"}
-    async with paid_for(user, request, reply, usage), await open_stream(request) as stream:
+    # Encoded here because the SDK would first copy and inspect every tool's schema.
+    body = msgspec.json.encode(request)
+    async with (
+        paid_for(user, body, reply, usage),
+        aclosing(read_into(reply, await open_stream(body))) as texts,
+    ):
         try:
-            # Raw events: building the SDK's typed ones costs more than all else we do for a word.
-            async for event in stream.raw_events(stream.response):
-                if event.event == "error":
-                    raise BrokenStream(f"The stream reported {event.data[:300]}")
-                if event.data and (text := reply.take(msgspec.json.decode(event.data))):
-                    yield text
-        except anthropic.APITimeoutError as error:
+            async for text in texts:
+                yield text
+        except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
             raise stalled() from error
         except (anthropic.APIError, httpx2.TransportError, msgspec.DecodeError) as error:
             raise BrokenStream(repr(error)) from error
+    if reply.error:
+        raise BrokenStream(f"The stream reported {reply.error!s:.300}")
     if reply.stop_reason is None:
         raise BrokenStream("The stream ended with no stop reason.")
 
 
 @asynccontextmanager
-async def paid_for(user: User, request: Json, reply: Reply, usage: Usage) -> AsyncIterator[None]:
-    at_most = highest_cost(len(msgspec.json.encode(request)), MAX_TOKENS)
+async def paid_for(user: User, body: bytes, reply: Reply, usage: Usage) -> AsyncIterator[None]:
+    at_most = highest_cost(len(body), MAX_TOKENS)
     try:
         reservation = await in_thread(budget.reserve)(user, at_most)
     except budget.OverBudget as error:
@@ -84,20 +94,17 @@ async def paid_for(user: User, request: Json, reply: Reply, usage: Usage) -> Asy
             log.warning("a model call stays counted at its highest cost")
 
 
-async def open_stream(request: Json) -> anthropic.AsyncStream[Any]:
-    client = anthropic.AsyncAnthropic(
-        api_key=settings.ANTHROPIC_API_KEY,
-        base_url=settings.ANTHROPIC_BASE_URL,
-        timeout=settings.ANTHROPIC_STALL_SECONDS,
-        http_client=connections(),
+async def open_stream(body: bytes) -> httpx2.Response:
+    stall_seconds = settings.ANTHROPIC_STALL_SECONDS
+    client = sdk(
+        connections(), settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL, stall_seconds
     )
     try:
         # One limit over all of the SDK's retries, which would wait a minute if told to.
-        async with asyncio.timeout(settings.ANTHROPIC_STALL_SECONDS):
-            stream: anthropic.AsyncStream[Any] = await client.messages.create(
-                stream=True, **request
+        async with asyncio.timeout(stall_seconds):
+            return await client.post(
+                "/v1/messages", content=body, cast_to=httpx2.Response, stream=True
             )
-            return stream
     except (TimeoutError, anthropic.APITimeoutError) as error:
         raise stalled() from error
     except anthropic.APIError as error:

@@ -15,6 +15,7 @@ class Reply:
 
     blocks: list[Json] = field(default_factory=list)
     stop_reason: str | None = None
+    error: Json | None = None
     reported: Json = field(default_factory=dict)
     _input_json: str = ""
 
@@ -36,6 +37,8 @@ class Reply:
             case "message_delta":
                 self.stop_reason = event["delta"].get("stop_reason")
                 self._report(event["usage"])
+            case "error":
+                self.error = event
         return ""
 
     def _extend(self, block: Json, delta: Json) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import math
 import time
 from collections.abc import AsyncIterator
 
@@ -14,6 +15,7 @@ from chat.runs.runner import RELAY_SECONDS, this_runner
 from fpldata.connections import in_thread
 
 RECHECK_SECONDS = 1.0
+UNRELAYED_RECHECK_SECONDS = 0.25  # The run may have ended, or Redis may be down.
 # Without Postgres nobody can tell us that a run has ended, so in the end we say so ourselves.
 PATIENCE_SECONDS = 60
 
@@ -36,10 +38,12 @@ async def finished(run: AgentRun) -> AgentRun:
 
 async def follow_from_afar(run: AgentRun) -> AsyncIterator[AgentRun]:
     run, heard_at = copy.copy(run), time.monotonic()
-    shown = None
+    shown, checked_at = None, -math.inf
     while run.is_live:
         progress = await read_progress(run)
-        if progress is None or time.monotonic() - heard_at > RECHECK_SECONDS:
+        interval = RECHECK_SECONDS if progress else UNRELAYED_RECHECK_SECONDS
+        if time.monotonic() - checked_at > interval:
+            checked_at = time.monotonic()
             try:
                 stored = await in_thread(leases.stored)(run)
             except DatabaseError:

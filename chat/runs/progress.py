@@ -43,8 +43,11 @@ class Progress:
             return
         if self.run.first_token_ms is None:
             self.run.first_token_ms = self._elapsed_ms()
-        self._frame_due = True
-        self._loop.call_at(self._next_frame_at, self._show_text)
+        if self._loop.time() >= self._next_frame_at:
+            self._show_text()
+        else:
+            self._frame_due = True
+            self._loop.call_at(self._next_frame_at, self._show_text)
 
     def _show_text(self) -> None:
         self._frame_due = False

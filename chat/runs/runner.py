@@ -25,7 +25,9 @@ from fpldata.connections import in_thread, per_loop
 log = structlog.get_logger(__name__)
 
 RELAY_SECONDS = 0.1
-HEARTBEAT_SECONDS = 3.0
+HEARTBEAT_SECONDS = 1.0
+# Storing a run costs as much as a second of its stream. A lease lasts three times as long.
+BEATS_PER_CHECKPOINT = 5
 DRAIN_SECONDS = 25
 USER_SHARE = 0.1  # Of a process's runs, so that one user cannot starve the rest.
 
@@ -82,14 +84,19 @@ class Runner:
                 return
 
     async def _beat(self) -> None:
+        beats: dict[UUID, int] = {}  # Since each run was last stored.
         while self.executions:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            states = [(e.run, e.state()) for e in self.executions.values()]
+            beats = {run_id: beats.get(run_id, 0) + 1 for run_id in self.executions}
+            due = [
+                self.executions[i] for i, count in beats.items() if count >= BEATS_PER_CHECKPOINT
+            ]
             try:
-                unwanted = await in_thread(checkpoint)(states)
+                unwanted = await in_thread(checkpoint)([(e.run, e.state()) for e in due], {*beats})
             except DatabaseError:
                 log.warning("leases could not be renewed")
                 continue
+            beats |= {execution.run.pk: 0 for execution in due}
             for run_id in unwanted:
                 self.stop(run_id)
 
@@ -110,11 +117,12 @@ class Runner:
         await self._publisher.exchange([])
 
 
-def checkpoint(states: list[tuple[AgentRun, dict[str, Any]]]) -> list[UUID]:
-    """Store the runs' progress. Returns those that were stopped, swept or deleted meanwhile."""
-    lost = [run.pk for run, state in states if not leases.write(run, state)]
-    stopped = AgentRun.objects.filter(pk__in=[run.pk for run, _ in states], stop_requested=True)
-    return lost + list(stopped.values_list("pk", flat=True))
+def checkpoint(states: list[tuple[AgentRun, dict[str, Any]]], held: set[UUID]) -> set[UUID]:
+    """Store these runs' progress. Returns the held runs that were stopped, swept or deleted."""
+    for run, state in states:
+        leases.write(run, state)
+    wanted = AgentRun.objects.filter(pk__in=held, stop_requested=False).live()
+    return held - {*wanted.values_list("pk", flat=True)}
 
 
 this_runner = per_loop(Runner)
