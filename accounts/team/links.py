@@ -13,10 +13,10 @@ NOT_A_LINK = (
 )
 
 # The site's pages and the API's alike have /entry/ID in their path.
-IN_LINK = re.compile(r"(?<![a-z])entry\s*/\s*([0-9]+)(?![0-9a-z])")
+IN_LINK = re.compile(r"(?<![a-z])(?:entry|my-team)\s*/\s*([0-9]+)(?![0-9a-z])")
 LEAD_IN = r"(?:(?:here'?s|here|this|it'?s|is|link|my|fpl|team|entry|manager|id|number)\b[\s:=]*)*"
-NUMBER = re.compile(rf"\W*{LEAD_IN}#?\s*([0-9]{{1,3}}(?:[ ,.'][0-9]{{3}})+|[0-9]+)\W*")
-ONLY_LINK = re.compile(rf"\W*{LEAD_IN}\S*entry\s*/\s*[0-9]\S*\W*")
+NUMBER = re.compile(rf"\W*{LEAD_IN}#?\s*(?<!^-)([0-9]{{1,3}}(?:[ ,.'][0-9]{{3}})+|[0-9]+)\W*")
+ONLY_LINK = re.compile(rf"\W*{LEAD_IN}\S*(?:entry|my-team)\s*/\s*[0-9]\S*\W*")
 
 
 def entry_id_in(text: str) -> int | None:

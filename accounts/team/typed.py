@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from fpldata.game import Position
@@ -22,6 +22,8 @@ NOISE = re.compile(
     r"https?://\S+|\b[a-z]{3} ?\([ha]\)|\([ha]\)|\bgw ?\d+|£?\d+(?:[.,]\d+)*(?: ?(?:m|pts?)\b|%)?",
     re.IGNORECASE,
 )
+# Copied from FPL's list view, the two run together: "ARSMID", "ArsenalMID".
+CLUB_AND_POSITION = re.compile(rf"(\b[A-Z]{{3}}|[a-z])({'|'.join(Position)})\b")
 WORD_OR_SIGN = re.compile(r"[^\W\d_](?:[^\W\d_]|['’`.-](?=[^\W\d_]))*\.?|[^ ]")
 FILLER = re.compile(
     r"|rmt|rate|my|the|is|are|i|ive|got|have|here|this|please|pls|thanks|any|thoughts|what|you"
@@ -109,12 +111,22 @@ def names_before(kinds: list[Kind], kind: Kind) -> int:
 def tokenize(snapshot: Snapshot, text: str) -> Iterator[Token]:
     visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
     plain = re.sub(r"vice[ -]captain", "vice", NOISE.sub(",", visible), flags=re.IGNORECASE)
-    words = map(classify, WORD_OR_SIGN.findall(plain))
+    plain = CLUB_AND_POSITION.sub(r"\1,\2", plain)
+    surnames = snapshot.derived(fpl_names)
+    words = (
+        # Somebody can be called Keeper. Only a colon then makes it a heading.
+        Token("word", word) if fold(word) in surnames and following != ":" else classify(word)
+        for word, following in pairwise([*WORD_OR_SIGN.findall(plain), ""])
+    )
     for is_word, run in groupby(words, lambda token: token.kind == "word"):
         if is_word:
             yield from names_and_clubs(snapshot, [token.text for token in run])
         else:
             yield from run
+
+
+def fpl_names(snapshot: Snapshot) -> set[str]:
+    return {fold(player.name) for player in snapshot.players.values()}
 
 
 def classify(word: str) -> Token:
@@ -141,7 +153,12 @@ def names_and_clubs(snapshot: Snapshot, words: list[str]) -> Iterator[Token]:
 
 
 def names_in(snapshot: Snapshot, words: list[str]) -> list[Token]:
-    return [Token("name", name) for name in split_names(snapshot, " ".join(words))]
+    def parted(initial: re.Match[str]) -> str:
+        """In "Bruno G. Beto" the initial ends one name, and does not start the next."""
+        return f"{initial[0]}," if fold(initial[0]) in snapshot.derived(fpl_names) else initial[0]
+
+    text = re.sub(r"\w+ \w\.(?= )", parted, " ".join(words))
+    return [Token("name", name) for name in split_names(snapshot, text)]
 
 
 def is_club(snapshot: Snapshot, text: str) -> bool:

@@ -10,7 +10,7 @@ from fpldata.snapshot import Snapshot
 def describe_breach(snapshot: Snapshot, breach: Breach, squad_ids: Collection[int] = ()) -> str:
     """`squad_ids` are those from whom someone would have to go."""
     rules, by = snapshot.rules, abs(breach.by)
-    too = f"{by} too {'many' if breach.by > 0 else 'few'}"
+    too = too_many(breach.by)
     name = snapshot.players[breach.player_id].name if breach.player_id else ""
     match breach:
         case Breach(rule=Rule.BUDGET):
@@ -32,3 +32,7 @@ def describe_breach(snapshot: Snapshot, breach: Breach, squad_ids: Collection[in
         Rule.GONE: f"{name} has left the league and cannot be bought.",
         Rule.TRANSFER_CAP: f"Transfers: {too}. Without a chip the limit is {rules.transfer_cap}.",
     }[breach.rule]
+
+
+def too_many(by: int) -> str:
+    return f"{abs(by)} too {'many' if by > 0 else 'few'}"

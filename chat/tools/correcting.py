@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from accounts.team.selection import as_statement
 from accounts.team.statements import Bank, ChipPlayed, Paid, Statement, TransferMade
-from chat.tools.breaches import describe_breach
+from chat.tools.breaches import too_many
 from chat.tools.context import ToolContext
 from chat.tools.own import require_players
 from chat.tools.registry import ToolError
@@ -54,9 +54,10 @@ class Draft:
         shape = [breach for breach in breaches if breach.rule == Rule.SQUAD_SHAPE]
         # A part of a squad cannot replace a whole one: we could not tell who had left.
         whole = len(self.team.squad.purchase_tenths) == snapshot.rules.squad_size
-        if wrong := [describe_breach(snapshot, b) for b in shape if b.by > 0 or whole]:
+        if wrong := [b for b in shape if b.by > 0 or whole]:
+            counts = ", ".join(f"{b.position} {too_many(b.by)}" for b in wrong)
             advice = "Nothing was saved. Give the whole squad, or just the transfers made."
-            raise ToolError(" ".join([*self.notes, *wrong, advice]))
+            raise ToolError(" ".join([*self.notes, f"That is no squad: {counts}.", advice]))
         self.say(as_statement(snapshot, self.team, selection))
         self.say(*money_statements(self.ctx, selection.bank, selection.free_transfers))
 

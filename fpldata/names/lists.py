@@ -52,6 +52,7 @@ def split_words(find: Finder, words: list[str]) -> list[str]:
 
 def cost_of(found: Found[Any], word_count: int) -> float:
     if found.match:
-        return 1.5 if found.guessed else 1
+        # "james travers" is two names spelt right before it is James Trafford spelt wrong.
+        return 0.9 + 0.6 * word_count if found.guessed else 1
     # Dear enough that "salah saka" is two names, and cheap enough that "harry kane" is one.
     return 2.5 if found.ambiguous else 2 + 1.2 * (word_count - 1)

@@ -1,0 +1,137 @@
+"""A squad is read from any ordinary layout."""
+
+from itertools import groupby
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from accounts.team.selection import read_selection
+from accounts.team.typed import MAX_SQUAD_LENGTH
+from chat.tools.naming import full_name
+from fpldata.demo.calendar import BEFORE_DEADLINE
+from fpldata.game import Position, Status
+from fpldata.names import find_player, fold
+from fpldata.rules.lineups import place_on_pitch
+from tests.plugins.demo import demo_snapshot
+from tests.plugins.recordings import recorded
+
+HEADINGS = dict(zip(Position, ["Goalkeepers", "Defenders", "Midfielders", "Forwards"], strict=True))
+
+
+def lines(players):
+    return [(position, list(line)) for position, line in groupby(players, lambda p: p.position)]
+
+
+def by_line(players, within, between):
+    return between.join(within.join(p.name for p in line) for _, line in lines(players))
+
+
+def club(snapshot, player):
+    return snapshot.club_of(player).short_name
+
+
+LAYOUTS = {
+    "commas": lambda s, xi, bench: ", ".join(p.name for p in xi + bench),
+    "spaces": lambda s, xi, bench: " ".join(p.name for p in xi + bench).lower(),
+    "capitals": lambda s, xi, bench: ";".join(p.name for p in xi + bench).upper(),
+    "no accents": lambda s, xi, bench: "\r\n".join(fold(p.name) for p in xi + bench),
+    "full names": lambda s, xi, bench: "\n".join(full_name(p) for p in xi + bench),
+    "slashes": lambda s, xi, bench: f"rmt {by_line(xi, ' ', ' / ')} // {by_line(bench, ' ', ' ')}",
+    "forum": lambda s, xi, bench: (
+        f"{by_line(xi, ' - ', chr(10))}\n\nBench: {by_line(bench, ', ', ', ')}\n1FT, 0.3 ITB"
+    ),
+    "numbered": lambda s, xi, bench: "\n".join(
+        f"{n}. {p.name} ({club(s, p)}) £{p.price_tenths / 10}m" for n, p in enumerate(xi + bench, 1)
+    ),
+    "headings": lambda s, xi, bench: "\n".join(
+        f"**{HEADINGS[position]}:**\n" + "\n".join(f"• {p.name}" for p in line)
+        for position, line in lines(sorted(xi + bench, key=place_on_pitch))
+    ),
+    "spreadsheet": lambda s, xi, bench: (
+        "Player\tClub\tPos\tPrice\n"
+        + "\n".join(
+            f"{p.name}\t{s.club_of(p).name}\t{p.position}\t{p.price_tenths / 10}"
+            for p in xi + bench
+        )
+    ),
+    "table": lambda s, xi, bench: "\n".join(
+        f"| {p.position} | {p.name} | {club(s, p)} | {p.points} pts |" for p in xi + bench
+    ),
+    "FPL's pitch": lambda s, xi, bench: "\n".join(
+        f"{s.club_of(p).name}\n{p.name}\n{s.clubs[p.club_id % 20 + 1].short_name} (H)"
+        for p in xi + bench
+    ),
+    "FPL's list": lambda s, xi, bench: "\n".join(
+        f"{p.name}\n{club(s, p)}{p.position}\n{p.form}\t{p.points}" for p in xi + bench
+    ),
+}
+
+
+def drawn_squad(snapshot, seed):
+    """A 4-4-2 and its bench, of players whose FPL name means them."""
+    dice, picked = Random(seed), {}
+    for position, limits in snapshot.rules.positions.items():
+        pool = [
+            p
+            for p in snapshot.players.values()
+            if p.position == position and p.status != Status.GONE
+        ]
+        dice.shuffle(pool)
+        known = (p for p in pool if find_player(snapshot, p.name).match == p)
+        picked[position] = [next(known) for _ in range(limits.in_squad)]
+    return [p for line in picked.values() for p in line[1:]], [line[0] for line in picked.values()]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("season", ["demo", "real"])
+def test_any_squad_survives_the_layout(season, layout):
+    snapshot = demo_snapshot() if season == "demo" else recorded()[0]
+    for seed in range(6):
+        xi, bench = drawn_squad(snapshot, f"{layout} {seed}")
+        selection = read_selection(snapshot, typed := LAYOUTS[layout](snapshot, xi, bench))
+        assert (set(selection.players), selection.unplaced) == (set(xi + bench), []), typed
+        if layout != "headings":
+            assert set(selection.lineup.starters) == {player.id for player in xi}, typed
+
+
+def test_names_that_run_together_stay_apart():
+    typed = "james travers bruno g. beto"
+    players = read_selection(recorded("2026-27-preseason-august")[0], typed).players
+    assert [player.name for player in players] == ["James", "Travers", "Bruno G.", "Beto"]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(st.text(max_size=200))
+def test_any_text_is_read_without_a_crash_or_a_repeat(text):
+    players = read_selection(demo_snapshot(), text).players
+    assert len(set(players)) == len(players)
+
+
+async def test_eleven_nicknames_are_read_and_the_missing_bench_is_noted(toolbox):
+    typed = "rmt raya / gab vvd guehi / bruno saka szobo mgw / haaland (c) jp dcl"
+    squad = await toolbox(*recorded("2026-27-preseason-august")).facts("get_squad", typed=typed)
+    assert [player["name"] for player in squad["players"]] == [
+        *["Raya", "Gabriel", "Virgil", "Guéhi", "B.Fernandes", "Saka", "Szoboszlai"],
+        *["Gibbs-White", "Haaland", "João Pedro", "Calvert-Lewin"],
+    ]
+    assert squad["players"][8]["role"] == "captain"
+    assert squad["warnings"] == ["Not the whole squad: 1 GKP, 2 DEF, 1 MID missing."]
+
+
+@pytest.mark.parametrize(
+    ("typed", "club_name"),
+    [("GK: Palmer", "IPS"), ("MID: Palmer", "CHE"), ("Palmer (IPS)", "IPS"), ("Palmer", "CHE")],
+)
+def test_the_layout_settles_a_shared_name(typed, club_name):
+    snapshot, _ = recorded("2026-27-preseason-august")
+    assert [club(snapshot, p) for p in read_selection(snapshot, typed).players] == [club_name]
+
+
+async def test_an_unknown_name_is_reported_and_too_much_text_is_refused(toolbox):
+    tools = toolbox(demo_snapshot(), BEFORE_DEADLINE)
+    squad = await tools.facts("get_squad", typed="Okonedo, Qwxzt")
+    assert squad["warnings"][0] == "“Qwxzt” is not in the 2026/27 game."
+    refused = await tools.call("get_squad", typed="x" * (MAX_SQUAD_LENGTH + 1))
+    assert "at most 4000 characters" in refused.error
