@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from fpldata.game import Player
 from fpldata.names import find_club, find_player, fold
 from fpldata.names.clubs import club_names
-from fpldata.names.ordinary import is_ordinary
+from fpldata.names.ordinary import is_common, is_ordinary
 from fpldata.names.spelling import words_of
 from fpldata.snapshot import Snapshot, grouped
 
-Kind = Literal["player", "club", "other"]
+Kind = Literal["player", "club", "manager"]
 WORD = re.compile(r"[^\W\d_]+(?:[-.'’](?!s\b)[^\W\d_]+)*")
 LABEL = re.compile(r"(.+?)(?: \((\w{3})\b.*\))?")  # "Palmer (CHE)"
 
@@ -29,6 +29,10 @@ class Mention:
     start: int
     end: int
     subjects: frozenset[Subject]
+
+    @property
+    def is_player(self) -> bool:
+        return any(subject.kind == "player" for subject in self.subjects)
 
 
 def players_by_name(snapshot: Snapshot) -> dict[str, list[Player]]:
@@ -58,11 +62,10 @@ class Cast:
         at_club = [p for p in namesakes if self.snapshot.club_of(p).short_name in (club, parts[2])]
         return {self._meet(player) for player in at_club or namesakes}
 
-    def other(self, name: str, *also: object) -> Subject:
-        """A manager, team or league."""
-        subject = Subject("other", name)
-        for word in words_of(" ".join(text for text in (name, *also) if isinstance(text, str))):
-            if word != "the" and len(word) > 2:
+    def manager(self, team: str, person: str) -> Subject:
+        subject = Subject("manager", team)
+        for word in words_of(f"{team} {person}"):
+            if len(word) > 2 and (not is_common(word) or word in words_of(person)):
                 self._by_word[word].add(subject)
         return subject
 

@@ -2,13 +2,16 @@ from collections.abc import Sequence
 
 from typing_extensions import TypedDict  # pydantic refuses that of Python 3.11.
 
+from chat.figures.arithmetic import worked_out
 from chat.figures.cast import Cast
-from chat.figures.claims import Answer
-from chat.figures.facts import facts_of
-from chat.figures.numbers import figures_in
-from chat.figures.sources import Sources
+from chat.figures.claims import Answer, Claim
+from chat.figures.facts import Fact, facts_of
+from chat.figures.numbers import Figure, figures_in
+from chat.figures.sources import Source, stated
 from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
+
+NEIGHBOURS = 3  # How many figures away, on each side, a sum's parts may have been said.
 
 
 class CheckedFigure(TypedDict):
@@ -28,22 +31,31 @@ def check_figures(
         return []
     cast = Cast(snapshot)
     facts = facts_of(calls, cast)
-    reading = Answer(answer, cast)
-    sources = Sources(facts, reading.named)
+    claims = list(Answer(answer, cast).claims())
+    # The user's own "under £6m" is no claim of ours.
     asked = {figure.value for figure in figures_in(question)}
-    checked = []
-    for claim in reading.claims():
-        figure, source = claim.figure, sources.find(claim)
-        # The user's own "under £6m" is no claim of ours.
-        if source or figure.value not in asked:
-            checked.append(
-                CheckedFigure(
-                    text=figure.text,
-                    start=figure.start,
-                    end=figure.end,
-                    checked=source is not None,
-                    source=source.text if source else "",
-                    tool=source.fact.place.tool if source else "",
-                )
-            )
-    return checked
+    return [
+        as_checked(claim.figure, source)
+        for claim, source in zip(claims, sources_of(claims, facts), strict=True)
+        if source or claim.figure.value not in asked
+    ]
+
+
+def sources_of(claims: list[Claim], facts: list[Fact]) -> list[Source | None]:
+    sources = [stated(claim, facts) for claim in claims]
+    for place, claim in enumerate(claims):
+        if not sources[place] and not claim.figure.score:
+            around = sources[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
+            sources[place] = worked_out(claim, facts, [source.fact for source in around if source])
+    return sources
+
+
+def as_checked(figure: Figure, source: Source | None) -> CheckedFigure:
+    return CheckedFigure(
+        text=figure.text,
+        start=figure.start,
+        end=figure.end,
+        checked=source is not None,
+        source=source.text if source else "",
+        tool=source.fact.place.tool if source else "",
+    )

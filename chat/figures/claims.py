@@ -19,8 +19,10 @@ PASSING = re.compile(
     re.I,
 )
 TAKES_FIGURE = re.compile(r"[* ]*(?:['’]s|\(|:|,? who\b|,? whose\b)")
+PINS = re.compile(r"[* ]*(?:['’]s|\(|has|costs)[* ]*")
 GIVES_FIGURE = re.compile(r"[* ]+|[^,.;:()\d]{0,30}\b(?:for|from|of|to)[ *]+")
 PAIRS = re.compile(r"[^,.;:()\d]{0,25}?(?:\b(?:vs?|versus|to|against|and)\b\.?|/)[ *+]*")
+CLAUSE_END = re.compile(r"[,;] |[()]")
 REFERS_BACK = re.compile(r"\b(?:he|his|him|they|their|both)\b", re.I)
 
 
@@ -28,7 +30,10 @@ REFERS_BACK = re.compile(r"\b(?:he|his|him|they|their|both)\b", re.I)
 class Claim:
     figure: Figure
     about: Subjects  # Any of these will do.
+    nearby: Subjects  # Those it might be compared with.
     sentence: str
+    words: str  # The few on each side of it.
+    pinned: bool = False  # As in "Saka (5.1)": his own, and no figure of a whole plan or squad.
 
 
 def subjects_of(mentions: Iterable[Mention]) -> Subjects:
@@ -39,11 +44,20 @@ def kinds_of(subjects: Subjects) -> set[str]:
     return {subject.kind for subject in subjects}
 
 
+def words_by(figure: Figure, sentence: re.Match[str]) -> str:
+    """As far as the punctuation on each side, or six words."""
+    before = CLAUSE_END.split(sentence.string[sentence.start() : figure.start].rstrip("(:* "))[-1]
+    after = CLAUSE_END.split(sentence.string[figure.end : sentence.end()])[0]
+    return " ".join([*before.split()[-6:], *after.split()[:6]]) + f" {before[-1:]}{figure.text}"
+
+
 class Answer:
     def __init__(self, text: str, cast: Cast) -> None:
         self.text = text
         self.mentions = cast.mentions_in(text)
         self.named = subjects_of(self.mentions)
+        # The verdict's player, whom the reasons keep returning to.
+        self.chosen = subjects_of([m for m in self.mentions if m.is_player][:1])
 
     def claims(self) -> Iterator[Claim]:
         figures = list(figures_in(self.text))
@@ -58,8 +72,16 @@ class Answer:
                 continue
             header = []
             yield from self._in_sentence(inside, sentence, topic)
-            if named := subjects_of(self._within(*sentence.span())):
-                topic = named | {s for s in topic if s.kind not in kinds_of(named)}
+            topic = self._topic_after(sentence, topic)
+
+    def _topic_after(self, sentence: re.Match[str], topic: Subjects) -> Subjects:
+        """A name that is only passed, such as an opponent's, does not change the subject."""
+        named = self._within(*sentence.span())
+        changed = kinds_of(subjects_of(m for m in named if not self._is_passed(m)))
+        return subjects_of(named) | {subject for subject in topic if subject.kind not in changed}
+
+    def _is_passed(self, mention: Mention) -> bool:
+        return bool(PASSING.search(self.text, max(0, mention.start - 30), mention.start))
 
     def _within(self, start: int, end: int) -> list[Mention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
@@ -73,12 +95,24 @@ class Answer:
         about = subjects_of(mention for span in spans for mention in self._within(*span))
         labels = f"{heading[0]} {row[0][0]}"
         figure = replace(figure, measures=figure.measures or measures_in(labels))
-        return Claim(figure, about or topic, f"{labels} {row[column][0]}")
+        words = f"{labels} {row[column][0]}"
+        return Claim(figure, about or topic, self.named, words, words)
 
     def _in_sentence(
         self, figures: list[Figure], sentence: re.Match[str], topic: Subjects
     ) -> list[Claim]:
-        claims = [Claim(f, self._about(f, sentence, topic), sentence[0]) for f in figures]
+        nearby = subjects_of(self._within(*sentence.span())) | topic | self.chosen
+        claims = [
+            Claim(
+                figure,
+                self._about(figure, sentence, topic),
+                nearby,
+                sentence[0],
+                words_by(figure, sentence),
+                self._is_pinned(figure, sentence),
+            )
+            for figure in figures
+        ]
         for place in range(1, len(claims)):
             first, second = claims[place - 1 : place + 1]
             between = (first.figure.end, second.figure.start)
@@ -94,16 +128,22 @@ class Answer:
             if self._holds(mention, figure):
                 settled |= kinds_of(mention.subjects)
         if REFERS_BACK.search(self.text, sentence.start(), figure.start) or not about:
-            topic |= subjects_of(self.mentions[:1])  # The verdict's, whom the reasons return to.
+            topic |= self.chosen
         about |= {subject for subject in topic if subject.kind not in settled}
         for mention in self._within(figure.end, sentence.end())[:1]:
-            if not about or GIVES_FIGURE.fullmatch(self.text, figure.end, mention.start):
+            possessive = self.text.startswith(("'s", "’s"), mention.end)
+            gap = self.text[figure.end : mention.start]
+            if not about or GIVES_FIGURE.fullmatch(gap) or (possessive and " of " in gap[:4]):
                 about |= mention.subjects
         return frozenset(about)
 
+    def _is_pinned(self, figure: Figure, sentence: re.Match[str]) -> bool:
+        last = self._within(sentence.start(), figure.start)[-1:]
+        return any(m.is_player and PINS.fullmatch(self.text, m.end, figure.start) for m in last)
+
     def _holds(self, mention: Mention, figure: Figure) -> bool:
         """Whether the figure is this name's and no earlier one's."""
-        if not PASSING.search(self.text, max(0, mention.start - 30), mention.start):
+        if not self._is_passed(mention):
             return True
         # In "Haaland, over Saka (5.1), for 7.4", Saka has had his.
         gap = self.text[mention.end : figure.start]
@@ -117,7 +157,7 @@ class Answer:
         first = replace(first, figure=replace(first.figure, measures=ours or theirs))
         second = replace(second, figure=replace(second.figure, measures=ours or theirs))
         before = self._within(sentence.start(), first.figure.start)
-        players = [mention.subjects for mention in before if "player" in kinds_of(mention.subjects)]
+        players = [mention.subjects for mention in before if mention.is_player]
         if len(players) == 2 and players[0] <= first.about:
             return [replace(first, about=first.about - players[1] | players[0]), second]
         return [first, replace(second, about=self.named)]

@@ -11,7 +11,8 @@ from chat.tools.calls import Call
 from chat.tools.registry import Json
 
 # Numbers that only identify something, and what is for drawing.
-NO_FACTS = {"card", "code", "id", "entry", "gameweek", "gameweeks", "data_age", "name", "news_link"}
+NO_FACTS = {"card", "code", "id", "entry", "name", "news_link", "data_age", "multiplier"}
+NO_FACTS |= {"gameweek", "gameweeks", "best_gameweek"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,9 @@ class Fact:
     measures: Measures
     quote: str = ""  # The text that it stands in, if it is not a field of its own.
     score: list[str] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.place.label} {self.shown}"
 
     @property
     def shown(self) -> str:
@@ -66,14 +70,13 @@ def flatten(value: Any, place: Place, cast: Cast) -> Iterator[Fact]:
 
 
 def owned(fields: Json, place: Place, cast: Cast) -> Place:
-    if isinstance(name := fields.get("name"), str):
-        owners = cast.in_game(name, fields.get("club")) or {
-            cast.other(name, fields.get("manager"), fields.get("team"))
-        }
+    if not isinstance(name := fields.get("name"), str):
+        return place
+    if "manager" in fields or "entry" in fields:
+        return Place(place.tool, frozenset([cast.manager(name, str(fields.get("manager", "")))]))
+    if owners := cast.in_game(name, fields.get("club")):
         return Place(place.tool, frozenset(owners))
-    # A transfer belongs to both its players, and a match to both its clubs.
-    named = [cast.in_game(item) for item in fields.values() if isinstance(item, str)]
-    return replace(place, owners=place.owners.union(*named))
+    return replace(place, path=(*place.path, name))  # A chip, a position or another plan.
 
 
 def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:

@@ -22,6 +22,7 @@ WORDS = {
     "bonus": r"bonus|bps",
     "points": r"points?|pts?|xp(?:ts)?|ppg|expected|projected|projects|gains?",
     "form": r"form",
+    "matches": r"played|matches|games|appearances",
     "starts": r"starts|started",
     "cards": r"yellows?|reds?|bookings?",
     "transfers": r"(?:free )?transfers?|fts?",

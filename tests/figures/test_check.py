@@ -20,7 +20,10 @@ def check():
         | {"goals": 6, "assists": 8, "news": "Knock - 75% chance of playing"},
     ]
     table = [{"name": club.name, "position": 18, "form": "LLDLW", "results": ["FUL (A) L 1-2"]}]
-    rivals = [{"name": "Net Gains", "manager": "Dave Hill", "total": 1850}, {"name": "Meg's XI"}]
+    rivals = [
+        {"name": "Net Gains", "manager": "Dave Hill", "total": 1850},
+        {"name": "XI", "manager": "Meg"},
+    ]
     calls = [
         Call("get_players", result={"players": players}),
         Call("get_teams", result={"teams": table}),

@@ -1,0 +1,104 @@
+"""The simple sums and differences that a writer may do in their head.
+
+Among a few hundred facts some pair makes any number. So each kind of working needs a word beside
+the figure that asks for it, and draws only on what the answer is talking about.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, product
+
+from chat.figures.claims import Claim
+from chat.figures.facts import Fact
+from chat.figures.measures import MONEY, agree
+from chat.figures.numbers import SPELT
+from chat.figures.sources import Source, bearing_on, is_about
+from fpldata.snapshot import grouped
+
+DIFFERENCE = re.compile(
+    r"\b(?:more|less|fewer|ahead|behind|gap|cheaper|dearer|extra|gain\w*|lead\w*|trail\w*|by|clear"
+    r"|sav\w+|free\w* up|frees|leav\w+|left|spare|short|up|down|above|below|better|worse|higher"
+    r"|lower|edge\w*|between|separat\w+|apart|difference|net|\w+perform\w*|loses?|adds?|back"
+    r"|than|off|profit|margin|costs? you|to spend|adrift|swing|upgrade|drop\w*)\b|\+£?\d",
+    re.I,
+)
+SUM = re.compile(
+    r"\b(?:total\w*|combin\w+|together|between them|pair|both|plus|budget|spend|xgi|in all"
+    r"|involvements?|contributions|returns)\b",
+    re.I,
+)
+WINDOW = re.compile(rf"\b(?:last|next|past|first|in|over) (\d\d?|{'|'.join(SPELT)})\b", re.I)
+RUN = re.compile(r"\b(?:last|next|past|recent\w*|over|across|total\w*|run|GW\d+[-–]\d+)\b", re.I)
+AVERAGE = re.compile(r"\b(?:averag\w+|(?:an?|per) (?:game|match|week|gameweek|start))\b", re.I)
+# A figure of the first measure may be the sum or the difference of the other two.
+MADE_OF = [
+    ("involvements", "goals", "assists"),
+    ("xgi", "xg", "xa"),
+    ("goals", "goals", "xg"),
+    ("xg", "goals", "xg"),
+    ("assists", "assists", "xa"),
+]
+
+
+def worked_out(claim: Claim, facts: Sequence[Fact], said: Sequence[Fact]) -> Source | None:
+    """`said` is what the figures around this one were found to be."""
+    facts = [fact for fact in facts if not fact.score and is_about(fact, claim.nearby)]
+    workings = chain(of_two(claim, facts, said), of_a_run(claim, facts))
+    return next((source for source in workings if claim.figure.fits(source.fact.value)), None)
+
+
+def of_two(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[Source]:
+    signs = [sign for sign, cue in ((-1, DIFFERENCE), (1, SUM)) if cue.search(claim.words)]
+    for pair, sign in product(pairs(claim, facts, said) if signs else (), signs):
+        smaller, larger = sorted(pair, key=lambda fact: fact.value)
+        value = larger.value + sign * smaller.value
+        if smaller is not larger and value and claim.figure.fits(value):
+            text = f"{larger}, {'plus' if sign > 0 else 'less'} {smaller}"
+            yield Source(Fact(larger.place, value, larger.measures), text)
+
+
+def pairs(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
+    measures, own = claim.figure.measures, bearing_on(claim, facts)
+    said = [fact for fact in said if agree(measures, fact.measures)]
+    yield from ((a, b) for a, b in combinations(said, 2) if agree(a.measures, b.measures))
+    yield from like_for_like(own, facts)
+    for fact in said:  # Another plan's, or another week's.
+        alike = (f for f in own if not f.place.owners and f.place.path[-1] == fact.place.path[-1])
+        yield from ((fact, other) for other in alike)
+    if MONEY in measures:  # A price, a selling price and the bank all meet.
+        money = [fact for fact in facts if MONEY in fact.measures and fact.place.owners]
+        yield from product((f for f in (*said, *own) if MONEY in f.measures), money)
+    for whole, left, right in MADE_OF:
+        if whole in measures:
+            yield from parts(left, right, [f for f in facts if is_about(f, claim.about)])
+
+
+def like_for_like(own: list[Fact], facts: list[Fact]) -> Iterator[tuple[Fact, Fact]]:
+    """The same field of two players or clubs. Of a list by gameweek, the coming one."""
+    firsts = [row[0] for row in grouped(facts, lambda fact: fact.place).values()]
+    by_field = grouped((f for f in firsts if f.place.owners), lambda fact: fact.place.path)
+    for fact in own:
+        if any(fact is other for other in by_field.get(fact.place.path, ())):
+            yield from ((fact, other) for other in by_field[fact.place.path])
+
+
+def parts(left: str, right: str, facts: list[Fact]) -> Iterator[tuple[Fact, Fact]]:
+    for row in grouped(facts, lambda fact: (fact.place.owners, fact.place.path[:-1])).values():
+        yield from product(*([f for f in row if part in f.measures] for part in (left, right)))
+
+
+def of_a_run(claim: Claim, facts: list[Fact]) -> Iterator[Source]:
+    """The total or average of a list by match or gameweek, or of its first or last few."""
+    averaged = bool(AVERAGE.search(claim.words))
+    counts = [word.lower() for word in WINDOW.findall(claim.sentence)]
+    lengths = [SPELT.index(word) + 2 if word in SPELT else int(word) for word in counts]
+    if not (averaged or lengths or RUN.search(claim.sentence)):
+        return
+    numbers = (fact for fact in bearing_on(claim, facts) if averaged or not fact.quote)
+    for place, series in grouped(numbers, lambda fact: fact.place).items():
+        values = [fact.value for fact in series]
+        ends = [part for n in lengths if n for part in (values[:n], values[-n:])]
+        for part in (*ends, values) if len(values) > 1 else ():
+            how, value = ("average", sum(part) / len(part)) if averaged else ("total", sum(part))
+            text = f"{place.label}, the {how} of {', '.join(f'{item:g}' for item in part)}"
+            yield Source(Fact(place, value, series[0].measures), text)
