@@ -10,6 +10,7 @@ from fpldata.rules.substitutions import appeared
 from fpldata.snapshot import Snapshot, grouped
 
 WARM_UP = timedelta(hours=2)
+BONUS_FROM_MINUTE = 20  # Until then nearly everyone is tied.
 
 
 class Stage(StrEnum):
@@ -28,8 +29,16 @@ class Tally(Record, frozen=True, kw_only=True):
     known: bool = True  # False when we lack the figures of a match that is over.
 
     @property
+    def has_played(self) -> bool:
+        return any(map(appeared, self.matches))
+
+    @property
     def absent(self) -> bool:
-        return not self.unfinished and not any(map(appeared, self.matches))
+        return not self.has_played and not self.unfinished
+
+    @property
+    def awaited(self) -> bool:
+        return not self.has_played and bool(self.unfinished)
 
 
 class Scoreboard:
@@ -101,7 +110,9 @@ class Scoreboard:
 def match_bonus(rows: list[Match]) -> dict[int, int]:
     """FPL's figures if it gives any. Some seasons' feeds hold none until they are confirmed."""
     given = {row.player_id: row.bonus for row in rows if row.bonus}
-    return given or bonus_points({row.player_id: row.bps for row in rows if row.bps > 0})
+    if given or all(row.minutes < BONUS_FROM_MINUTE for row in rows):
+        return given
+    return bonus_points({row.player_id: row.bps for row in rows if row.bps > 0})
 
 
 def actions_short(position: Position, match: Match) -> int | None:

@@ -123,9 +123,10 @@ async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gamewe
     # Until a week is first scored, nothing says whether its total has had the hit taken off.
     if first_gameweek == 1 and not (week.hit and week.rank is None):
         return week.total_points - week.points + week.hit
-    history = await reader.history(entry_id)
-    weeks = history.weeks if history else ()
-    return sum(w.points - w.hit for w in weeks if first_gameweek <= w.gameweek < week.gameweek)
+    if (history := await reader.history(entry_id)) is None:
+        raise FplError("FPL did not give this team's history.")
+    earlier = (w for w in history.weeks if first_gameweek <= w.gameweek < week.gameweek)
+    return sum(w.points - w.hit for w in earlier)
 
 
 async def fetch_moves(reader: Reader, entry_id: int, picks: Picks) -> Moves | None:

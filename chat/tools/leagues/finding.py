@@ -26,7 +26,7 @@ MAX_LEAGUES_SEARCHED = 10
 SMALL_LEAGUE = 50
 LEAGUE_ID = re.compile(r"^\W*(?:id\W*)?(\d{1,9})\W*$|leagues?(?:-\w+)?/(\d{1,9})\b", re.IGNORECASE)
 HEAD_TO_HEAD = re.compile(r"\b(?:h2h|head\W*(?:to|2)\W*head)\b", re.IGNORECASE)
-PADDING = frozenset({"my", "our", "the", "league", "mini", "minileague", "ml", "live", "table"})
+PADDING = {"my", "our", "the", "and", "league", "mini", "minileague", "ml", "live", "table"}
 
 # A name, an id or a link.
 Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH, coerce_numbers_to_str=True)]

@@ -15,7 +15,7 @@ from chat.tools.leagues.finding import (
     roll_named,
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat, require_begun
 from chat.tools.own import entry_or_own, own_team, reader_for
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, ToolError, tool
@@ -96,7 +96,7 @@ async def get_rival(
     week's head-to-head opponent, or whoever is next above in `league`.
     """
     own_id, reader = entry_or_own(ctx, None), reader_for(ctx)
-    begun_board(ctx, None)
+    require_begun(ctx)
     latest, found = await asyncio.gather(
         published_gameweek(reader, own_id), find_rival(ctx, reader, own_id, manager, league)
     )

@@ -12,6 +12,7 @@ from fpldata.rules.bonus import TOP_BONUS
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.scoreboard import Scoreboard, Stage
 
+MAX_LEADERS = 8
 CHASERS = 2
 
 
@@ -123,7 +124,7 @@ def game(ctx: ToolContext, board: Scoreboard, fixture: Fixture, chasers: int) ->
         state="full time" if board.is_over(fixture) else f"in play, {minute} min",
         goals=goals(board, rows) or None,
         bonus_confirmed=board.is_confirmed(fixture),
-        bonus_race=[contender(ctx, board, row) for row in leaders] or None,
+        bonus_race=[contender(ctx, board, row) for row in leaders[:MAX_LEADERS]] or None,
     )
 
 

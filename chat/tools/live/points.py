@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from chat.tools.context import ToolContext
 from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat, require_begun
 from chat.tools.own import EntryId, entry_or_own, reader_for
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import Facts, ToolError, tool
@@ -25,7 +25,6 @@ from fpldata.managers.reader import Reader
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup
-from fpldata.rules.substitutions import appeared
 from fpldata.scoreboard import Scoreboard, Stage
 
 OFFICIAL = "This is FPL's own score: we lack the match data to work it out in full."
@@ -94,14 +93,13 @@ async def get_points(
     who is left to play and who would come on. There is no live rank: never estimate one.
     """
     entry_id, reader = entry_or_own(ctx, entry), reader_for(ctx)
-    board = begun_board(ctx, gameweek)
-    owner, history, latest = await asyncio.gather(
+    require_begun(ctx, gameweek)
+    owner, history, (board, sheet) = await asyncio.gather(
         fetch_entry(reader, entry_id),
         history_or_none(reader, entry_id),
-        published_gameweek(reader, entry_id),
+        scored_week(ctx, reader, entry_id, gameweek),
     )
-    board = board if gameweek else begun_board(ctx, latest)
-    if (sheet := await fetch_sheet(reader, entry_id, board)) is None:
+    if sheet is None:
         raise ToolError(why_no_picks(owner, board.week.id))
     before = await total_before(reader, entry_id, sheet.picks)
     moves = await fetch_moves(reader, entry_id, sheet.picks)
@@ -130,7 +128,7 @@ async def get_points(
         official_rank=official_rank(ctx, reader, board, owner, history, sheet),
         players=list(players.values()),
         note=joined(
-            reading_caveat(reader, None if gameweek else latest),
+            reading_caveat(reader, None if gameweek else board.week.id),
             provisional_caveat(board) if sheet.computed else OFFICIAL,
         ),
         card=Drawing(
@@ -139,6 +137,13 @@ async def get_points(
             pitch=scored_pitch(board, sheet, players),
         ),
     )
+
+
+async def scored_week(
+    ctx: ToolContext, reader: Reader, entry_id: int, gameweek: int | None
+) -> tuple[Scoreboard, Sheet | None]:
+    board = begun_board(ctx, gameweek or await published_gameweek(reader, entry_id))
+    return board, await fetch_sheet(reader, entry_id, board)
 
 
 async def history_or_none(reader: Reader, entry_id: int) -> History | None:
@@ -162,7 +167,7 @@ def picked_players(board: Scoreboard, sheet: Sheet) -> dict[int, Picked]:
 
 def picked(board: Scoreboard, sheet: Sheet, player: Player) -> Picked:
     tally, multiplier = sheet.tallies[player.id], sheet.fielded.multipliers[player.id]
-    in_doubt = multiplier and tally.unfinished and not any(map(appeared, tally.matches))
+    in_doubt = multiplier and tally.awaited
     cover_id = cover_for(board, sheet, player.id) if in_doubt else None
     return Picked(
         **scorer_fields(board, player),
@@ -174,15 +179,11 @@ def picked(board: Scoreboard, sheet: Sheet, player: Player) -> Picked:
 
 
 def swaps(board: Scoreboard, sheet: Sheet) -> list[Swap]:
-    def waiting(player_id: int) -> bool:
-        tally = sheet.tallies[player_id]
-        return bool(tally.unfinished) and not any(map(appeared, tally.matches))
-
     return [
         Swap(
             off=name_of(board.snapshot, off),
             on=name_of(board.snapshot, on),
-            waits_on_his_match=waiting(on) or None,
+            waits_on_his_match=sheet.tallies[on].awaited or None,
         )
         for off, on in sheet.fielded.substitutes.items()
     ]

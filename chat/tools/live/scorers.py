@@ -5,7 +5,6 @@ from typing import Any, Literal
 from chat.tools.registry import Facts
 from fpldata.game import Match, Player
 from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
-from fpldata.rules.substitutions import appeared
 from fpldata.scoreboard import Scoreboard, Tally, actions_short
 from fpldata.snapshot import Snapshot
 
@@ -59,7 +58,7 @@ def state_of(tally: Tally) -> State:
         return "playing"
     if tally.unfinished:
         return "not on yet" if tally.unfinished[0].started else "to play"
-    if any(map(appeared, tally.matches)):
+    if tally.has_played:
         return "played"
     return "did not play" if tally.matches else "no match"
 

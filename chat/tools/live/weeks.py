@@ -21,14 +21,18 @@ def take_gameweek(text: str) -> tuple[Json, str]:
 
 
 def begun_board(ctx: ToolContext, gameweek: int | None) -> Scoreboard:
-    """Of that gameweek, or of the current one."""
+    return scoreboard(ctx.snapshot, require_begun(ctx, gameweek))
+
+
+def require_begun(ctx: ToolContext, gameweek: int | None = None) -> int:
+    """That gameweek, or the current one, if its deadline has passed."""
     current = ctx.snapshot.current_gameweek(ctx.now)
     number = gameweek or (current.id if current else min(ctx.snapshot.gameweeks))
     week = gameweek_numbered(ctx.snapshot, number)
     if week.deadline > ctx.now:
         deadline = local_time(ctx, week.deadline)
         raise ToolError(f"GW{week.id} has no points yet. Its deadline is {deadline}.")
-    return scoreboard(ctx.snapshot, week.id)
+    return week.id
 
 
 def provisional_caveat(board: Scoreboard) -> str | None:

@@ -34,11 +34,18 @@ class Flagged(PlayerRow):
     is_new: bool | None  # FPL dates its news, so this holds even for a time that we did not watch.
 
 
+class Repriced(Facts):
+    name: str
+    price: float
+    price_change_this_gameweek: float
+
+
 class Bulletin(Facts):
     about: str
     since: str
     players: list[Flagged]
     changes: list[Difference]
+    repriced: list[Repriced] | None  # FPL's own figures, where our record falls short.
     note: str | None
 
 
@@ -63,14 +70,16 @@ async def get_news(
     flagged.sort(key=lambda player: (not is_new(player, start), -player.ownership_percent))
     recorded, watched = await in_thread(read_record)(ctx.snapshot, start, subjects)
     changes = [each for change in netted(recorded) if (each := difference(ctx, change))]
+    unwatched = watched is None or start < watched
     left_out = len(flagged[MAX_FLAGGED:]) + len(changes[MAX_CHANGES:])
     return Bulletin(
         about=about,
         since=local_time(ctx, start),
         players=[flag_row(ctx, player, start) for player in named + flagged[:MAX_FLAGGED]],
         changes=changes[:MAX_CHANGES],
+        repriced=(repriced(subjects) or None) if unwatched else None,
         note=joined(
-            record_caveat(ctx, start, watched),
+            record_caveat(ctx, watched) if unwatched else None,
             f"{left_out} more items are left out. Name a club or player." if left_out else None,
         ),
     )
@@ -119,8 +128,14 @@ def flag_row(ctx: ToolContext, player: Player, since: datetime) -> Flagged:
     )
 
 
-def record_caveat(ctx: ToolContext, since: datetime, watched: datetime | None) -> str | None:
-    if watched and watched <= since:
-        return None
+def repriced(players: list[Player]) -> list[Repriced]:
+    return [
+        Repriced(name=p.name, price=p.price_tenths / 10, price_change_this_gameweek=change / 10)
+        for p in dict.fromkeys(players)
+        if (change := p.gameweek_price_change_tenths)
+    ][:MAX_CHANGES]
+
+
+def record_caveat(ctx: ToolContext, watched: datetime | None) -> str:
     start = local_time(ctx, watched or ctx.now)
-    return f"Our record of changes starts on {start}. Before that, only flags are dated."
+    return f"Our record of changes starts on {start}, so earlier ones may be missing."

@@ -12,19 +12,20 @@ from chat.tools.schedule import gameweek_numbered
 
 FILLER = re.compile(r"\b(?:since|the|last|past|ago|on|of|this|morning|night|evening)\b|[?,]")
 UNIT_HOURS = {"hours": 1, "hrs": 1, "days": 24, "weeks": 168, "wks": 168}
+FURTHEST_BACK = timedelta(days=366)
 DAYS_AGO = {"today": 0, "yesterday": 1, "yday": 1}
 
 
 def moment_meant(ctx: ToolContext, text: str | None) -> datetime:
     """By default, the last deadline; before the season, a week ago."""
-    typed = " ".join(FILLER.sub(" ", (text or "").lower().replace("last night", "yday")).split())
+    typed = (text or "").lower().replace("last night", "yday").replace("this morning", "today")
     try:
-        moment = read_moment(ctx, typed)
+        moment = read_moment(ctx, " ".join(FILLER.sub(" ", typed).split()))
     except (ValueError, OverflowError):
         examples = "tuesday, yesterday, 3 days, GW12 or 5 Dec"
         raise ToolError(f"{quoted(text or '')} is not a time. Try {examples}.") from None
-    if moment > ctx.now:
-        raise ToolError(f"{quoted(text or '')} is still to come.")
+    if not ctx.now - FURTHEST_BACK <= moment <= ctx.now:
+        raise ToolError(f"{quoted(text or '')} is not within the past year.")
     return moment
 
 
