@@ -25,6 +25,7 @@ class Child:
     environment: Mapping[str, str]
     grace_seconds: int = 3
     fds: Sequence[int] = ()
+    stdout: int | None = None
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     _due_at: float = field(default=0, init=False)
     _pause_seconds: float = field(default=0, init=False)
@@ -69,7 +70,7 @@ class Child:
             [sys.executable, "-P", "-m", "fplchat", *self.arguments],
             env={**os.environ, **self.environment, GRACE_VARIABLE: str(self.grace_seconds)},
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,  # Celery's banners. Logs go to standard error.
+            stdout=self.stdout,
             pass_fds=self.fds,
             process_group=0,
         )

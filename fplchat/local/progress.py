@@ -1,8 +1,9 @@
 """What `up` tells its user while the site comes up."""
 
 import socket
+import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 
 from django.db import Error as DatabaseError
@@ -13,16 +14,19 @@ from fpldata.models import Refresh
 from fpldata.store import latest_refresh
 
 
-def is_serving(listener: socket.socket) -> bool:
-    host, port = listener.getsockname()[:2]
-    client = HTTPConnection(host, port, timeout=0.25)
-    try:
-        client.request("GET", "/health", headers={"Host": "localhost"})
-        return client.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
-    finally:
-        client.close()
+def when_serving(listener: socket.socket) -> threading.Event:
+    """Set once the web process has answered. The request waits for it in the listener's queue."""
+    serving, address = threading.Event(), listener.getsockname()[:2]
+
+    def ask() -> None:
+        while not serving.wait(0.1):
+            with suppress(OSError, HTTPException), closing(HTTPConnection(*address)) as client:
+                client.request("GET", "/health", headers={"Host": "localhost"})
+                client.getresponse()
+                serving.set()
+
+    threading.Thread(target=ask, daemon=True).start()
+    return serving
 
 
 class FirstRefresh:

@@ -4,6 +4,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
+from subprocess import DEVNULL
 from typing import Self
 
 from django.core.management import CommandError
@@ -28,8 +29,9 @@ class Supervisor:
         shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")}
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
         self.background = [
-            Child("refresh worker", ["worker", "refresh"], shared),
-            Child("solve worker", ["worker", "solve"], shared),
+            # Celery's banners are all that workers print. Their logs go to standard error.
+            Child("refresh worker", ["worker", "refresh"], shared, stdout=DEVNULL),
+            Child("solve worker", ["worker", "solve"], shared, stdout=DEVNULL),
             Child("scheduler", ["beat"], shared),
         ]
         self._signalled_at: list[float] = []

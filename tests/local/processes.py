@@ -33,7 +33,7 @@ def embedded_in(home):
 
 def answers(url):
     with suppress(httpx.TransportError):
-        return httpx.get(url).is_success
+        return httpx.get(url, timeout=PATIENCE_SECONDS).is_success
     return False
 
 
@@ -88,3 +88,12 @@ class Running:
             for line in lines:
                 self._lines.put(line)
         self._lines.put("")
+
+
+def submit(address, path, fields, headers=None):
+    """Fetch a form and post it, from a new browser."""
+    token = httpx.get(address + path, headers=headers, timeout=PATIENCE_SECONDS).cookies[
+        "csrftoken"
+    ]
+    headers = {"Cookie": f"csrftoken={token}", "X-CSRFToken": token, **(headers or {})}
+    return httpx.post(address + path, data=fields, headers=headers, timeout=PATIENCE_SECONDS)

@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
 
 from accounts.tokens import issue_token
 from fplchat.local.locks import wait_until
@@ -31,7 +33,7 @@ def test_an_answer_under_way_finishes_after_sigterm(web, claude, alice):
         )
         assert script.holding.wait(PATIENCE_SECONDS)
         web.process.terminate()
-        assert wait_until(lambda: not answers(f"{web.address}/health"), PATIENCE_SECONDS)
+        assert wait_until(lambda: not answers(f"{web.address}/ready"), PATIENCE_SECONDS)
         script.released.set()
         assert reply.result().json()["answer"] == "Captain the one in form."
         assert web.process.wait(PATIENCE_SECONDS) == 0
@@ -51,3 +53,18 @@ def test_a_huge_body_is_refused_however_it_is_sent(web, settings):
         client.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
         assert client.recv(100).startswith(b"HTTP/1.1 413")
     assert answers(f"{web.address}/health")
+
+
+def test_a_socket_that_floods_is_closed_with_the_reason(web, client, alice):
+    client.force_login(alice)
+    cookie = {"Cookie": f"sessionid={client.session.session_key}"}
+    url = f"{web.address.replace('http', 'ws')}/ws/chat/"
+    with connect(url, origin=web.address, additional_headers=cookie) as page:
+        # In one write, so that they arrive faster than they can be handled. The mask is zero.
+        sync = b'{"action":"sync"}'
+        page.socket.sendall((bytes([0x81, 0x80 | len(sync), 0, 0, 0, 0]) + sync) * 500)
+        with pytest.raises(ConnectionClosed, match="Too many messages"):
+            list(page)
+    web.process.terminate()
+    web.says("stopped")
+    assert "Traceback" not in web.output

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from fplchat.local.locks import wait_until
-from tests.local.processes import PATIENCE_SECONDS, Running, answers, still_running
+from tests.local.processes import PATIENCE_SECONDS, Running, answers, still_running, submit
 
 
 def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, settings):
@@ -19,6 +19,10 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         up.says("No ANTHROPIC_API_KEY")
         up.says("FPL data: up to date")
         assert wait_until(lambda: up.child("solve").nice() >= 10, PATIENCE_SECONDS)
+        alice = {"email": "alice@example.com", "password1": "a long, rare phrase"}
+        assert "sessionid" in submit(address, "/accounts/signup/", alice).cookies
+        submit(address, "/accounts/password/reset/", alice)
+        up.says(f"{address}/accounts/password/reset/key/")
         up.child("serve").kill()
         up.says("The web process ended")
         up.ready_at()
@@ -35,6 +39,7 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         up.says("Stopped")
     assert wait_until(lambda: not still_running(started), 10), still_running(started)
     assert "Traceback" not in up.output
+    assert "Warning" not in up.output
 
 
 def test_a_busy_port_is_named_with_what_to_do():

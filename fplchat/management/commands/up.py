@@ -11,7 +11,7 @@ from redis import RedisError
 
 from fplchat.listener import add_address_arguments, address_of, listen
 from fplchat.local.database import migrate_if_needed, servers
-from fplchat.local.progress import FirstRefresh, is_serving
+from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
 from fpldata.connections import sync_redis
 
@@ -42,13 +42,13 @@ class Command(BaseCommand):
         self.say("Stopped.")
 
     def watch(self, supervisor: Supervisor, listener: socket.socket) -> None:
-        refresh, announced = FirstRefresh(self.say), False
+        refresh, serving, announced = FirstRefresh(self.say), when_serving(listener), False
         while not supervisor.stopping:
             supervisor.keep_running()
             if announced:
                 refresh.report()
                 time.sleep(TICK_SECONDS)
-            elif announced := is_serving(listener):
+            elif announced := serving.wait(TICK_SECONDS):
                 self.announce(listener)
             elif supervisor.web.is_failing():
                 raise CommandError("The web process cannot start. Its reason is above.")
