@@ -14,8 +14,8 @@ from chat.consumers import ChatConsumer
 sockets = CookieMiddleware(
     URLRouter(
         [
-            path("ws/chat/", ChatConsumer.as_asgi()),  # type: ignore[arg-type]
-            re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
+            path("ws/chat/", ChatConsumer.as_asgi()),  # type: ignore[arg-type, list-item]
+            re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type, list-item]
         ]
     )
 )

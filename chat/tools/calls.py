@@ -127,7 +127,7 @@ def describe_span(span: timedelta) -> str:
     hours, minutes = divmod(max(0, int(span.total_seconds() // 60)), 60)
     days, hours = divmod(hours, 24)
     if days:
-        return f"{days} d {hours} h"
+        return f"{days} d {hours} h".removesuffix(" 0 h")
     if hours:
-        return f"{hours} h {minutes} min"
+        return f"{hours} h {minutes} min".removesuffix(" 0 min")
     return f"{minutes} min" if minutes else "under 1 min"
