@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, TypeVar, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, create_model, field_validator
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
@@ -29,6 +29,12 @@ class Facts(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid")
+
+    @field_validator("*")
+    @classmethod
+    def without_negative_zero(cls, value: Any) -> Any:
+        """A small loss rounds to -0.0."""
+        return value + 0.0 if isinstance(value, float) else value
 
 
 ToolFunction = Callable[..., Facts | Awaitable[Facts]]

@@ -1,0 +1,99 @@
+"""Every tool and command, at every moment that we have, for a user with a team and without."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from chat.evaluation.world import World
+from chat.tools.calls import call_tool, compact_json
+from chat.tools.registry import all_tools
+from fpldata.connections import in_thread
+from fpldata.demo import calendar
+from fpldata.demo.people import DEMO_ENTRY_ID
+from tests.needs import shared_path
+from tests.plugins.demo import demo_snapshot
+from tests.plugins.forecast import with_forecast
+from tests.plugins.recordings import RECORDINGS, recorded
+from tests.plugins.tools import card_html
+from tests.sweep.calls import Samples, every_call
+
+DEMO_MOMENTS = ["BEFORE_DEADLINE", "IN_PLAY", "DOUBLE_IN_PLAY", "PRE_SEASON", "SEASON_OVER"]
+MAX_RESULT_CHARACTERS = 12_000
+UNLINKED_CALLS = 5  # Of each tool or command. Few arguments depend on whether a team is linked.
+# What a missing or broken value leaves behind. "Hit None" and "per £m" are meant.
+LEAKED = re.compile(r"\b(nan|NaN|inf|Infinity)\b|-0\.0\b|£(-|None)|GWNone|None(%| xP| pts)|{[{%]")
+
+
+@pytest.fixture(params=[*RECORDINGS, *DEMO_MOMENTS])
+def moment(request, replay, demo_at):
+    """A season with its forecast, the time, and the id of a team that FPL has then."""
+    if request.param in DEMO_MOMENTS:
+        demo_at(now := getattr(calendar, request.param))
+        return with_forecast(demo_snapshot(now), now), now, DEMO_ENTRY_ID
+    replay(request.param)
+    snapshot, now = recorded(request.param)
+    entries = sorted(shared_path(f"recordings/{request.param}").glob("entry/*.json.gz"))
+    entry_id = int(entries[0].name.partition(".")[0]) if entries else None
+    return with_forecast(snapshot, now), now, entry_id
+
+
+def affordable(calls):
+    """Each distinct call. Of one that needs the solver, the first two, over two gameweeks."""
+    distinct = list({(call.name, compact_json(call.arguments)): call for call in calls}.values())
+    solves = [c for c in distinct if ".planning." in all_tools()[c.name].function.__module__]
+    short = [replace(call, arguments=call.arguments | {"horizon": 2}) for call in solves[:2]]
+    return [call for call in distinct if call not in solves] + short
+
+
+def faults_of(call):
+    if call.fault:
+        return [] if call.fault == "refused" else [f"{call.fault}: {call.error}"]
+    shown = re.sub("<[^>]*>", "", card_html(call)).strip()
+    faults = [
+        f"shows {found[0]!r}" for text in (shown, call.text) if (found := LEAKED.search(text))
+    ]
+    if len(call.text) > MAX_RESULT_CHARACTERS:
+        faults.append(f"has {len(call.text)} characters")
+    return faults if shown else [*faults, "has an empty card"]
+
+
+async def swept(manager, user, moment, linked):
+    """The finished calls, by what asked for them. What one writes, the next does not see."""
+    snapshot, now, entry_id = moment
+    ctx = (await manager(snapshot, now, user, entry_id if linked else None)).ctx
+    kept = [correction.pk for correction in ctx.notebook.corrections]
+    samples = Samples(ctx, entry_id or 1, World(snapshot, now).owned)
+    finished = {}
+    for asker, calls in every_call(samples).items():
+        finished[asker] = []
+        for call in affordable(calls)[: None if linked else UNLINKED_CALLS]:
+            finished[asker].append(await call_tool(ctx, call))
+            if all_tools()[call.name].writes:
+                await in_thread(forget)(user, kept)
+                await ctx.reload()
+    return finished
+
+
+def forget(user, kept):
+    user.corrections.exclude(pk__in=kept).delete()
+    user.corrections.update(undone_in=None)
+
+
+@pytest.mark.usefixtures("solver")
+@pytest.mark.parametrize("linked", [True, False], ids=["linked", "unlinked"])
+async def test_it_answers_or_advises_with_a_card_and_a_capped_result(
+    manager, alice, moment, linked
+):
+    finished = await swept(manager, alice, moment, linked)
+    calls = [call for each in finished.values() for call in each]
+    assert [f"{c.name}({c.arguments}) {fault}" for c in calls for fault in faults_of(c)] == []
+    assert {call.name for call in calls} == all_tools().keys()
+
+
+@pytest.mark.usefixtures("solver")
+@pytest.mark.parametrize("moment", ["BEFORE_DEADLINE"], indirect=True)
+async def test_the_sweep_gets_a_result_from_each_and_not_only_refusals(manager, alice, moment):
+    finished = await swept(manager, alice, moment, linked=True)
+    barren = [asker for asker, calls in finished.items() if not any(call.result for call in calls)]
+    assert barren == ["/redo"]  # Nothing stands undone.
