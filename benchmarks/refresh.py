@@ -10,15 +10,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 import django
 import httpx
 
-REPLAY = Path(__file__).resolve().parents[2] / "shared/tools/fpl_replay.py"
-RECORDING = "2025-26-gw32-double-and-blank-ahead"
+from benchmarks.product import print_table, replay
+
 LATENCY_MS = 25
 LOADS = 7
 
@@ -38,9 +36,7 @@ def main() -> None:
         with servers():
             migrate_if_needed()
             rows = [*refreshes(0), *refreshes(LATENCY_MS), asyncio.run(loading())]
-    print("| Measure | Target | Measured | Baseline |\n|---|---|---|---|")
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
+    print_table(["Measure", "Target", "Measured", "Baseline"], rows)
 
 
 def refreshes(latency_ms: int) -> Iterator[tuple[str, ...]]:
@@ -56,17 +52,6 @@ def refreshes(latency_ms: int) -> Iterator[tuple[str, ...]]:
     yield f"Complete refresh, {at}", "under 30 s", first["done"], plain
     yield f"Until the chat can answer, {at}", "seconds", first["usable"], "the same"
     yield f"A later refresh, {at}", "only what can have changed", again["done"], "the same"
-
-
-@contextmanager
-def replay(latency_ms: int) -> Iterator[dict[str, str]]:
-    command = [sys.executable, REPLAY, RECORDING, "--port=0", f"--latency-ms={latency_ms}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            _, *settings = server.stdout.readline().split()
-            yield dict(setting.split("=", 1) for setting in settings)
-        finally:
-            server.terminate()
 
 
 def refresh_fpl(settings: dict[str, str]) -> dict[str, str]:

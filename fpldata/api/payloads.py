@@ -48,6 +48,7 @@ STATS = {
 
 
 def decode(body: bytes, shape: type[Payload]) -> Payload:
+    body = body.replace(b'"-0.0"', b'"0.0"')  # A slight fall, rounded, would be shown so.
     try:
         # Postgres stores no NUL character.
         return msgspec.json.decode(

@@ -34,6 +34,8 @@ class Samples:
             "buy bought include": [self.bought],
             "name player partner": [self.sold, self.bought, nobody],
             "since": ["tuesday"],
+            "league": ["league", "overall"],
+            "manager": [str(entry_id + 1)],
         }
 
     def tool_calls(self, tool):

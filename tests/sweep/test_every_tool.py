@@ -18,7 +18,7 @@ from tests.plugins.recordings import RECORDINGS, recorded
 from tests.plugins.tools import card_html
 from tests.sweep.calls import Samples, every_call
 
-DEMO_MOMENTS = ["BEFORE_DEADLINE", "IN_PLAY", "DOUBLE_IN_PLAY", "PRE_SEASON", "SEASON_OVER"]
+DEMO_MOMENTS = ["BEFORE_DEADLINE", "IN_PLAY", "DOUBLE_IN_PLAY"]  # Recordings have the others.
 MAX_RESULT_CHARACTERS = 12_000
 UNLINKED_CALLS = 5  # Of each tool or command. Few arguments depend on whether a team is linked.
 # What a missing or broken value leaves behind. "Hit None" and "per £m" are meant.
