@@ -61,9 +61,10 @@ class Selector:
     def armbands(self, player_ids: Iterable[int]) -> tuple[int | None, int | None]:
         """Nobody who is expected to score nothing gets one."""
         scorers = (i for i in player_ids if self.points[i] > 0)
-        first, *others = sorted(scorers, key=lambda i: (-self.points[i], i)) or [None]
-        if first is None or not others:
-            return first, None
+        ranked = sorted(scorers, key=lambda i: (-self.points[i], i))
+        if len(ranked) < 2:
+            return next(iter(ranked), None), None
+        first, *others = ranked
 
         def worth(pair: tuple[int, int]) -> float:
             lineup = Lineup(starters=pair, bench=(), captain_id=pair[0], vice_id=pair[1])

@@ -8,7 +8,7 @@ from math import prod
 
 from msgspec.structs import replace
 
-from fpldata.game import Projection, Record
+from fpldata.game import Position, Projection, Record
 from fpldata.snapshot import Snapshot
 
 # Assumed minutes between these two are read as a chance of a start, and otherwise a cameo.
@@ -50,8 +50,14 @@ class Forecast:
 
     def projections(self, player_id: int, gameweek: int) -> list[Projection]:
         found = self.snapshot.derived(by_player_and_gameweek).get((player_id, gameweek), [])
-        if player_id in self.overrides and [gameweek] == self.gameweeks[:1]:
-            return [with_minutes(match, self.overrides[player_id]) for match in found]
+        if found and player_id in self.overrides and [gameweek] == self.gameweeks[:1]:
+            minutes = self.overrides[player_id]
+            if (
+                minutes <= CAMEO_MINUTES
+                and self.snapshot.players[player_id].position is Position.GKP
+            ):
+                minutes = 0  # A goalkeeper who is benched does not come on.
+            return [with_minutes(match, minutes) for match in found]
         return found
 
     def points(self, player_id: int, gameweek: int) -> float:

@@ -49,7 +49,8 @@ async def test_the_captain_comes_from_the_users_squad_and_is_the_lineups_too(own
     assert (captains["captain"], captains["vice"]) == (lineup["captain"], lineup["vice"])
     best = max(lineup["starters"], key=lambda pick: pick["expected_points"])
     assert captains["captain"] == best["name"] == "Haaland"
-    assert captains["triple_captain"]["best_gameweek"] == 33
+    tripled = captains["triple_captain"]["adds_points_with_no_transfers"]
+    assert tripled[0] == best["expected_points"] > max(tripled[1:])
     assert captains["other_managers"]["most_captained_last_gameweek"] == "Haaland"
 
 
@@ -82,9 +83,8 @@ async def test_the_lineup_says_what_to_change_and_what_a_bench_boost_adds(owner)
     assert "Captain Haaland." in facts["changes"]
     assert facts["changes_gain_points"] > 5
     assert "O'Reilly: Muscle injury - 75% chance of playing." in facts["warnings"]
-    boost = facts["bench_boost"]
-    assert boost["best_gameweek"] == 33
-    assert 10 < boost["adds_points"][0] < facts["bench_expected_points"]
+    now, *later = facts["bench_boost"]["adds_points_with_no_transfers"]
+    assert max(later) < now < facts["bench_expected_points"]
 
 
 async def test_a_chip_that_is_spent_is_not_offered(owner):
@@ -92,7 +92,7 @@ async def test_a_chip_that_is_spent_is_not_offered(owner):
         user = await owner(entry_id)
         chips = (await user.facts("get_squad"))["chips_available"]
         tripled = (await user.facts("rank_captains"))["triple_captain"]
-        assert ("3xc" in chips) == ("best_gameweek" in tripled)
+        assert ("3xc" in chips) == ("gameweeks" in tripled)
         assert ("3xc" in chips) != ("was played in" in tripled["status"])
 
 

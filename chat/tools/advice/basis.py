@@ -30,9 +30,8 @@ class ChipWeeks(Facts):
     name: str
     status: str
     gameweeks: list[int] | None = None
-    adds_points: list[float] | None = None
+    adds_points_with_no_transfers: list[float] | None = None
     played_on: list[str] | None = None
-    best_gameweek: int | None = None
 
 
 def forecast_weeks(ctx: ToolContext, count: int | None = None) -> list[int]:
@@ -99,8 +98,7 @@ def chip_weeks(
         name=name,
         status="Active." if active else f"{held} GW{last}.{unseen}",
         gameweeks=weeks,
-        adds_points=[round(adds[week], 1) for week in weeks],
-        best_gameweek=max(weeks, key=adds.__getitem__),
+        adds_points_with_no_transfers=[round(adds[week], 1) for week in weeks],
     )
 
 

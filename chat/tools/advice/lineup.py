@@ -27,7 +27,7 @@ from fpldata.advice.selection import Selector
 from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, unused_windows
-from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
+from fpldata.rules.lineups import Lineup, best_lineup
 
 LIKELY_TO_PLAY, SAFE = 0.6, 0.85
 CHIP_WARNING_GAMEWEEKS = 4
@@ -50,8 +50,8 @@ class LineupAdvice(Facts):
     captain: str | None
     vice: str | None
     active_chip: str | None
-    expected_points: float
-    subs_and_vice_add_points: float
+    expected_points_with_subs: float
+    of_which_subs_and_vice_points: float
     changes: list[str] | None  # From the lineup as last picked. Empty: it is already right.
     changes_gain_points: float | None
     warnings: list[str] | None
@@ -99,8 +99,8 @@ def lineup_advice(
         captain=names.get(lineup.captain_id),
         vice=names.get(lineup.vice_id),
         active_chip=chip and CHIP_NAMES[chip],
-        expected_points=round(lineup_points(lineup, points, chip), 1),
-        subs_and_vice_add_points=round(selector.cover(lineup), 1),
+        expected_points_with_subs=round(selector.total(lineup), 1),
+        of_which_subs_and_vice_points=round(selector.cover(lineup), 1),
         changes=list(changes(names, team.lineup, lineup)) if team.lineup else None,
         changes_gain_points=max(0, round(gain, 1)) or None,
         warnings=[*troubles, *expiring_chips(ctx, team)] or None,

@@ -29,6 +29,11 @@ class Scorer(Facts):
     expected_points: float | None = None
 
 
+class Captain(Facts):
+    name: str
+    points_with_armband: int
+
+
 class Decision(Facts):
     name: str
     choice: str
@@ -47,7 +52,7 @@ class Review(Facts):
     average_points: int | None
     bench_points: int
     players_left: int | None
-    captain: Scorer | None
+    captain: Captain | None
     top_scorer: Scorer | None
     expected_points: float | None = None
     luck_points: float | None = None
@@ -89,7 +94,7 @@ async def review_gameweek(
         average_points=week.average_points or None,
         bench_points=sheet.bench_points,
         players_left=len(sheet.left_ids) or None,
-        captain=scorer(ctx.snapshot, sheet, sheet.fielded.armband_id),
+        captain=captain(ctx.snapshot, sheet),
         top_scorer=scorer(ctx.snapshot, sheet, top_scorer_id(sheet)),
         transfers=payoff(ctx, picks.week, picks.chip, transfers or [], foreseen),
     )
@@ -120,6 +125,13 @@ async def latest_hit(
         if week.hit:
             return payoff(ctx, week, None, transfers, await foreseen_at(ctx, week.gameweek))
     return None
+
+
+def captain(snapshot: Snapshot, sheet: Sheet) -> Captain | None:
+    if sheet.fielded.armband_id is None or not sheet.computed:
+        return None
+    name = snapshot.players[sheet.fielded.armband_id].name
+    return Captain(name=name, points_with_armband=sheet.armband_points)
 
 
 def top_scorer_id(sheet: Sheet) -> int | None:
