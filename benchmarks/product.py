@@ -27,9 +27,9 @@ NO_LIMITS = {
 
 
 @contextmanager
-def replay(latency_ms: int = 0) -> Iterator[dict[str, str]]:
+def replay(latency_ms: int = 0, recording: str = RECORDING) -> Iterator[dict[str, str]]:
     """The replay server, as the settings that point at it."""
-    command = [sys.executable, REPLAY, RECORDING, "--port=0", f"--latency-ms={latency_ms}"]
+    command = [sys.executable, REPLAY, recording, "--port=0", f"--latency-ms={latency_ms}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             _, *settings = server.stdout.readline().split()
