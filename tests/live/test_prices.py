@@ -100,3 +100,14 @@ async def test_with_no_predictor_nothing_is_foretold(recording):
     assert "no change can be foretold" in facts["note"]
     assert not any("verdict" in row for row in facts["risers"] + facts["fallers"])
     assert facts["risers"][0]["net_transfers"] > facts["risers"][1]["net_transfers"] > 0
+
+
+async def test_a_clubs_movers_are_its_own(friday):
+    [call] = await friday.command("/prices wexcombe")
+
+    assert {row["club"] for row in call.facts["risers"] + call.facts["fallers"]} == {"WEX"}
+
+
+@pytest.mark.parametrize("name", ["2026-27-preseason-july", "2025-26-season-over"])
+async def test_out_of_season_nobody_is_listed(recording, name):
+    assert (await recording(name).facts("get_prices")).keys() == {"data_age", "note"}

@@ -113,6 +113,16 @@ async def test_standings_rows_need_no_id_and_rivals_need_no_picks(recording):
     assert not any("id" in row for row in official)
     assert facts["managers"] == len(official)
     assert facts["rows"][0]["total"] == official[0]["total"]
+    assert "ownership" not in facts  # One manager's picks are no league's.
+
+
+async def test_a_league_of_the_users_that_fpl_withholds_is_not_called_unknown(
+    replay, manager, alice
+):
+    replay(name := "2025-26-season-over")
+    box = await manager(*recorded(name), alice, 1019)
+
+    assert "FPL did not give the table of" in (await box.call("get_league")).error
 
 
 async def test_a_real_head_to_head_league_pairs_everyone(recording):

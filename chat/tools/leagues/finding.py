@@ -63,7 +63,21 @@ async def roll_named(reader: Reader, joined: list[Joined], text: str | None) -> 
             return await fetch_roll(reader, league_id, head_to_head=False)
         return await fetch_roll(reader, league_id, head_to_head=True)
     chosen = own[0] if own else league_named(joined, text or "")
-    return await fetch_roll(reader, chosen.membership.id, chosen.head_to_head)
+    if roll := await roll_or_none(reader, chosen):
+        return roll
+    others = league_choices([each for each in joined if each is not chosen]) or "none"
+    name = quoted(chosen.membership.name)
+    raise ToolError(f"FPL did not give the table of {name}. The other leagues are {others}.")
+
+
+async def roll_or_none(reader: Reader, league: Joined) -> Roll | None:
+    with suppress(FplMissing):
+        return await fetch_roll(reader, league.membership.id, league.head_to_head)
+    return None
+
+
+def league_choices(leagues: list[Joined]) -> str:
+    return listed([f"{quoted(league.name)} (id {league.id})" for league, _ in leagues])
 
 
 def league_named(joined: list[Joined], text: str) -> Joined:
@@ -76,7 +90,7 @@ def league_named(joined: list[Joined], text: str) -> Joined:
     fits = fits or (next(filter(None, tries), []) if words else kind[:1])
     if len(fits) == 1:
         return fits[0]
-    choices = listed([f"{quoted(m.name)} (id {m.id})" for m, _ in fits or joined])
+    choices = league_choices(fits or joined)
     if fits:
         raise ToolError(f"{quoted(text)} could be {choices}. Say which.")
     raise ToolError(f"This team is in no league called {quoted(text)}. Its leagues are {choices}.")
@@ -94,12 +108,8 @@ async def rival_in_own_leagues(
 
 
 async def rolls_of(reader: Reader, leagues: list[Joined]) -> list[Roll]:
-    async def roll_or_none(league: Joined) -> Roll | None:
-        with suppress(FplMissing):
-            return await fetch_roll(reader, league.membership.id, league.head_to_head)
-        return None
-
-    return [roll for roll in await asyncio.gather(*map(roll_or_none, leagues)) if roll]
+    rolls = await asyncio.gather(*(roll_or_none(reader, league) for league in leagues))
+    return [roll for roll in rolls if roll]
 
 
 def rival_named(rolls: list[Roll], text: str, own_id: int) -> Rival:

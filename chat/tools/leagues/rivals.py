@@ -15,7 +15,7 @@ from chat.tools.leagues.finding import (
     roll_named,
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat, require_begun
+from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
 from chat.tools.own import entry_or_own, own_team, reader_for
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, ToolError, tool
@@ -31,7 +31,7 @@ from fpldata.managers.points import (
     total_before,
 )
 from fpldata.managers.reader import Reader
-from fpldata.managers.squad import Team, fetch_entry, fetch_team
+from fpldata.managers.squad import Team, fetch_team
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.scoreboard import Scoreboard, Stage
@@ -96,7 +96,8 @@ async def get_rival(
     week's head-to-head opponent, or whoever is next above in `league`.
     """
     own_id, reader = entry_or_own(ctx, None), reader_for(ctx)
-    require_begun(ctx)
+    if not reader.lifetimes.gameweek:
+        raise ToolError("FPL hides everyone's picks until the first deadline.")
     latest, found = await asyncio.gather(
         published_gameweek(reader, own_id), find_rival(ctx, reader, own_id, manager, league)
     )
@@ -161,10 +162,10 @@ async def fetch_side(
     reader: Reader, board: Scoreboard, entry_id: int, first_gameweek: int
 ) -> tuple[Side, Sheet]:
     owner, sheet = await asyncio.gather(
-        fetch_entry(reader, entry_id), fetch_sheet(reader, entry_id, board)
+        reader.entry(entry_id), fetch_sheet(reader, entry_id, board)
     )
-    if sheet is None:
-        raise ToolError(f"FPL has no GW{board.week.id} picks for team {entry_id} yet.")
+    if owner is None or sheet is None:
+        raise ToolError(f"FPL gives no GW{board.week.id} picks for a team with the id {entry_id}.")
     before = await total_before(reader, entry_id, sheet.picks, first_gameweek)
     moves = await fetch_moves(reader, entry_id, sheet.picks)
     captain_id, chip = sheet.fielded.armband_id or sheet.lineup.captain_id, sheet.picks.chip

@@ -47,6 +47,7 @@ class Standings(Facts):
     your_points_behind_leader: int | None = None
     matches: list[Match] | None = None
     rows: list[Row] = []
+    ownership_among_managers: int | None = None
     ownership: list[Owned] | None = None
     recap: Recap | None = None
     other_leagues: list[Other] | None
@@ -130,8 +131,9 @@ async def add_table(
         result.your_rank = own.rank
         result.your_points_behind_leader = table.places[0].total - own.total
     result.matches = matches(table, own)[: PAGE_ROWS // 2] or None
-    result.ownership = most_owned(board, table, own) or None
-    result.recap = recap(board, table)
+    if len(table.sheets) > 1:
+        result.ownership, result.recap = most_owned(board, table, own), recap(board, table)
+        result.ownership_among_managers = len(table.sheets)
     result.card.live = board.is_moving(ctx.now)
     result.card.has_transfers = any(row.net_transfers for row in result.rows)
 

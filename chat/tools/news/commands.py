@@ -9,16 +9,14 @@ from chat.tools.naming import within_limit
 from chat.tools.news.since import is_a_moment
 from chat.tools.registry import Json
 from chat.tools.subjects import players_and_clubs
-from fpldata.names import split_names
 
 SINCE = re.compile(r"\bsince\b", re.IGNORECASE)
 
 
-@command("prices", usage="[players]")
+@command("prices", usage="[players or clubs]")
 def prices(ctx: ToolContext, text: str) -> list[Call]:
     """Tonight's risers and fallers, and yours among them"""
-    names = split_names(ctx.snapshot, within_limit(text))
-    return [Call("get_prices", {"players": names} if names else {})]
+    return [Call("get_prices", players_and_clubs(ctx, within_limit(text)))]
 
 
 @command("news", usage="[players, clubs or all] [since when]")

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from chat.tools.context import ToolContext
+from chat.tools.naming import clubs_named
 from chat.tools.own import own_team
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, tool
@@ -54,41 +55,47 @@ class Prices(Facts):
 
 
 @tool(card="prices", activity="Reading the price predictor")
-async def get_prices(ctx: ToolContext, players: Names | None = None) -> Prices:
-    """FPL's own price predictor: the nearest to a rise or fall, with the user's; or named players.
+async def get_prices(
+    ctx: ToolContext, players: Names | None = None, clubs: Names | None = None
+) -> Prices:
+    """FPL's own price predictor: the nearest to a rise or fall, with the user's; or those named.
 
     A rise is due at 100 percent and a fall at -100. It is a projection, not a certainty.
     """
-    named = players_named(ctx, players)
+    named, club_ids = players_named(ctx, players), {c.id for c in clubs_named(ctx, clubs or [])}
+    if reason := why_prices_are_fixed(ctx):
+        return Prices(next_change_at=None, note=reason)
     paid = (await own_team(ctx)).team.squad.purchase_tenths
     change_at = next_change_at(ctx.snapshot, ctx.now)
     prices = Prices(next_change_at=change_at and local_time(ctx, change_at), note=caveat(ctx))
-    if named:
-        prices.players = [mover(ctx, player, paid.get(player.id)) for player in named]
-    else:
-        add_movers(ctx, prices, paid)
+    prices.players = [mover(ctx, player, paid.get(player.id)) for player in named] or None
+    if club_ids or not named:
+        listed = ctx.snapshot.players.values()
+        add_movers(ctx, prices, [p for p in listed if not club_ids or p.club_id in club_ids], paid)
     return prices
 
 
-def add_movers(ctx: ToolContext, prices: Prices, paid: dict[int, int]) -> None:
+def add_movers(
+    ctx: ToolContext, prices: Prices, everyone: list[Player], paid: dict[int, int]
+) -> None:
     def movers(players: list[Player], most: int = MAX_MOVERS) -> list[Mover]:
         rows = [mover(ctx, player, paid.get(player.id)) for player in players[:most]]
         return sorted(rows, key=lambda row: -abs(row.projected_tonight_pct or 0))
 
-    everyone = ctx.snapshot.players.values()
+    mine = [player.id for player in everyone if player.id in paid]
     if ctx.snapshot.derived(has_predictor):
         outlooks = {player.id: price_outlook(ctx.snapshot, player, ctx.now) for player in everyone}
         pressure = {id_: pressure_of(outlook) for id_, outlook in outlooks.items()}
         changes = [outlook.change_tonight_tenths for outlook in outlooks.values()]
         prices.rises_due, prices.falls_due = changes.count(1), changes.count(-1)
-        watched = {i for i in paid if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
+        watched = {i for i in mine if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
     else:
         pressure = {player.id: net_transfers(player) for player in everyone}
-        watched = set(sorted(paid, key=lambda id_: -abs(pressure[id_]))[:MAX_MOVERS])
+        watched = set(sorted(mine, key=lambda id_: -abs(pressure[id_]))[:MAX_MOVERS])
     ranked = sorted(everyone, key=lambda p: (-abs(pressure[p.id]), -p.ownership_percent))
     prices.risers = movers([player for player in ranked if pressure[player.id] > 0])
     prices.fallers = movers([player for player in ranked if pressure[player.id] < 0])
-    prices.yours = movers([p for p in ranked if p.id in watched], len(paid)) if paid else None
+    prices.yours = movers([p for p in ranked if p.id in watched], len(mine)) if mine else None
 
 
 def pressure_of(outlook: Outlook) -> float:
@@ -140,11 +147,13 @@ def net_transfers(player: Player) -> int:
     return player.transfers_in - player.transfers_out
 
 
-def caveat(ctx: ToolContext) -> str | None:
+def why_prices_are_fixed(ctx: ToolContext) -> str | None:
     if ctx.snapshot.current_gameweek(ctx.now) is None:
         return "Prices do not change until the first deadline has passed."
-    if ctx.snapshot.next_gameweek(ctx.now) is None:
-        return SEASON_OVER
+    return None if ctx.snapshot.next_gameweek(ctx.now) else SEASON_OVER
+
+
+def caveat(ctx: ToolContext) -> str | None:
     missed = has_missed_a_change(ctx.snapshot, ctx.now)
     return joined(
         None if ctx.snapshot.derived(has_predictor) else NO_PREDICTOR,
