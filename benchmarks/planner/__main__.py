@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from benchmarks.planner.instances import read_problem, write_plan
-from fpldata.planner.effort import Effort
+from fpldata.planner.effort import Effort, full_work
 from fpldata.planner.search import solve
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     for path in options.instances:
         instance = json.loads(path.read_text(encoding="utf-8"))
         started = time.perf_counter()
-        plan = solve(read_problem(instance), Effort())
+        plan = solve(problem := read_problem(instance), Effort(full_work(problem)))
         result = {"plan": write_plan(plan), "seconds": time.perf_counter() - started}
         (options.out / f"{instance['name']}.json").write_text(json.dumps(result))
 

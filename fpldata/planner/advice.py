@@ -10,9 +10,9 @@ from fpldata.planner.valuation import do_nothing
 
 Solve = Callable[[Problem, float], Awaitable[Plan | None]]
 
-# In the units of `Effort.work`.
-MAIN_WORK = 0.8
-SIDE_WORK = 0.4
+# Shares of the full work. Most of that goes on the proof, which a rival can do without.
+MAIN_WORK = 1.0
+SIDE_WORK = 0.3
 ANY_PLAN = 0.0
 NEAR_TIE_POINTS = 0.5
 

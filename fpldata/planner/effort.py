@@ -8,22 +8,25 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from fpldata.planner.problem import Problem
+from fpldata.rules.chips import TRANSFER_CHIPS
+
+SOLVE_SECONDS = 8.0
+GRACE_SECONDS = 10  # More time for a search that has no plan at all yet.
+
 
 @dataclass
 class Effort:
-    work: float = 2.0  # A unit is about a second of one modern core.
-    seconds: float = 8.0
+    work: float  # A unit is about a second of one modern core.
+    seconds: float = SOLVE_SECONDS
     is_unwanted: Callable[[], bool] = lambda: False
     done: float = field(default=0.0, init=False)
     started: float = field(default_factory=time.monotonic, init=False)
 
-    @property
-    def interrupted(self) -> bool:
-        return time.monotonic() - self.started > self.seconds or self.is_unwanted()
-
-    @property
-    def spent(self) -> bool:
-        return self.done > self.work or self.interrupted
+    def must_stop(self, has_plan: bool) -> bool:
+        late = time.monotonic() - self.started - self.seconds
+        spent = (self.done > self.work or late > 0) if has_plan else late > GRACE_SECONDS
+        return spent or self.is_unwanted()
 
     def count_simplex(self, iterations: int, rows: int, columns: int) -> None:
         self.done += 1e-4 + 2e-7 * (rows + columns) + iterations * (5e-6 + 3e-8 * rows)
@@ -31,5 +34,15 @@ class Effort:
     def count_pricing(self, columns: int) -> None:
         self.done += 2e-4 + 4e-8 * columns
 
+    def count_beam(self, swaps: int) -> None:
+        self.done += 5e-4 + 6e-8 * swaps
+
     def count_building(self, columns: int) -> None:
         self.done += 1e-3 + 3e-7 * columns
+
+
+def full_work(problem: Problem) -> float:
+    """Enough to find the best plan nearly always, and most often to prove it too."""
+    work = 0.65 if problem.horizon <= 5 else 1.6
+    open_chips = sum(len(o.weeks) > 1 and o.chip in TRANSFER_CHIPS for o in problem.chips)
+    return work * max(1, open_chips)

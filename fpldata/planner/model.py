@@ -9,33 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fpldata.game import Chip, Position
-from fpldata.planner.problem import Problem, Schedule, Wish
+from fpldata.planner.market import Market
+from fpldata.planner.problem import Problem, Schedule
 from fpldata.planner.program import INFINITY, Builder, Floats, Indices, Mask
 from fpldata.rules.chips import TRANSFER_CHIPS
-
-
-class Market:
-    """A problem's candidates, as arrays."""
-
-    def __init__(self, problem: Problem) -> None:
-        players = problem.candidates
-        self.ids = np.array([p.id for p in players])
-        self.positions = np.array([list(Position).index(p.position) for p in players])
-        self.clubs = np.unique([p.club_id for p in players], return_inverse=True)[1]
-        self.prices = np.array([p.price_tenths for p in players], float)
-        self.points = np.array([p.points for p in players], float).T
-        self.owned = self.among(tuple(problem.selling_tenths))
-        selling = [problem.selling_tenths.get(p.id, p.price_tenths) for p in players]
-        self.discounts = self.prices - selling
-        self.withdrawn = np.array([not p.on_sale for p in players])
-        self.keepers = self.playing(Position.GKP)
-
-    def among(self, ids: tuple[int, ...]) -> Mask:
-        return np.isin(self.ids, ids)
-
-    def playing(self, position: Position) -> Mask:
-        mask: Mask = self.positions == list(Position).index(position)
-        return mask
 
 
 @dataclass
@@ -46,7 +23,18 @@ class Stage:
     unsold: Indices  # Of those who would sell for less than their price: held from the start.
     bank: Indices
     buys: Indices | None = None  # None where moves are unlimited.
+    weeks: list[int] = field(default_factory=list)
     roles: list[Indices] = field(default_factory=list)  # For each week, roles by players.
+
+
+@dataclass(frozen=True)
+class Options:
+    """A week's ways to use free transfers, side by side."""
+
+    columns: Indices
+    frees: Indices  # Held before the week.
+    counts: Indices  # Moves made.
+    afters: Indices  # Held after it.
 
 
 class Model:
@@ -56,7 +44,8 @@ class Model:
         self._build = Builder()
         self._own_rows: list[Indices] = []
         self.chip_columns: list[tuple[int, Chip, Indices]] = []
-        self._moves: dict[int, tuple[Indices, Indices]] = {}
+        self.options: list[Options] = []
+        self.moves: dict[int, Options] = {}  # Of the weeks that allow any.
         self._unmoved = self._build.columns(0)
         self.chain = [self._first_stage()]  # The real squad, each time that it may change.
         self.free_hits: list[Stage] = []
@@ -85,9 +74,6 @@ class Model:
                     players[columns] = np.arange(len(stage.squad))
         return players
 
-    def _wishes(self, week: int) -> list[Wish]:
-        return [wish for wish in self.problem.wishes if wish.covers(week)]
-
     def _first_stage(self) -> Stage:
         build, owned, bank = self._build, self.market.owned, self.problem.bank_tenths
         unsold = build.columns(np.zeros(np.count_nonzero(self.market.discounts)), lower=1)
@@ -98,7 +84,7 @@ class Model:
         if chip == Chip.FREE_HIT:
             self.free_hits.append(stage := self._new_stage(week))
         else:
-            if week in self._moves or self.problem.is_unlimited(week, chip):
+            if week in self.moves or self.problem.is_unlimited(week, chip):
                 self.chain.append(self._new_stage(week))
             stage = self.chain[-1]
         self._fielded.append(stage)
@@ -117,11 +103,11 @@ class Model:
         stage = Stage(squad, *self._add_money(squad, before))
         self._limit_clubs(week, squad)
         build.at_most(squad[market.withdrawn], before.squad[market.withdrawn])
-        if week in self._moves:
+        if week in self.moves:
             stage.buys = build.columns(np.zeros(len(squad)))
             self._own_rows.append(build.at_most(squad, before.squad, stage.buys))
-            options, counts = self._moves[week]
-            build.row((stage.buys, 1), (options, -counts), upper=0)
+            options = self.moves[week]
+            build.row((stage.buys, 1), (options.columns, -options.counts), upper=0)
         return stage
 
     def _add_money(self, squad: Indices, before: Stage) -> tuple[Indices, Indices]:
@@ -142,12 +128,12 @@ class Model:
         excess = np.maximum(0, np.bincount(clubs, self.market.owned) - limit)
         rows = build.rows(upper=np.full(len(excess), limit))
         build.put(rows[clubs], squad)
-        if excess.any() and week in self._moves:
+        if excess.any() and week in self.moves:
             # A real transfer can leave four from a club. They may stay until the next move.
             before, self._unmoved = self._unmoved, build.columns(0)
-            options, counts = self._moves[week]
+            options = self.moves[week]
             build.at_most(self._unmoved, before)
-            build.row((self._unmoved, 1), (options[counts == 0], -1), upper=0)
+            build.row((self._unmoved, 1), (options.columns[options.counts == 0], -1), upper=0)
             build.put(rows, self._unmoved, -excess)
 
     def _add_lineup_chips(self) -> None:
@@ -192,6 +178,7 @@ class Model:
         build.put(rows, roles)
         build.put(rows, stage.squad, -1)
         self._own_rows.append(rows)
+        stage.weeks.append(week)
         stage.roles.append(np.array(roles))
 
     def _fill_once(self, role: Indices, unless: Indices | None = None) -> None:
@@ -233,12 +220,13 @@ class Model:
             build.put([states[free] for free in frees], columns)
             states = {after: build.rows(0, 0)[0] for after in np.unique(afters).tolist()}
             build.put([states[after] for after in afters], columns, -1)
+            self.options.append(Options(columns, frees, counts, afters))
             if counts.any():
-                self._moves[week] = columns, counts
+                self.moves[week] = self.options[-1]
         build.put(list(states.values()), build.columns(np.zeros(len(states))))
 
     def _most_moves(self, week: int, free: int) -> int:
-        problem, wishes = self.problem, self._wishes(week)
+        problem, wishes = self.problem, self.problem.wishes_in(week)
         quiet = week >= problem.horizon - problem.quiet_weeks
         if quiet or problem.is_unlimited(week, self.schedule.get(week)):
             return 0
@@ -248,12 +236,14 @@ class Model:
     def _limit_moves(self) -> None:
         for wish in self.problem.wishes:
             if wish.max_moves is not None:
-                moves = (moves for week, moves in self._moves.items() if wish.covers(week))
+                moves = (
+                    (o.columns, o.counts) for week, o in self.moves.items() if wish.covers(week)
+                )
                 self._build.row(*moves, upper=wish.max_moves)
 
     def _grant_wishes(self, week: int, fielded: Stage) -> None:
         build, among = self._build, self.market.among
-        for wish in self._wishes(week):
+        for wish in self.problem.wishes_in(week):
             # A wish for a Free Hit's week alone is about its squad; any other, the real one.
             stage = fielded if wish.first_week == wish.last_week else self.chain[-1]
             build.bound(stage.squad[among(wish.own_ids)], lower=1)

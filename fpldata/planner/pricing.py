@@ -15,11 +15,55 @@ from fpldata.planner.program import Floats, Mask
 RULED_OUT = -1e9
 
 
+class Paths:
+    """Each player's best way along a run of squads. Lists run over the squads."""
+
+    def __init__(self, chain: list[Stage], gains: Floats, required: Mask) -> None:
+        self._chain = chain
+        self._roles = [[gains[week] for week in stage.roles] for stage in chain]
+        self._best_roles = [[week.max(axis=0, initial=0) for week in ws] for ws in self._roles]
+        self.inside = [
+            gains[s.squad] + sum(b) for s, b in zip(chain, self._best_roles, strict=True)
+        ]
+        self._outside = [RULED_OUT * required[stage.squad] for stage in chain]
+        self.fees = [0 if stage.buys is None else gains[stage.buys] for stage in chain]
+        # The most that he can earn afterwards, if he is in this squad and if he is not.
+        self.ahead_in, self.ahead_out = (
+            [np.zeros_like(self.inside[0])],
+            [np.zeros_like(self.inside[0])],
+        )
+        for step in range(len(chain) - 1, 0, -1):
+            stay, leave = (
+                self.inside[step] + self.ahead_in[0],
+                self._outside[step] + self.ahead_out[0],
+            )
+            self.ahead_in.insert(0, np.maximum(stay, leave))
+            self.ahead_out.insert(0, np.maximum(stay + self.fees[step], leave))
+        self.merits: Floats = np.maximum(
+            self.inside[0] + self.ahead_in[0], self._outside[0] + self.ahead_out[0]
+        )
+
+    def fill_in(self, losses: Floats) -> None:
+        held, out = np.full_like(self.merits, RULED_OUT), np.zeros_like(self.merits)
+        for step, stage in enumerate(self._chain):
+            bought = out + self.fees[step] + self.inside[step]
+            out = np.maximum(held, out) + self._outside[step]
+            held = np.maximum(held + self.inside[step], bought)
+            losses[stage.squad] = loss = self.merits - held - self.ahead_in[step]
+            if stage.buys is not None:
+                losses[stage.buys] = self.merits - bought - self.ahead_in[step]
+            for week, own, top in zip(
+                stage.roles, self._roles[step], self._best_roles[step], strict=True
+            ):
+                losses[week] = loss + top - own
+
+
 @dataclass(frozen=True)
 class Prices:
     bound: float
     losses: Floats  # By column.
     merits: Floats  # By player: what his best path earns.
+    paths: Paths  # Through the real squads.
 
 
 def price(model: Model, duals: Floats, allowed: Mask, required: Mask) -> Prices:
@@ -39,34 +83,9 @@ def price(model: Model, duals: Floats, allowed: Mask, required: Mask) -> Prices:
 
     gains[~allowed] = RULED_OUT
     chains = [model.chain, *([stage] for stage in model.free_hits)]
-    merits = np.sum([price_paths(chain, gains, required, losses) for chain in chains], axis=0)
-    return Prices(program.offset + duals @ sides + shared_gain + merits.sum(), losses, merits)
-
-
-def price_paths(chain: list[Stage], gains: Floats, required: Mask, losses: Floats) -> Floats:
-    """Each player's best path along a run of squads. Fills in the losses on the way back."""
-    role_gains = [[gains[week] for week in stage.roles] for stage in chain]
-    best_roles = [[week.max(axis=0, initial=0) for week in weeks] for weeks in role_gains]
-    inside = [gains[s.squad] + sum(best) for s, best in zip(chain, best_roles, strict=True)]
-    outside = [RULED_OUT * required[stage.squad] for stage in chain]
-    fees = [0 if stage.buys is None else gains[stage.buys] for stage in chain]
-
-    held, out = np.full_like(inside[0], RULED_OUT), np.zeros_like(inside[0])
-    arrivals = []
-    for gain_in, gain_out, fee in zip(inside, outside, fees, strict=True):
-        bought = out + fee + gain_in
-        held, out = np.maximum(held + gain_in, bought), np.maximum(held, out) + gain_out
-        arrivals.append((held, bought))
-    best: Floats = np.maximum(held, out)
-
-    ahead_in = ahead_out = np.zeros_like(best)
-    for step, stage in reversed(list(enumerate(chain))):
-        held, bought = arrivals[step]
-        losses[stage.squad] = loss = best - held - ahead_in
-        if stage.buys is not None:
-            losses[stage.buys] = best - bought - ahead_in
-        for week, own, top in zip(stage.roles, role_gains[step], best_roles[step], strict=True):
-            losses[week] = loss + top - own
-        stay, leave = inside[step] + ahead_in, outside[step] + ahead_out
-        ahead_in, ahead_out = np.maximum(stay, leave), np.maximum(stay + fees[step], leave)
-    return best
+    paths = [Paths(chain, gains, required) for chain in chains]
+    for each in paths:
+        each.fill_in(losses)
+    merits = np.sum([each.merits for each in paths], axis=0)
+    bound = program.offset + duals @ sides + shared_gain + merits.sum()
+    return Prices(bound, losses, merits, paths[0])

@@ -110,6 +110,9 @@ class Problem(Record, frozen=True, kw_only=True):
     def moves_cost(self, free: int, moves: int) -> float:
         return self.values.hit_cost * max(0, moves - free) + self.values.move_cost * moves
 
+    def wishes_in(self, week: int) -> list[Wish]:
+        return [wish for wish in self.wishes if wish.covers(week)]
+
     def wishing(self, *wishes: Wish) -> "Problem":
         return replace(self, wishes=self.wishes + wishes)
 

@@ -34,6 +34,14 @@ class Program:
         used = self.entry_values * duals[self.entry_rows]
         return self.cost - np.bincount(self.entry_columns, used, len(self.cost))
 
+    def breakable(self, entries: Indices) -> Mask:
+        """The rows that these entries alone could take out of bounds."""
+        rows, columns = self.entry_rows[entries], self.entry_columns[entries]
+        ends = self.entry_values[entries] * np.array([self.lower[columns], self.upper[columns]])
+        least = np.bincount(rows, ends.min(axis=0), len(self.row_lower))
+        most = np.bincount(rows, ends.max(axis=0), len(self.row_lower))
+        return (least < self.row_lower) | (most > self.row_upper)
+
 
 class Builder:
     def __init__(self) -> None:

@@ -13,11 +13,11 @@ from redis import RedisError
 from redis.asyncio.lock import Lock
 
 from fpldata.connections import async_redis
+from fpldata.planner.effort import SOLVE_SECONDS, full_work
 from fpldata.planner.jobs import LEASE_SECONDS, PULSE_KEY, Job, Keys, Outcome
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.tasks import solve_job
 
-SOLVE_SECONDS = 8.0
 WAIT_SECONDS = 30
 SILENCE_SECONDS = 8.0  # With no sign of any worker for this long, there is none.
 CHECK_EVERY_SECONDS = 0.5
@@ -39,8 +39,12 @@ class Solver:
     def __init__(self, owner: str, charge: Callable[[], Awaitable[None]]) -> None:
         self._owner, self._charge, self._charged = owner, charge, False
 
-    async def __call__(self, problem: Problem, work: float) -> Plan | None:
-        """None if the problem has no plan. Cancelling this ends the solve, unless it is shared."""
+    async def __call__(self, problem: Problem, share: float = 1.0) -> Plan | None:
+        """The plan that this share of the full work finds, or None if the problem has none.
+
+        Cancelling this ends the solve, unless someone else waits for it too.
+        """
+        work = share * full_work(problem)
         job = msgspec.json.encode(Job(problem=problem, work=work, seconds=SOLVE_SECONDS))
         try:
             async with asyncio.timeout(WAIT_SECONDS):

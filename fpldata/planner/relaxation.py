@@ -4,7 +4,7 @@ The simplex sees a few hundred of a model's tens of thousands of columns. Pricin
 when they matter, and proves it when they do not.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from fpldata.game import Position
 from fpldata.planner.effort import Effort
 from fpldata.planner.model import Model
 from fpldata.planner.pricing import Prices, price
-from fpldata.planner.program import Floats, Indices, Mask
+from fpldata.planner.program import Floats, Indices, Mask, Program
 from fpldata.planner.simplex import Simplex
 
 TOLERANCE = 1e-6
@@ -28,14 +28,18 @@ class Branch:
     allowed: Mask
     required: Mask
 
-    def without(self, column: int) -> "Branch":
+    @classmethod
+    def whole(cls, program: Program) -> "Branch":
+        return cls(program.upper > 0, (program.lower > 0) & (program.upper <= 1))
+
+    def without(self, columns: Indices) -> "Branch":
         allowed = self.allowed.copy()
-        allowed[column] = False
+        allowed[columns] = False
         return Branch(allowed, self.required)
 
-    def requiring(self, column: int) -> "Branch":
+    def requiring(self, columns: Indices) -> "Branch":
         required = self.required.copy()
-        required[column] = True
+        required[columns] = True
         return Branch(self.allowed, required)
 
     def narrowed(self, prices: Prices, beat: float) -> "Branch":
@@ -47,34 +51,22 @@ class Branch:
 class Relaxed:
     value: float
     solution: Floats
-    fractional: Indices
-    prices: Prices | None = None
+    prices: Prices
 
 
 class Relaxation:
-    def __init__(self, model: Model, effort: Effort) -> None:
-        self.model, self._effort = model, effort
-        program = model.program
-        effort.count_building(len(program.cost))
-        self.root = Branch(program.upper > 0, (program.lower > 0) & (program.upper <= 1))
-        self._used = np.zeros(len(program.cost), bool)
-        self.restart(likely_players(model)[model.players])
+    """Of one branch and any branch within it, starting from the columns that are wanted."""
 
-    def restart(self, wanted: Mask) -> None:
-        """Begin again with these columns, and those that have been useful so far."""
-        self._simplex, self._loaded = Simplex(self.model.program, self._effort), self.root
-        self._simplex.admit(wanted | self._used | (self.model.players < 0))
+    def __init__(self, model: Model, root: Branch, wanted: Mask, effort: Effort) -> None:
+        self.model, self.root, self._loaded, self._effort = model, root, root, effort
+        lower, upper = (
+            np.maximum(model.program.lower, root.required),
+            model.program.upper * root.allowed,
+        )
+        self._simplex = Simplex(replace(model.program, lower=lower, upper=upper), effort)
+        self._simplex.admit(wanted | (model.players < 0))
 
-    def remember(self, solution: Floats) -> None:
-        self._used |= solution > TOLERANCE
-
-    def among_admitted(self, branch: Branch, beat: float) -> Relaxed | None:
-        """Quick, and no proof: a column that was not admitted might do better."""
-        self._load(branch)
-        value = self._simplex.solve(beat)
-        return None if value is None else self._read(value)
-
-    def among_all(self, branch: Branch, beat: float) -> Relaxed | None:
+    def solve(self, branch: Branch, beat: float) -> Relaxed | None:
         """None if nothing in the branch beats the value given."""
         self._load(branch)
         while True:
@@ -83,9 +75,7 @@ class Relaxation:
             if prices.bound <= beat:
                 return None
             if value is not None and (prices.bound - value < 10 * TOLERANCE or not missing.any()):
-                relaxed = self._read(value, prices)
-                self.remember(relaxed.solution)
-                return relaxed if value > beat else None
+                return self._read(value, prices) if value > beat else None
             if not missing.any():
                 return None
             self._simplex.admit(missing if branch is self.root else self._best_of(missing, prices))
@@ -119,13 +109,10 @@ class Relaxation:
         simplex.set_bounds(changed, lower, program.upper[columns[changed]] * allowed[changed])
         self._loaded = branch
 
-    def _read(self, value: float, prices: Prices | None = None) -> Relaxed:
-        columns, values = self._simplex.columns, self._simplex.values()
-        solution = np.zeros(len(self._used))
-        solution[columns] = values
-        broken = np.abs(values - np.round(values)) > TOLERANCE
-        fractional = columns[broken & self.model.program.integer[columns]]
-        return Relaxed(value, solution, fractional, prices)
+    def _read(self, value: float, prices: Prices) -> Relaxed:
+        solution = np.zeros(len(self.root.allowed))
+        solution[self._simplex.columns] = self._simplex.values()
+        return Relaxed(value, solution, prices)
 
 
 def likely_players(model: Model) -> Mask:

@@ -1,4 +1,4 @@
-"""The search for the best plan: a few promising columns first, then all that could still matter."""
+"""The search for the best plan. In rounds, a wider beam guesses and a deeper tree proves."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -6,15 +6,17 @@ from itertools import product
 from msgspec.structs import replace
 
 from fpldata.game import Chip
-from fpldata.planner.branching import Best, Tree
+from fpldata.planner.branching import Best
 from fpldata.planner.effort import Effort
-from fpldata.planner.model import Market, Model
+from fpldata.planner.lane import Lane
+from fpldata.planner.market import Market, contenders
+from fpldata.planner.model import Model
 from fpldata.planner.problem import Ending, Plan, Problem, Schedule
-from fpldata.planner.relaxation import Relaxation
 from fpldata.planner.valuation import play_out
 from fpldata.rules.chips import TRANSFER_CHIPS
 
-SCOUTING = ((0.1, 60), (0.4, 60))  # How much a column may lose, and how many nodes to visit.
+NODES = 50  # For each lane in each round.
+COMBINATIONS = 5  # Of several optional chips, opened in each round.
 
 
 class OutOfTime(Exception):
@@ -23,33 +25,63 @@ class OutOfTime(Exception):
 
 def solve(problem: Problem, effort: Effort) -> Plan | None:
     """The best plan that the effort finds. None if the problem has none."""
-    best, market = Best(), Market(problem)
-    planted = (plant(Model(problem, market, s), best, effort) for s in schedules(problem))
-    trees = sorted(filter(None, planted), key=lambda tree: -tree.bound)
-    for reach, most_nodes in SCOUTING:
-        for tree in unsettled(trees):
-            tree.scout(reach, most_nodes)
-    for tree in unsettled(trees):
-        tree.prove()
-    ending = Ending.PROVEN
-    if any(unsettled(trees)):
-        ending = Ending.WORK_LIMIT if effort.done > effort.work else Ending.TIME_LIMIT
-    if best.found is None:
-        if ending != Ending.PROVEN:
-            raise OutOfTime
-        return None
-    model, solution = best.found
-    return replace(play_out(problem, *model.read(solution)), ending=ending)
+    search = Search(problem, effort)
+    proven, best = search.run(), search.best
+    if best.model is None:
+        if proven:
+            return None
+        raise OutOfTime
+    limit = Ending.WORK_LIMIT if effort.done > effort.work else Ending.TIME_LIMIT
+    plan = play_out(problem, *best.model.read(best.solution))
+    return replace(plan, ending=Ending.PROVEN if proven else limit)
 
 
-def plant(model: Model, best: Best, effort: Effort) -> Tree | None:
-    relaxation = Relaxation(model, effort)
-    relaxed = relaxation.among_all(relaxation.root, best.to_beat)
-    return Tree(relaxation, relaxed.prices, best, effort) if relaxed and relaxed.prices else None
+class Search:
+    def __init__(self, problem: Problem, effort: Effort) -> None:
+        self._problem, self._effort, self.best = problem, effort, Best()
+        self._market = Market(problem, contenders(problem))
+        self._unopened = sorted(schedules(problem), key=len)
+        self._lanes: list[Lane] = []
+        self._bounds: list[tuple[Schedule, float]] = []
 
+    def run(self) -> bool:
+        """Whether every better plan was ruled out."""
+        fewest = min(map(len, self._unopened), default=0)
+        self._open(sum(len(schedule) <= fewest + 1 for schedule in self._unopened))
+        self._unopened.sort(key=self._promise, reverse=True)
+        while self._unopened or not all(lane.settled for lane in self._lanes):
+            if self._must_stop():
+                return False
+            self._open(COMBINATIONS)
+            for lane in self._unsettled():
+                lane.guess()
+            for lane in self._unsettled():
+                lane.prove(NODES)
+        return True
 
-def unsettled(trees: list[Tree]) -> Iterator[Tree]:
-    return (tree for tree in trees if not tree.settled)
+    def _open(self, most: int) -> None:
+        for _ in range(min(most, len(self._unopened))):
+            if self._must_stop():
+                return
+            model = Model(self._problem, self._market, schedule := self._unopened.pop(0))
+            lane = Lane.opened(model, self.best, self._effort)
+            self._bounds.append((schedule, lane.bound if lane else self.best.value))
+            self._lanes += filter(None, [lane])
+
+    def _promise(self, schedule: Schedule) -> float:
+        """As if chips did not affect each other: what each adds when it is played alone."""
+        _, without = self._bounds[0]
+        return sum(
+            bound - without for part, bound in self._bounds if part.items() <= schedule.items()
+        )
+
+    def _unsettled(self) -> Iterator[Lane]:
+        for lane in sorted(self._lanes, key=lambda lane: -lane.bound):
+            if not lane.settled and not self._must_stop():
+                yield lane
+
+    def _must_stop(self) -> bool:
+        return self._effort.must_stop(has_plan=self.best.model is not None)
 
 
 def schedules(problem: Problem) -> Iterator[Schedule]:

@@ -28,6 +28,7 @@ class Simplex:
         self.has_column = np.zeros(len(program.cost), bool)
         self.columns = self._rows = np.zeros(0, np.intp)  # The program's, in HiGHS's order.
         self._row_places = np.full(len(program.row_lower), -1)
+        self._column_places = np.full(len(program.cost), -1)
         self._highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         for name, value in OPTIONS.items():
             self._highs.setOptionValue(name, value)
@@ -35,8 +36,14 @@ class Simplex:
     def admit(self, wanted: Mask) -> None:
         program = self.program
         new = (wanted | (program.lower > 0)) & (program.upper > 0) & ~self.has_column
-        columns, entries = np.flatnonzero(new), np.flatnonzero(new[program.entry_columns])
-        self._admit_rows(program.entry_rows[entries])
+        self.has_column |= new
+        entries = np.flatnonzero(self.has_column[program.entry_columns])
+        in_known_row = self._row_places[program.entry_rows[entries]] >= 0
+        self._add_columns(new, entries[in_known_row & new[program.entry_columns[entries]]])
+        self._add_rows(entries[~in_known_row])
+
+    def _add_columns(self, new: Mask, entries: Indices) -> None:
+        program, columns = self.program, np.flatnonzero(new)
         self._highs.addCols(
             len(columns),
             -program.cost[columns],  # HiGHS can stop at a bound only when it minimises.
@@ -47,18 +54,26 @@ class Simplex:
             self._row_places[program.entry_rows[entries]],
             program.entry_values[entries],
         )
-        self.has_column |= new
+        self._column_places[columns] = len(self.columns) + np.arange(len(columns))
         self.columns = np.concatenate([self.columns, columns])
 
-    def _admit_rows(self, touched: Indices) -> None:
+    def _add_rows(self, entries: Indices) -> None:
+        """Only those that the admitted columns could break."""
         program = self.program
-        needed = (program.row_lower > 0) | (program.row_upper < 0)
-        needed[touched] = True
-        rows = np.flatnonzero(needed & (self._row_places < 0))
+        needed = program.breakable(entries) & (self._row_places < 0)
+        rows, entries = np.flatnonzero(needed), entries[needed[program.entry_rows[entries]]]
+        entries = entries[np.argsort(program.entry_rows[entries], kind="stable")]
+        self._highs.addRows(
+            len(rows),
+            program.row_lower[rows],
+            program.row_upper[rows],
+            len(entries),
+            np.searchsorted(program.entry_rows[entries], rows),
+            self._column_places[program.entry_columns[entries]],
+            program.entry_values[entries],
+        )
         self._row_places[rows] = len(self._rows) + np.arange(len(rows))
         self._rows = np.concatenate([self._rows, rows])
-        lower, upper = program.row_lower[rows], program.row_upper[rows]
-        self._highs.addRows(len(rows), lower, upper, 0, np.zeros(len(rows), int), [], [])
 
     def set_bounds(self, places: Indices, lower: Floats, upper: Floats) -> None:
         self._highs.changeColsBounds(len(places), places, lower, upper)

@@ -1,0 +1,95 @@
+import pytest
+
+from fpldata.game import Position
+from fpldata.planner.advice import Impossible, advise
+from fpldata.planner.ideas import Idea, Slot, replacements
+from fpldata.planner.problem import Wish
+from tests.planner.toy import Toy
+
+
+@pytest.fixture
+def toy():
+    return Toy()
+
+
+def bought(*plans):
+    return [plan.weeks[0].bought_ids for plan in plans]
+
+
+async def test_the_best_move_comes_with_the_next_best_and_the_roll(toy):
+    best, next_best = toy.add(Position.MID, 7, club=1), toy.add(Position.MID, 6.9, club=1)
+    toy.change(2, club_id=1)
+    advice = await advise(toy.solve, toy.problem())
+    assert bought(advice.best, *advice.others) == [(best,), (next_best,), ()]
+    assert advice.best.points - advice.idle.points == pytest.approx(3 * 2 * 4)
+
+
+async def test_a_roll_comes_with_the_best_move(toy):
+    slightly_better = toy.add(Position.MID, [2.9, 3, 3])
+    advice = await advise(toy.solve, toy.problem())
+    assert bought(advice.best, *advice.others) == [(), (slightly_better,)]
+
+
+async def test_a_wish_is_granted_and_priced(toy):
+    star = toy.add(Position.MID, 9)
+    advice = await advise(toy.solve, toy.problem().wishing(Wish(avoid_ids=(star,))))
+    assert not any(star in week.squad_ids for week in advice.best.weeks)
+    assert bought(advice.unwished) == [(star,)]
+
+
+@pytest.mark.parametrize(
+    ("wish", "moves"),
+    [
+        (Wish(), [3, 0, 0]),
+        (Wish(max_hits=0), [1, 1, 1]),
+        (Wish(max_moves=2), [2, 0, 0]),
+        (Wish(max_moves=0, last_week=0), [0, 3, 0]),
+        (Wish(min_bank_tenths=15), [1, 0, 0]),
+        (Wish(own_ids=(13, 14)), [1, 0, 0]),
+    ],
+)
+def test_wishes_steer_the_moves(toy, wish, moves):
+    toy.hold(bank_tenths=30)
+    for _ in range(3):
+        toy.add(Position.FWD, 15, 60)
+    assert [len(week.bought_ids) for week in toy.plan(wishes=(wish,)).weeks] == moves
+
+
+async def test_wishes_may_take_more_hits_than_a_plan_would_by_itself(toy):
+    wanted = tuple(toy.add(Position.DEF, 3) for _ in range(5))
+    advice = await advise(toy.solve, toy.problem().wishing(Wish(own_ids=wanted)))
+    assert advice.best.weeks[0].hits == 4
+
+
+async def test_an_impossible_request_names_only_the_wishes_that_clash(toy):
+    dear = toy.add(Position.FWD, 9, 60)
+    toy.add(Position.DEF, 2, 40)
+    problem = toy.problem().wishing(
+        Wish(words="keep", own_ids=(8,)),
+        Wish(words="buy", own_ids=(dear,)),
+        Wish(words="few moves", max_moves=3),
+        Wish(words="no hits", max_hits=0),
+    )
+    with pytest.raises(Impossible) as raised:
+        await advise(toy.solve, problem)
+    assert [wish.words for wish in raised.value.wishes] == ["buy", "no hits"]
+
+
+def test_each_open_place_takes_its_own_player_within_its_price(toy):
+    toy.hold(bank_tenths=50)
+    toy.add(Position.DEF, 9, 60)
+    cheap, cheaper, _ = (toy.add(Position.DEF, *both) for both in [(4, 45), (2, 40), (3.5, 45)])
+    slots = tuple(Slot(position=Position.DEF, most_tenths=price) for price in (45, 40))
+    wish = Idea(words="", slots=slots).as_wish(toy.problem())
+    assert bought(toy.plan(wishes=(wish,))) == [(cheap, cheaper)]
+
+
+def test_replacements_are_those_who_can_be_bought_best_first(toy):
+    toy.hold(bank_tenths=5)
+    for id_ in (2, 3):
+        toy.change(id_, club_id=1)
+    good, better = toy.add(Position.MID, 5), toy.add(Position.MID, 6, 55)
+    toy.add(Position.MID, 9, 56)
+    toy.add(Position.MID, 9, club=1)
+    toy.add(Position.FWD, 9)
+    assert bought(*replacements(toy.problem(), 8)) == [(better,), (good,)]
