@@ -27,7 +27,10 @@ def examples(ctx):
         "get_teams": [{}, {"names": [club]}],
         "get_fixtures": [{}, {"clubs": [club]}],
         "check_transfers": [{"sell": sell, "buy": buy}],
-        "compare_moves": [{"ideas": [{"sell": sell, "buy": buy}], "horizon": 2}],
+        "compare_moves": [
+            {"ideas": [{"sell": sell, "buy": buy}], "horizon": 2},
+            {"ideas": [{"sell": sell}], "horizon": 2},
+        ],
         "plan_transfers": [{"horizon": 3}],
         "draft_squad": [{"horizon": 1}],
         "time_chip": [{"chip": "bboost", "horizon": 3}],

@@ -18,7 +18,7 @@ from fpldata.planner.problem import ChipOption, Plan, Problem, Week
 from fpldata.planner.valuation import do_nothing
 from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS
 
-WORK_A_WEEK = 0.2
+WORK_A_WEEK = 0.08
 
 
 class Scorer(Facts):

@@ -11,6 +11,7 @@ from chat.tools.registry import Json, ToolError
 from chat.tools.team_commands import CHIP_WORDS, given
 from fpldata.game import Chip
 from fpldata.names import split_names
+from fpldata.names.positions import POSITION_WORDS
 
 MAX_LENGTH = 500
 NUMBER = r"([0-9]{1,3})"
@@ -55,7 +56,7 @@ def plan_gameweek(ctx: ToolContext, text: str) -> list[Call]:
 def wildcard(ctx: ToolContext, text: str) -> list[Call]:
     """The best 15 for a Wildcard, a Free Hit or a new team"""
     words = Steering(ctx, text, "/wildcard 6 weeks, with Saka, no Haaland")
-    leave, chips = words.left_in_bank(), words.chips()
+    leave, places, chips = words.left_in_bank(), words.places(), words.chips()
     own = next((c for c in chips if c["chip"] in (Chip.WILDCARD, Chip.FREE_HIT)), {})
     gameweek = words.take(rf"(?:(?:in|for) )?(?:gw|gameweek) ?{NUMBER}")
     budget = words.take(
@@ -70,7 +71,7 @@ def wildcard(ctx: ToolContext, text: str) -> list[Call]:
         horizon=words.horizon(),
     )
     names = words.names()
-    include = names.get("keep", []) + names.get("buy", [])
+    include = places + names.get("keep", []) + names.get("buy", [])
     return [Call("draft_squad", arguments | given(include=include, ban=names.get("ban")))]
 
 
@@ -102,10 +103,21 @@ class Steering:
         return float(found[1]) if found else None
 
     def horizon(self) -> int | None:
+        if until := self.take(
+            rf"(?:(?:for|to|until) )?(?:gw|gameweek) ?(?:[0-9]+ ?[-–] ?)?{NUMBER}"
+        ):
+            weeks = int(until[1]) - self.ctx.notebook.gameweek + 1
+            # Naming the coming gameweek is no wish to ignore those after it.
+            return weeks if weeks != 1 else None
         found = self.take(
             rf"(?:(?:for|over|my|the|next) )*{NUMBER}(?: ?(?:gw|gameweek|week|wk)s?)?"
         )
         return int(found[1]) if found else 1 if self.take("this week(?: only)?") else None
+
+    def places(self) -> list[str]:
+        """Such as "a 4.5 keeper"."""
+        pattern = rf"(?:an? )?(£?[0-9]{{1,2}}(?:\.[0-9])?m? ?(?:{'|'.join(POSITION_WORDS)}))"
+        return [found[1] for found in iter(lambda: self.take(pattern), None)]
 
     def chips(self) -> list[Json]:
         when = rf"(?: ?(?:in |on |for )?(?:gw ?|gameweek )?{NUMBER}(?! ?g?w)| (now|this week))?"

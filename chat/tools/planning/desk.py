@@ -1,19 +1,24 @@
 """What every planning tool starts from: a squad, its problem, and a way to solve it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import structs
 
 from accounts.limits import throttle
 from chat.tools.context import ToolContext
 from chat.tools.own import own_squad, reader_for, require_players
 from chat.tools.registry import ToolError
 from chat.tools.schedule import forecast_caveat
+from fpldata.advice.selection import best_selection
 from fpldata.managers.squad import Team, carried_to, fetch_team
 from fpldata.planner.advice import Advice, Impossible, advise
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.queue import PlannerError, Solver
 from fpldata.planner.situation import problem_of, starting_point
+from fpldata.rules.lineups import lineup_points
+from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad
 
 DEFAULT_HORIZON = 5
@@ -47,9 +52,22 @@ class Desk:
 
     async def advise(self, problem: Problem, week: int = 0) -> Advice:
         try:
-            return await advise(self.solve, problem, week)
+            advice = await advise(self.solve, problem, week)
         except Impossible as conflict:
             raise ToolError(describe_conflict([w.words for w in conflict.wishes])) from conflict
+        return replace(advice, best=self._with_cover(advice.best, week))
+
+    def _with_cover(self, plan: Plan, place: int) -> Plan:
+        """The lineup on show allows for substitutes and the vice, as every other card's does."""
+        snapshot, forecast, weeks = self.ctx.snapshot, self.ctx.forecast, list(plan.weeks)
+        week = weeks[place]
+        players = [snapshot.players[id_] for id_ in week.squad_ids]
+        lineup = best_selection(forecast, players, week.gameweek, week.chip)
+        points = {player.id: forecast.points(player.id, week.gameweek) for player in players}
+        total = lineup_points(lineup, points, week.chip) - HIT_POINTS * week.hits
+        weeks[place] = structs.replace(week, lineup=lineup, points=total)
+        check_plan(snapshot, self.squad, plan := structs.replace(plan, weeks=tuple(weeks)))
+        return plan
 
 
 async def desk_for(ctx: ToolContext, entry_id: int | None = None) -> Desk:

@@ -248,7 +248,7 @@ def warnings(desk: Desk, plan: Plan, week: int) -> Iterator[str]:
 def fate_of(player: Player, first: Week, *later: Week) -> str:
     """Why a flagged player is in the first week's squad."""
     if player.id in first.lineup.starters:
-        return "He starts, as nobody on the bench is expected to score more."
+        return "He starts, with the bench as cover."
     if player.id in first.bought_ids:
         return "He is bought for the bench."
     sales = (w.gameweek for w in later if player.id in w.sold_ids and w.chip != Chip.FREE_HIT)
