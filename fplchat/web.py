@@ -17,6 +17,7 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, reactor
 from django.conf import settings
 
+from chat.tools.warming import warm_up
 from fplchat.sockets import BoundedSocket
 from fpldata.store import keep_current
 
@@ -100,7 +101,7 @@ class WebServer(Server):  # type: ignore[misc]
         self._lifetime = loop.create_task(self._stop_when_asked(port))
 
     async def _stop_when_asked(self, port: Any) -> None:
-        loading = asyncio.create_task(keep_current())
+        loading = asyncio.gather(keep_current(), warm_up())
         await self._stop_asked.wait()
         port.stopListening()
         try:

@@ -30,8 +30,7 @@ class Outcome:
 
     @property
     def one_call(self) -> bool:
-        made = {call.name for call in self.calls if call.result}
-        return not self.unmet and not self.case.then or made == set(self.case.then) == {"link_team"}
+        return not (self.unmet or self.case.then)
 
 
 async def outcomes(questions: QuestionSet, claude: Claude) -> AsyncIterator[Outcome]:

@@ -3,10 +3,10 @@
 Across is in percent and down is in pixels, so a chart fills any card and its text keeps its size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil
+from math import ceil, log1p
 from typing import Any
 
 from django import template
@@ -61,11 +61,12 @@ def line_chart(
     values: Sequence[float | None],
     height: int = 80,
     lowest_on_top: bool = False,
+    log_scale: bool = False,
 ) -> dict[str, Any]:
     """A line through the values, with the best, the worst and the last of them written out."""
     known = [value for value in values if value is not None] or [0]
     top, bottom = (min(known), max(known)) if lowest_on_top else (max(known), min(known))
-    marks = place(labels, values, top, bottom, height)
+    marks = place(labels, values, top, bottom, height, log1p if log_scale else float)
     points = [mark for mark in marks if mark.value is not None]
     figures = {
         name: next((point for point in reversed(points) if point.value == value), None)
@@ -75,7 +76,12 @@ def line_chart(
 
 
 def place(
-    labels: Sequence[object], values: Sequence[float | None], top: float, bottom: float, height: int
+    labels: Sequence[object],
+    values: Sequence[float | None],
+    top: float,
+    bottom: float,
+    height: int,
+    scale: Callable[[float], float] = float,
 ) -> list[Mark]:
     count = len(values)
     every = ceil(count / MAX_LABELS)
@@ -84,7 +90,7 @@ def place(
             label,
             value,
             x=round(100 * (column + 0.5) / count, 2),
-            y=level(value or 0, top, bottom, height),
+            y=level(scale(value or 0), scale(top), scale(bottom), height),
             labelled=(count - 1 - column) % every == 0,
         )
         for column, (label, value) in enumerate(zip(labels, values, strict=True))

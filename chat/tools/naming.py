@@ -20,11 +20,18 @@ def player_named(ctx: ToolContext, text: str) -> Player:
     found = find_player(ctx.snapshot, text, ctx.owned_ids)
     if found.match:
         return found.match
+    if names_a_club(ctx.snapshot, text, found):
+        raise ToolError(f"{quoted(text)} is a club, not a player.")
     choices = ", ".join(player_label(ctx.snapshot, player) for player in found.candidates)
     if found.ambiguous:
         raise ToolError(f"{quoted(text)} could be {choices}. Say which.")
     similar = f" Similar names, who may be other people: {choices}." if choices else ""
     raise ToolError(f"{quoted(text)} is not in the {ctx.snapshot.name} game.{similar}")
+
+
+def names_a_club(snapshot: Snapshot, text: str, found: Found[Player]) -> bool:
+    club = find_club(snapshot, text)
+    return bool(club.match) and not club.guessed and not found.ambiguous
 
 
 def club_named(ctx: ToolContext, text: str) -> Club:

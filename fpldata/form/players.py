@@ -23,6 +23,10 @@ def started_gameweeks(snapshot: Snapshot) -> list[int]:
     return sorted({f.gameweek for f in snapshot.fixtures.values() if f.started and f.gameweek})
 
 
+def club_has_played(snapshot: Snapshot, player: Player) -> bool:
+    return any(fixture.started for fixture in snapshot.club_fixtures(player.club_id))
+
+
 def club_id_in(fixture: Fixture, match: Match) -> int:
     """The club that he was at on the day, which may not be his club now."""
     return fixture.home_id if match.home else fixture.away_id

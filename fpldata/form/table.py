@@ -7,6 +7,7 @@ from fpldata.game import Club, Fixture
 from fpldata.snapshot import Snapshot
 
 LEAGUE_POINTS = {"W": 3, "D": 1, "L": 0}
+ENOUGH_KNOWN = 0.75
 
 
 @dataclass(frozen=True)
@@ -117,5 +118,6 @@ def side_xg(snapshot: Snapshot, fixture: Fixture, home: bool) -> float | None:
 
 
 def mean_of_known(values: list[float | None]) -> float | None:
+    """None unless nearly all are known, or a match or two would pass for a season."""
     known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+    return fmean(known) if len(known) > ENOUGH_KNOWN * len(values) else None

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fpldata.names.clubs import find_club
+from fpldata.names.clubs import club_names, find_club
 from fpldata.names.found import Found
 from fpldata.names.players import find_player
+from fpldata.names.spelling import fold
 from fpldata.snapshot import Snapshot
 
 SEPARATOR = re.compile(
@@ -23,7 +24,13 @@ Finder = Callable[[str], Found[Any]]
 
 def split_names(snapshot: Snapshot, text: str) -> list[str]:
     """ "joao pedro van dijk, saka" is three names. Those that fit nobody are kept, as typed."""
-    return split(partial(find_player, snapshot), text)
+
+    def find(name: str) -> Found[Any]:
+        # "Man City" stays whole, for the caller to say that it is a club.
+        is_club = " " in name and fold(name) in snapshot.derived(club_names)
+        return find_club(snapshot, name) if is_club else find_player(snapshot, name)
+
+    return split(find, text)
 
 
 def split_clubs(snapshot: Snapshot, text: str) -> list[str]:

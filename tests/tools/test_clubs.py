@@ -36,6 +36,18 @@ async def test_a_named_club_comes_in_full(tools):
     assert spurs["squad"]["penalties"][:2] == ["Solanke", "Kudus (injured)"]
 
 
+async def test_clean_sheet_chances_line_up_with_gameweeks(tools):
+    (city,) = (await tools.facts("get_teams", names=["Man City"]))["teams"]
+    double, blank, single = city["clean_sheet_pct"][:3]
+    assert double > single > blank == 0
+
+
+async def test_one_matchs_xg_is_not_passed_off_as_a_seasons(tools_on):
+    result = await tools_on("2025-26-season-over").facts("get_teams")
+    assert not any("xg_per_match" in team for team in result["teams"])
+    assert "lack the match history" in result["note"]
+
+
 async def test_the_form_table_covers_only_recent_matches(tools):
     teams = (await tools.facts("get_teams", last_matches=6))["teams"]
     assert {team["played"] for team in teams} == {6}

@@ -66,6 +66,17 @@ async def test_in_preseason_totals_are_last_seasons_and_nobody_has_form(tools_on
     assert result["players"][0]["expected_points"][0] > 4
 
 
+async def test_a_player_whose_club_has_yet_to_play_has_no_form(tools_on):
+    haaland = await profile(tools_on("2026-27-gw1-in-play"), "haaland")
+    assert "form" not in haaland
+    assert haaland["note"].startswith("No matches yet")
+
+
+async def test_a_club_is_not_reported_as_a_missing_player(tools):
+    (call,) = await tools.command("/player Man City")
+    assert call.facts["unmatched"][0]["problem"] == "a club, not a player"
+
+
 async def test_a_movers_old_matches_keep_his_old_club(tools):
     semenyo = await profile(tools, "semenyo", against_club="Man City")
     assert semenyo["club"] == "MCI"

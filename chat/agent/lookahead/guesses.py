@@ -22,6 +22,8 @@ def particular(question: Question) -> Iterator[Call]:
     yield from own_team.captains(question)
     yield from own_team.lineup(question)
     yield from own_team.transfers(question)
+    yield from public.live(question)
+    yield from public.prices_and_news(question)
     yield from public.ranking(question)
     yield from public.fixtures(question)
     yield from public.clubs(question)

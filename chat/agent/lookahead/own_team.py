@@ -53,10 +53,11 @@ def transfers(question: Question) -> Iterator[Call]:
         if question.about(*TRADING, Topic.FIRST_PERSON):
             shown = shown and len(bought) == 1
             yield from (check(question, [], [player], shown) for player in bought[:MAX_TARGETS])
-    elif question.about(Topic.SELLING):
+    elif question.about(Topic.SELLING, Topic.HOLDING):
+        shown = question.about(Topic.SELLING) and len(question.players) == 1
         for player in question.players[:MAX_TARGETS]:
             arguments = {"replacing": question.name_of(player), "limit": BACKGROUND_ROWS}
-            yield Call("rank_players", arguments, background=len(question.players) > 1)
+            yield Call("rank_players", arguments, background=not shown)
 
 
 def check(question: Question, sold: list[Player], bought: list[Player], shown: bool) -> Call:
@@ -72,10 +73,9 @@ def previous_sale(question: Question) -> list[Player]:
     """For "what about Isak instead"."""
     if not question.about(Topic.FOLLOW_UP):
         return []
-    checked = (call for call in question.earlier[-2:] if call.name == "check_transfers")
-    codes = [row["code"] for call in checked for row in call.facts.get("sell", [])]
-    players = filter(None, map(question.ctx.snapshot.players_by_code.get, codes))
-    return [player for player in players if player.id in question.ctx.owned_ids]
+    return [
+        p for p in question.players_in("check_transfers", "sell") if p.id in question.ctx.owned_ids
+    ]
 
 
 def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
@@ -83,12 +83,19 @@ def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
     if not question.ctx.squad_ready or (question.about(Topic.RIVALS) and not calls):
         return
     tools = {call.name for call in calls}
-    unspotted = not calls and not question.about(Topic.SQUAD)
-    covered = tools & {"rank_captains", "pick_lineup", "analyze_team", "check_transfers"}
-    if not calls or (question.about(Topic.FIRST_PERSON, Topic.SQUAD) and not covered):
+    personal = question.about(Topic.FIRST_PERSON, Topic.SQUAD) or "pick_lineup" in tools
+    mixed = question.owned and question.unowned
+    if not calls or ((personal or mixed) and not any(map(accounts_for_the_squad, calls))):
         asked = question.about(Topic.SQUAD) and question.about(Topic.FIRST_PERSON) and not calls
         yield Call("get_squad", background=not asked)
-    if unspotted:
+    continues = question.earlier and question.about(Topic.PRONOUN, Topic.FOLLOW_UP)
+    if question.names or continues:
+        return
+    if not calls and not question.about(Topic.SQUAD, *TRADING):
         yield Call("pick_lineup", background=True)
-    if unspotted or (not question.names and question.about(*TRADING, Topic.SQUAD) and not covered):
+    if (not calls or question.about(*TRADING)) and "analyze_team" not in tools:
         yield Call("analyze_team", background=True)
+
+
+def accounts_for_the_squad(call: Call) -> bool:
+    return call.name == "rank_captains" or "sell" in call.arguments or "replacing" in call.arguments

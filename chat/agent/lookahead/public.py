@@ -8,6 +8,7 @@ from chat.agent.lookahead.topics import Topic
 from chat.tools.calls import Call
 from chat.tools.clubs.commands import START
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
+from chat.tools.news.since import is_a_moment
 from chat.tools.players.criteria import with_defaults
 from chat.tools.registry import Json
 from chat.tools.schedule import MAX_HORIZON
@@ -24,6 +25,7 @@ SELECTIVE = {
     "per",
     "cheap",
 }
+SINCE = re.compile(r"\bsince ((?:last |the )?\w+(?: \d+)?)")
 HOW_MANY = re.compile(r"\b(?:top|best) ([3-9]|1\d|2[0-5])\b(?![.,]\d)")
 
 
@@ -69,6 +71,7 @@ def ranking(question: Question) -> Iterator[Call]:
         wanted["sort"] = Measure.EXPECTED_CLEAN_SHEETS.value
     own = question.about(Topic.OWN) and "position" not in wanted and question.ctx.squad_ready
     aside = bool(question.names) or question.about(Topic.OWN, Topic.LINEUP, Topic.CAPTAIN)
+    aside = aside or bool(question.latest("draft_squad") and question.about(Topic.BUYING))
     arguments = (refined or {}) | wanted | given(own_squad=own, limit=aside and BACKGROUND_ROWS)
     yield Call("rank_players", with_defaults(arguments), background=aside and not own)
 
@@ -123,3 +126,27 @@ def gameweek(question: Question) -> Iterator[Call]:
     if question.about(Topic.DEADLINE):
         busy = question.names or question.about(Topic.CAPTAIN, Topic.LINEUP, Topic.BUYING)
         yield Call("get_gameweek", background=bool(busy))
+
+
+def subjects(question: Question) -> Json:
+    players = [question.name_of(player) for player in question.players]
+    return given(players=players, clubs=not players and [club.name for club in question.clubs])
+
+
+def live(question: Question) -> Iterator[Call]:
+    begun = question.ctx.snapshot.current_gameweek(question.ctx.now)
+    unnamed = question.about(Topic.RIVALS, Topic.FIRST_PERSON) or seeks_players(question)
+    if begun and question.about(Topic.LIVE) and (subjects(question) or not unnamed):
+        yield Call("get_live", subjects(question), background=begun.checked)
+
+
+def prices_and_news(question: Question) -> Iterator[Call]:
+    """Both mark the user's own players, so neither can do without the squad."""
+    if not question.ctx.notebook.is_current or len(question.players) < len(question.names):
+        return
+    if question.about(Topic.PRICES):
+        yield Call("get_prices", given(players=subjects(question).get("players")))
+    elif question.about(Topic.NEWS) and not question.names:  # A profile has a player's news.
+        since = SINCE.search(question.mentions.outline)
+        moment = since and is_a_moment(question.ctx, since[1]) and since[1]
+        yield Call("get_news", subjects(question) | given(since=moment))

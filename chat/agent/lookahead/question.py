@@ -16,6 +16,7 @@ from fpldata.names.mentions import Mention, mentions_in
 
 MAX_PLAYERS = 15
 MAX_CLUBS = 6
+FRESH_CARDS = 3
 
 
 class Question:
@@ -71,16 +72,21 @@ class Question:
             found = [find_club(self.ctx.snapshot, name) for name in names]
         return list(dict.fromkeys(each.match for each in found if each.match))[:MAX_CLUBS]
 
+    def latest(self, *tools: str) -> Call | None:
+        """Among the cards that are freshest in the user's mind."""
+        return next((c for c in reversed(self.earlier[-FRESH_CARDS:]) if c.name in tools), None)
+
     def previous(self, *tools: str) -> Json:
-        """The arguments of the chat's latest look-up, give or take those made with it."""
-        recent = (call for call in reversed(self.earlier[-2:]) if call.name in tools)
-        return next((call.arguments for call in recent), {})
+        return call.arguments if (call := self.latest(*tools)) else {}
+
+    def players_in(self, tool: str, field: str) -> list[Player]:
+        rows = call.facts.get(field, []) if (call := self.latest(tool)) else []
+        by_code = self.ctx.snapshot.players_by_code
+        return [by_code[row["code"]] for row in rows if row["code"] in by_code]
 
     @property
     def previous_players(self) -> list[Mention[Player]]:
-        recent = (call for call in reversed(self.earlier[-2:]) if call.name == "get_players")
-        rows = next((call.facts.get("players", []) for call in recent), [])
-        players = filter(None, (self.ctx.snapshot.players_by_code.get(r["code"]) for r in rows))
+        players = self.players_in("get_players", "players")
         return [Mention(self.name_of(player), Found(player)) for player in players]
 
     def name_of(self, player: Player) -> str:

@@ -16,7 +16,6 @@ from chat.tools.schedule import (
     Week,
     coming_gameweeks,
     gameweek_numbered,
-    joined,
     kickoff_time,
     matches_in,
     pairing,
@@ -87,20 +86,16 @@ def get_fixtures(
     weeks = window(ctx, from_gameweek, gameweeks)
     chosen = clubs_named(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
     ahead = ctx.snapshot.gameweeks[weeks[0]].deadline > ctx.now
-    basis = rank_by if ahead else "difficulty"
-    ranked = sorted(chosen, key=lambda club: (-worth(ctx, club, weeks, basis), club.name))
+    ranked = sorted(chosen, key=lambda c: (ahead and -worth(ctx, c, weeks, rank_by), c.name))
     runs = [run_of(ctx, club, weeks, ahead, len(chosen)) for club in ranked[:limit]]
     postponed = [f for f in ctx.snapshot.gameweek_fixtures(None) if involves(f, chosen)]
     return Fixtures(
         gameweeks=weeks,
-        ranked_by=basis if len(chosen) > 1 else None,
+        ranked_by=rank_by if ahead and len(chosen) > 1 else None,
         clubs=runs,
         blanks_and_doubles=irregular_gameweeks(ctx, chosen),
         unscheduled=[pairing(ctx.snapshot, fixture) for fixture in postponed] or None,
-        note=joined(
-            None if from_gameweek or coming_gameweeks(ctx, 1) else SEASON_OVER,
-            None if basis == rank_by else f"GW{weeks[0]} has begun: ranked by difficulty.",
-        ),
+        note=None if from_gameweek or ahead else SEASON_OVER,
     )
 
 

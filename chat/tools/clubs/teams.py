@@ -1,5 +1,6 @@
 """The league table, and a club in full."""
 
+from math import prod
 from typing import Annotated
 
 from pydantic import Field
@@ -14,7 +15,6 @@ from chat.tools.schedule import (
     Week,
     coming_gameweeks,
     joined,
-    matches_in,
     opponent_in,
     rated_label,
     score_label,
@@ -78,8 +78,8 @@ def get_teams(
 ) -> Teams:
     """The league table with form (latest last) and xG for and against, optionally of late only.
 
-    Up to three named clubs come in full: results, home and away, fixtures, clean-sheet chance in
-    each, best players, set-piece takers and absentees.
+    Up to three named clubs come in full: results, home and away, fixtures, the chance of a clean
+    sheet in each gameweek, best players, set-piece takers and absentees.
     """
     table = league_table(ctx.snapshot)
     standings = [table[club.id] for club in clubs_named(ctx, names)] if names else table.values()
@@ -98,10 +98,13 @@ def get_teams(
 
 
 def caveat(ctx: ToolContext, last_matches: int | None) -> str | None:
-    if not any(standing.record.results for standing in league_table(ctx.snapshot).values()):
+    records = [standing.record for standing in league_table(ctx.snapshot).values()]
+    if not any(record.results for record in records):
         return "No match has finished, so the table is in alphabetical order."
     under_way = any(f.started and not f.over for f in ctx.snapshot.fixtures.values())
+    unrated = any(record.results and record.xg_a_match is None for record in records)
     return joined(
+        "We lack the match history for some xG figures." if unrated else None,
         f"Figures are for each club's last {last_matches} matches, positions for the season."
         if last_matches
         else None,
@@ -147,13 +150,16 @@ def add_results(ctx: ToolContext, team: Team, standing: Standing) -> None:
 
 def add_outlook(ctx: ToolContext, team: Team, standing: Standing, weeks: list[int]) -> None:
     snapshot, club = ctx.snapshot, standing.club
-    chances = [
-        clean_sheet_chance(snapshot, club.id, f) for f in matches_in(snapshot, club.id, weeks)
-    ]
     team.fixtures = [rated_label(snapshot, club.id, week) for week in weeks] or None
-    team.clean_sheet_pct = [round(100 * chance) for chance in chances] or None
+    team.clean_sheet_pct = [clean_sheet_pct(snapshot, club.id, week) for week in weeks] or None
     team.unscheduled = unscheduled_labels(snapshot, club.id) or None
     team.squad = club_players(ctx, club, weeks)
+
+
+def clean_sheet_pct(snapshot: Snapshot, club_id: int, gameweek: int) -> int:
+    """Of at least one."""
+    matches = snapshot.club_fixtures_in(club_id, gameweek)
+    return round(100 - 100 * prod(1 - clean_sheet_chance(snapshot, club_id, m) for m in matches))
 
 
 def drawing(snapshot: Snapshot, standing: Standing, weeks: list[int]) -> Drawing:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, club_named, fixture_label, full_name, player_label
+from chat.tools.naming import Name, club_named, fixture_label, full_name, names_a_club, player_label
 from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
 from chat.tools.players.side_by_side import Comparison, side_by_side
 from chat.tools.players.splits import Against, Split, against, at_venue
@@ -166,6 +166,8 @@ def labels(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
 
 def unmatched(snapshot: Snapshot, name: str, found: Found[Player]) -> Unmatched:
     problem = "ambiguous" if found.ambiguous else f"not in the {snapshot.name} game"
+    if names_a_club(snapshot, name, found):
+        problem = "a club, not a player"
     return Unmatched(name=name, problem=problem, candidates=labels(snapshot, found.candidates))
 
 
@@ -180,7 +182,7 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
         news=player.news or None,
         owned_pct=player.ownership_percent,
         total_points=player.points,
-        form=player.form if snapshot.derived(form.started_gameweeks) else None,
+        form=player.form if form.club_has_played(snapshot, player) else None,
         minutes=player.minutes,
         expected_points=list(rounded.values()) or None,
         expected_total=round(sum(points.values()), 1) if points else None,
@@ -206,6 +208,8 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.recent = recent(snapshot, player)
     profile.last_season = last_season(snapshot, player)
     profile.next_gameweek = why(ctx, player)
+    if snapshot.derived(form.started_gameweeks) and not form.club_has_played(snapshot, player):
+        profile.note = "No matches yet: his club has not played this season."
     if player.id in snapshot.season.history_gaps:
         profile.note = "We lack some of his matches; his totals are complete."
     add_scoring(snapshot, profile, player)
