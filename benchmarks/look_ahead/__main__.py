@@ -69,7 +69,8 @@ def describe(outcome: Outcome) -> str:
         for c in outcome.calls
     )
     missing = f" LACKS {outcome.unmet}" if outcome.unmet else ""
-    return f"{outcome.case.text} [{outcome.tokens}, {outcome.milliseconds:.0f} ms] {' '.join(calls)}{missing}"
+    cost = f"{outcome.tokens} tokens, {outcome.milliseconds:.0f} ms"
+    return f"{outcome.case.text} [{cost}] {' '.join(calls)}{missing}"
 
 
 def main() -> None:

@@ -55,7 +55,8 @@ class Agent:
         if brief is not None and not (brief and any(call.result for call in calls)):
             return  # The cards are the answer.
         if not settings.ANTHROPIC_API_KEY:
-            yield Notice(NO_KEY if any(not call.background for call in calls) else NO_KEY + NO_KEY_ADVICE)
+            has_cards = any(not call.background for call in calls)
+            yield Notice(NO_KEY if has_cards else NO_KEY + NO_KEY_ADVICE)
             return
         async for event in self.converse(rounds=1 if brief else MAX_ROUNDS):
             yield event

@@ -36,7 +36,7 @@ def bar_chart(
 ) -> dict[str, Any]:
     """A bar for each label, from zero. None draws a dash, as for a blank gameweek.
 
-    The scale goes at least to `reach`, so that the best of a poor run does not look like a good one.
+    The scale goes at least to `reach`, or the best of a poor run would look like a good one.
     """
     known = [0, reach, *(value for value in values if value is not None)]
     marks = place(labels, values, top=max(known), bottom=min(known), height=height)

@@ -39,12 +39,14 @@ WELL_KNOWN = """
     sterling, suarez, taa, toney, trent, vardy, vini, walker, yamal, zaha
 """
 
+# A ground is here if it holds a player's name.
 # Clubs that are not in this season's league stay here, so that they are reported as absent.
 CLUB_ALIASES = {
-    1: "manchester united, manchester utd, man united, man u, united, utd, mufc, red devils",
+    1: "manchester united, manchester utd, man united, man u, united, utd, mufc, red devils,"
+    " old trafford",
     2: "leeds united, leeds utd, lufc",
     3: "gunners, gooners, afc",
-    4: "newcastle united, newcastle utd, toon, nufc, magpies",
+    4: "newcastle united, newcastle utd, toon, nufc, magpies, st james, st james park",
     6: "tottenham, tottenham hotspur, thfc",
     7: "avfc, villans",
     8: "cfc, blues",

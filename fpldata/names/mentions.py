@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic
 
 from fpldata.game import Club, Player
-from fpldata.names import ordinary
 from fpldata.names.clubs import club_names, find_club
 from fpldata.names.found import Found, Named
 from fpldata.names.guesses import FAMOUS, KNOWN
@@ -14,13 +14,15 @@ from fpldata.names.index import Kind, NameIndex
 from fpldata.names.ordinary import is_common, is_ordinary
 from fpldata.names.players import find_player
 from fpldata.names.spelling import fold, words_of
+from fpldata.names.spots import CLUB, PLAYER, Spot, idioms_in
 from fpldata.snapshot import Snapshot
 
 TOKEN = re.compile(r"\d+(?:\.\d+)?|\w[\w\u0300-\u036f]*(?:['’`.-]\w[\w\u0300-\u036f]*)*|\n|\S")
 LINK = re.compile(r"\S*(?:://|\.com\b|@)\S*")
 LONGEST_NAME_TOKENS = 4
 MAX_TOKENS = 300
-PLAYER, CLUB = "PLAYER", "CLUB"
+# Each takes a millisecond or so of the event loop, and no honest question needs more.
+MAX_GUESSES = 25
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Piece:
     player: Found[Player] | None = None
     club: Found[Club] | None = None
 
-    @property
+    @cached_property
     def word(self) -> str:
         if self.player or self.club:
             return PLAYER if self.player else CLUB
@@ -68,6 +70,8 @@ class Reader:
         self.owned_ids = owned_ids
         self.index = snapshot.derived(NameIndex)
         self.club_names = snapshot.derived(club_names)
+        self.guesses_left = MAX_GUESSES
+        self.found: dict[str, Found[Player]] = {}
 
     def read(self, text: str) -> list[Piece]:
         tokens = [part for token in TOKEN.findall(text)[:MAX_TOKENS] for part in self.parts(token)]
@@ -78,9 +82,13 @@ class Reader:
             tokens = tokens[length:]
         # Capitals mean something only from someone who also writes without them.
         capitals_count = any(piece.word.islower() and piece.text.islower() for piece in pieces[1:])
+        words = [piece.word for piece in pieces]
+        idioms = idioms_in(words)
         for place in [*range(len(pieces)), *reversed(range(len(pieces)))]:
-            if not (pieces[place].player or pieces[place].club):
-                pieces[place] = self.in_context(pieces, place, capitals_count)
+            if words[place] not in (PLAYER, CLUB):
+                spot = Spot(words, place, place in idioms)
+                pieces[place] = self.in_context(pieces[place], spot, capitals_count)
+                words[place] = pieces[place].word
         return self.joined_up(pieces)
 
     def parts(self, token: str) -> list[str]:
@@ -90,7 +98,13 @@ class Reader:
         return re.split(r"([.-])", token)
 
     def player(self, text: str) -> Found[Player]:
-        return find_player(self.snapshot, text, self.owned_ids)
+        if text not in self.found:
+            exact = fold(text) in self.index.names or fold(text) in self.index.reserved
+            self.guesses_left -= not exact
+            affordable = exact or self.guesses_left >= 0
+            search = find_player(self.snapshot, text, self.owned_ids) if affordable else None
+            self.found[text] = search or Found(guessed=True)
+        return self.found[text]
 
     def first_piece(self, tokens: list[str]) -> tuple[Piece, int]:
         for length in range(len(tokens), 1, -1):
@@ -102,7 +116,7 @@ class Reader:
     def long_name(self, tokens: list[str]) -> Piece | None:
         text = " ".join(tokens)
         words, whole = words_of(text), fold(text)
-        if whole in self.club_names and len(words[0]) > 2:
+        if whole in self.club_names and words[0] not in ("a", "i"):
             return Piece(text, club=find_club(self.snapshot, text))
         if whole in self.index.reserved and not all(map(is_common, words)):
             return Piece(text, player=self.player(text))
@@ -111,6 +125,9 @@ class Reader:
         # "be to" is not Beto, and "a palmer" is not Alex: an ordinary word must be his in full.
         plain = {word for word in words if is_ordinary(word) and word not in "bfgjmnp"}
         if not plain <= self.index.by_word.keys() or any(w in self.club_names for w in words):
+            return None
+        bearers = [self.index.by_word[word] for word in words if word in self.index.by_word]
+        if whole not in self.index.names and not (bearers and set.intersection(*bearers)):
             return None
         found = self.player(text)
         if not found.match or not plain <= self.index.words[found.match.id]:
@@ -128,8 +145,8 @@ class Reader:
         found = self.player(token)
         if self.stands_alone(word, found):
             return Piece(token, player=found)
-        club = find_club(self.snapshot, token)
-        return Piece(token, club=club if club.match and len(word) > 4 else None)
+        club = find_club(self.snapshot, token) if len(word) > 4 and self.guesses_left > 0 else None
+        return Piece(token, club=club if club and club.match else None)
 
     def stands_alone(self, word: str, found: Found[Player]) -> bool:
         """Whether a word that is in no dictionary is a name wherever it comes."""
@@ -142,36 +159,42 @@ class Reader:
         needed = FAMOUS if kind == Kind.FIRST_NAME or len(word) < 4 else KNOWN
         return self.fame(found) >= (needed if len(word) < 7 else 0)
 
-    def in_context(self, pieces: list[Piece], place: int, capitals_count: bool) -> Piece:
+    def in_context(self, piece: Piece, spot: Spot, capitals_count: bool) -> Piece:
         """A doubtful word is a name only where the words on both sides of it leave room for one."""
-        piece, word = pieces[place], fold(pieces[place].text)
+        word = fold(piece.text)
         if len(word) < 2 or not word.isalpha():
             return piece
-        spot = Spot([other.word for other in pieces], place)
         stressed = capitals_count and piece.text[0].isupper() and spot.before not in ".?!"
         if word in self.club_names:
             named = (stressed and piece.text.isupper()) or spot.suits_a_club
             return replace(piece, club=find_club(self.snapshot, word)) if named else piece
-        kind = self.kind_of(word)
-        named: object
-        lesser = kind < Kind.INITIALS and word not in self.index.reserved
-        if lesser and is_common(word):
-            return piece
-        found = self.player(piece.text)
-        if lesser and is_ordinary(word):  # "Gab", but not "bench" for a misspelt Benda.
-            named = found.match and not found.guessed and self.fame(found) >= FAMOUS
-            named = named and (spot.is_open or spot.is_sure)
-        elif lesser:
-            # A first name, a rare player misspelt, or somebody from outside the game.
-            known = found.match or found.ambiguous
-            named = len(word) > 3 and spot.is_open and (spot.is_sure or (known and spot.is_alone))
-            named = named and (known or stressed or spot.is_paired)
-        elif is_common(word):
-            likely = spot.is_sure or self.fame(found) >= KNOWN or (spot.is_alone and found.match)
-            named = (stressed and found.match) or (spot.is_open and likely)
+        if self.kind_of(word) >= Kind.INITIALS or word in self.index.reserved:
+            named = self.is_surname_here(word, self.player(piece.text), spot, stressed)
         else:
-            named = spot.is_open or stressed or (kind < Kind.ALIAS and self.fame(found) >= FAMOUS)
-        return replace(piece, player=found) if named else piece
+            possible = spot.is_open and not is_common(word)
+            named = possible and self.is_lesser_name_here(
+                word, self.player(piece.text), spot, stressed
+            )
+        return replace(piece, player=self.player(piece.text)) if named else piece
+
+    def is_surname_here(self, word: str, found: Found[Player], spot: Spot, stressed: bool) -> bool:
+        if not is_common(word):
+            famous = self.kind_of(word) < Kind.ALIAS and self.fame(found) >= FAMOUS
+            return spot.is_open or stressed or (famous and not spot.in_idiom)
+        listed = found.match is not None
+        likely = spot.is_sure or self.fame(found) >= KNOWN or (spot.is_alone and listed)
+        fits = spot.is_open and not spot.leads_elsewhere(self.index.names)
+        return (stressed and listed) or (fits and likely)
+
+    def is_lesser_name_here(
+        self, word: str, found: Found[Player], spot: Spot, stressed: bool
+    ) -> bool:
+        if is_ordinary(word):  # "Gab", but not "bench" for a misspelt Benda.
+            return bool(found.match) and not found.guessed and self.fame(found) >= FAMOUS
+        # A first name, a rare player misspelt, or somebody from outside the game.
+        known = bool(found.match) or found.ambiguous
+        placed = spot.is_sure or (known and spot.is_alone)
+        return len(word) > 3 and placed and (known or stressed or spot.is_paired)
 
     def joined_up(self, pieces: list[Piece]) -> list[Piece]:
         joined: list[Piece] = []
@@ -198,7 +221,8 @@ class Reader:
         """And not one that names somebody by itself, as "Bruno" does."""
         word = fold(token)
         given = word in self.index.first_names and not is_common(word)
-        match = self.player(token).match if given else None
+        found = find_player(self.snapshot, token) if given else Found[Player]()
+        match = None if found.completed else found.match
         return given and not (match and self.index.fame[match.id] >= KNOWN)
 
     def kind_of(self, word: str) -> float:
@@ -209,55 +233,3 @@ class Reader:
         if player is None:
             return 0
         return FAMOUS if player.id in self.owned_ids else self.index.fame[player.id]
-
-
-@dataclass(frozen=True)
-class Spot:
-    """A place in a sentence, judged by the words around it."""
-
-    words: list[str]
-    place: int
-
-    def at(self, offset: int) -> str:
-        place = self.place + offset
-        return self.words[place] if 0 <= place < len(self.words) else "."
-
-    @property
-    def before(self) -> str:
-        return self.at(-1)
-
-    @property
-    def is_open(self) -> bool:
-        fits_before = self.before in ordinary.BEFORE or not self.before.islower()
-        fits_after = self.at(1) in ordinary.AFTER or not self.at(1).islower()
-        counted = self.before[0].isdigit() and not self.is_paired  # "0.5 cash"
-        return fits_before and fits_after and not counted and not self.in_idiom
-
-    @property
-    def in_idiom(self) -> bool:
-        start = sum(len(word) + 1 for word in self.words[: self.place])
-        idioms = ordinary.IDIOMS.finditer(" ".join(self.words))
-        swapped = self.at(1) in ("to", "out") and PLAYER in (self.at(2), self.at(3))
-        return any(idiom.start() <= start < idiom.end() for idiom in idioms) and not swapped
-
-    @property
-    def is_paired(self) -> bool:
-        return self.before == PLAYER == self.at(1) or any(
-            self.at(side) in ordinary.JOINING and self.at(2 * side) == PLAYER for side in (-1, 1)
-        )
-
-    @property
-    def is_sure(self) -> bool:
-        cued = self.before in ordinary.BEFORE_SURELY or self.at(1) in ordinary.AFTER_SURELY
-        return cued or self.is_paired
-
-    @property
-    def is_alone(self) -> bool:
-        return sum(word[0].isalpha() for word in self.words) == 1
-
-    @property
-    def suits_a_club(self) -> bool:
-        """For "new", "sun" and "pool": against someone, or first in "pool fixtures"."""
-        against = {self.before, self.at(1)} & {"v", "vs", "against"} and self.is_open
-        leads = not self.before.islower() and self.at(1) in ("fixtures", "next", "def", "defence")
-        return bool(against or leads)

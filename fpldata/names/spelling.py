@@ -1,6 +1,7 @@
 """How typed words are compared: folded to plain letters, and forgiven their slips."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
@@ -26,6 +27,7 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", plain)
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The same for "Gibbs-White", "gibbs white" and "GIBBSWHITE"."""
     return "".join(words_of(text))

@@ -38,8 +38,14 @@ def lineup(question: Question) -> Iterator[Call]:
         # "Will Saka start?" is about Arsenal's eleven.
         unsure = len(question.owned) == 1 or bool(question.clubs)
         yield Call("pick_lineup", background=unsure or not ctx.squad_ready)
-    elif question.owned and ctx.squad_ready and "benched" in question.mentions.outline:
+    elif question.owned and (is_own_choice(question) or "benched" in question.mentions.outline):
         yield Call("pick_lineup", background=True)
+
+
+def is_own_choice(question: Question) -> bool:
+    """Between players who are all in the squad, the choice is likely whom to start."""
+    only_owned = len(question.owned) > 1 and not question.unowned
+    return only_owned and not question.about(Topic.CAPTAIN, *TRADING)
 
 
 def transfers(question: Question) -> Iterator[Call]:
@@ -53,7 +59,7 @@ def transfers(question: Question) -> Iterator[Call]:
         if question.about(*TRADING, Topic.FIRST_PERSON):
             shown = shown and len(bought) == 1
             yield from (check(question, [], [player], shown) for player in bought[:MAX_TARGETS])
-    elif question.about(Topic.SELLING, Topic.HOLDING):
+    elif question.about(Topic.SELLING, Topic.HOLDING) or len(question.players) == len(sold) == 1:
         shown = question.about(Topic.SELLING) and len(question.players) == 1
         for player in question.players[:MAX_TARGETS]:
             arguments = {"replacing": question.name_of(player), "limit": BACKGROUND_ROWS}

@@ -26,6 +26,7 @@ SELECTIVE = {
     "cheap",
 }
 SINCE = re.compile(r"\bsince ((?:last |the )?\w+(?: \d+)?)")
+NOT_A_SEARCH = (Topic.OWN, Topic.LINEUP, Topic.CAPTAIN, Topic.ANY_CLUBS)
 HOW_MANY = re.compile(r"\b(?:top|best) ([3-9]|1\d|2[0-5])\b(?![.,]\d)")
 
 
@@ -70,7 +71,7 @@ def ranking(question: Question) -> Iterator[Call]:
     if wanted.get("sort") == Measure.CLEAN_SHEETS and not looks_back(question):
         wanted["sort"] = Measure.EXPECTED_CLEAN_SHEETS.value
     own = question.about(Topic.OWN) and "position" not in wanted and question.ctx.squad_ready
-    aside = bool(question.names) or question.about(Topic.OWN, Topic.LINEUP, Topic.CAPTAIN)
+    aside = bool(question.names) or question.about(*NOT_A_SEARCH)
     aside = aside or bool(question.latest("draft_squad") and question.about(Topic.BUYING))
     arguments = (refined or {}) | wanted | given(own_squad=own, limit=aside and BACKGROUND_ROWS)
     yield Call("rank_players", with_defaults(arguments), background=aside and not own)
@@ -120,12 +121,18 @@ def clubs(question: Question) -> Iterator[Call]:
         yield Call("get_teams", {"names": names}, background=bool(aside))
     elif question.about(Topic.TABLE) and not question.about(Topic.OWN, Topic.LIVE):
         yield Call("get_teams")
+    elif question.about(Topic.ANY_CLUBS) and not question.about(Topic.FIXTURES, Topic.RIVALS):
+        yield Call("get_teams", background=True)
+        yield Call("get_fixtures", {"limit": TICKER_CLUBS}, background=True)
 
 
 def gameweek(question: Question) -> Iterator[Call]:
+    week = question.ctx.snapshot.current_gameweek(question.ctx.now)
     if question.about(Topic.DEADLINE):
         busy = question.names or question.about(Topic.CAPTAIN, Topic.LINEUP, Topic.BUYING)
         yield Call("get_gameweek", background=bool(busy))
+    elif week and question.about(Topic.AVERAGE) and not question.names:
+        yield Call("get_gameweek", {"gameweek": week.id}, background=True)
 
 
 def subjects(question: Question) -> Json:

@@ -5,7 +5,7 @@ from enum import Enum
 
 
 class Topic(Enum):
-    CAPTAIN = r"cap|capt\w*|capp\w+|armband|skipper|tc|vc|vice|\( (?:c|vc) \)"
+    CAPTAIN = r"cap|capt\w*|capp\w+|armband|skipper|tc|vc|vice|triple(?! up)|\( (?:c|vc) \)"
     LINEUP = r"bench|start|line ?up|xi|eleven|formation|bb|g2g|ready"
     RATING = r"rmt|rate|weak\w*"
     SQUAD = r"team|squad|fts?|free transfers?|bank|itb|chips?|value"
@@ -19,13 +19,18 @@ class Topic(Enum):
     RECORD = r"(?:vs?|against) (?:the )?CLUB"
     DEADLINE = r"deadline"
     TABLE = r"table|standings"
-    PRICES = r"ris(?:e|es|ers|ing)|dropping(?! PLAYER)|fall(?:s|ers|ing)?|price (?:ch|dr)\w+|priced|go early"
+    ANY_CLUBS = r"teams|clubs|sides|defences|attacks|relegat\w+"
+    AVERAGE = r"average"
+    PRICES = (
+        r"ris(?:e|es|ers|ing)|fall\w*|dropping(?! PLAYER)|going (?:up|down)|price (?:ch|dr)\w+"
+        r"|priced|go early"
+    )
     ROTATION = r"rotating|rotation pairs?|rotate"
     NEWS = r"news|injur\w+|flag\w*|changed|pressers?"
     LIVE = r"bonus|bps|baps|live|scores|did (?:PLAYER|CLUB)|comes? on"
     # Other managers and the user's score are FPL's to tell, so nothing can be had ahead.
     RIVALS = r"(?<!premier )leagues?|ml|h2h|rivals?|rank|arrow"
-    SEARCH = r"top|best|most|whos?|which|any\w*|diff\w*|players|picks|options|\w+est"
+    SEARCH = r"top|best|most|whos?|which|any\w*|diff\w*|punts?|players|picks|options|\w+est"
     FIRST_PERSON = r"i|im|ive|my|mine"
     OWN = r"my|mine"
     PRONOUN = r"he|hes|him|his|they|them|their|both|either"

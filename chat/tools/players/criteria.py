@@ -47,7 +47,7 @@ TERMS: list[tuple[str, Meaning]] = [
     (rf"{BELOW}{NUMBER}{MILLIONS}", lambda n: {"max_price": n}),
     (rf"£? ?(\d+\.\d|(?<=£)\d+|\d+(?= ?m\b)){MILLIONS}", lambda n: {"max_price": n}),
     (r"(\d+)", lambda n: {"limit": int(n)}),
-    (r"diffs?|differentials?", {"max_owned_pct": 10}),
+    (r"diffs?|differentials?|punts?", {"max_owned_pct": 10}),
     (r"(?:xg )?overperform\w*", {"sort": Measure.GOALS_MINUS_XG.value}),
     (r"(?:xg )?underperform\w*|due", {"sort": Measure.GOALS_MINUS_XG.value, "order": "lowest"}),
     (r"most sold|transferred out", {"sort": Measure.NET_TRANSFERS.value, "order": "lowest"}),
