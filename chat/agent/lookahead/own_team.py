@@ -90,8 +90,8 @@ def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
         return
     tools = {call.name for call in calls}
     personal = question.about(Topic.FIRST_PERSON, Topic.SQUAD) or "pick_lineup" in tools
-    mixed = question.owned and question.unowned
-    if not calls or ((personal or mixed) and not any(map(accounts_for_the_squad, calls))):
+    trading = (question.owned and question.unowned) if question.names else question.about(*TRADING)
+    if not calls or ((personal or trading) and not any(map(accounts_for_the_squad, calls))):
         asked = question.about(Topic.SQUAD) and question.about(Topic.FIRST_PERSON) and not calls
         yield Call("get_squad", background=not asked)
     continues = question.earlier and question.about(Topic.PRONOUN, Topic.FOLLOW_UP)
@@ -104,4 +104,4 @@ def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
 
 
 def accounts_for_the_squad(call: Call) -> bool:
-    return call.name == "rank_captains" or "sell" in call.arguments or "replacing" in call.arguments
+    return call.name == "rank_captains" or "sell" in call.arguments
