@@ -1,12 +1,13 @@
+import asyncio
 from typing import Any
 
 from django.conf import settings
 from django.urls import get_resolver
+from django.utils.module_loading import import_string
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
-from chat.api.mcp_transport import mcp_application
 from chat.page.cards import compile_templates
 from chat.routing import websocket_application
 
@@ -29,6 +30,12 @@ def routed(django_application: Any) -> ASGIApp:
             await django_application(scope, receive, send)
 
     return application
+
+
+async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
+    # MCP's library is a tenth of a process's memory, and most sites are never called this way.
+    door = await asyncio.to_thread(import_string, "chat.api.mcp_transport.mcp_application")
+    await door(scope, receive, send)
 
 
 def cross_origin(door: ASGIApp) -> ASGIApp:

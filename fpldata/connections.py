@@ -1,6 +1,7 @@
 """How code reaches Redis and Postgres, from a thread or from the event loop."""
 
 import asyncio
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -11,6 +12,8 @@ import redis
 import redis.asyncio
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
+from django.db import OperationalError
+from psycopg_pool import PoolTimeout
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,6 +27,7 @@ REDIS_OPTIONS: dict[str, Any] = {
 }
 
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
+_gave_up_at = 0.0
 
 
 def per_loop(build: Callable[[], R]) -> Callable[[], R]:
@@ -55,4 +59,18 @@ def in_thread(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:
     Channels' own wrapper shares one thread with every socket's dispatch, and a bare async ORM
     call keeps its connection for as long as its task lives.
     """
-    return DatabaseSyncToAsync(function, thread_sensitive=False, executor=_threads)
+
+    def attempt(asked_at: float, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        global _gave_up_at
+        # When one call gives up on Postgres, so do those queued behind it, not each in its turn.
+        if asked_at < _gave_up_at:
+            raise OperationalError("Postgres is not answering.")
+        try:
+            return function(*args, **kwargs)
+        except OperationalError as error:
+            if isinstance(error.__cause__, PoolTimeout):
+                _gave_up_at = time.monotonic()
+            raise
+
+    threaded = DatabaseSyncToAsync(attempt, thread_sensitive=False, executor=_threads)
+    return lambda *args, **kwargs: threaded(time.monotonic(), *args, **kwargs)

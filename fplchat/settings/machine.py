@@ -47,7 +47,15 @@ DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 5,
     **DATABASES["default"].get("OPTIONS", {}),
-    "pool": {"min_size": 1, "max_size": 12, "timeout": 5},
+    "pool": {
+        "min_size": 1,
+        "max_size": 12,
+        "timeout": 5,
+        # A pool's pauses double: between attempts to connect, and between connections found dead.
+        # So it starts afresh often, and keeps few spare.
+        "reconnect_timeout": 2,
+        "max_idle": 10,
+    },
 }
 
 FPL_API_BASE = (
