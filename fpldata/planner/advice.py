@@ -12,7 +12,7 @@ Solve = Callable[[Problem, float], Awaitable[Plan | None]]
 
 # Shares of the full work. Most of that goes on the proof, which a rival can do without.
 MAIN_WORK = 1.0
-SIDE_WORK = 0.3
+SIDE_WORK = 0.2
 ANY_PLAN = 0.0
 NEAR_TIE_POINTS = 0.5
 

@@ -13,8 +13,9 @@ import numpy as np
 from fpldata.game import Chip
 from fpldata.planner.effort import Effort
 from fpldata.planner.model import Model, Stage
-from fpldata.planner.pricing import Prices
+from fpldata.planner.pricing import Paths, Prices
 from fpldata.planner.program import Floats, Indices, Mask
+from fpldata.planner.relaxation import TOLERANCE, Relaxed
 from fpldata.planner.squads import Pool, Squads
 
 POOL_SIZE = 70
@@ -23,20 +24,49 @@ NEVER = -1e9
 MOST_REPAIRS = 4  # A whole new squad is the relaxation's own, rounded, with so many swaps.
 TRIED_PER_KEPT = 3
 
+Stop = Callable[[], bool]
+
+
+def guess_squads(
+    model: Model, top: Relaxed, width: int, effort: Effort, must_stop: Stop
+) -> Indices | None:
+    """The squad columns of the best plan that beams of this width find."""
+    real, *lent = (Beam(model, top, paths, effort) for paths in top.prices.paths)
+    held = real.search(width, model.market.owned, must_stop)
+    if held is None:
+        return None
+    for beam, stage in zip(lent, model.free_hits, strict=True):
+        before = [
+            squad
+            for squad, s in zip(held, model.chain[1:], strict=False)
+            if s.weeks[0] < stage.weeks[0]
+        ]
+        unsold = np.all([model.market.owned, *before], axis=0)
+        if (squads := beam.search(width, unsold, must_stop)) is None:
+            return None
+        held += squads
+    stages = model.chain[1:] + model.free_hits
+    return np.concatenate([s.squad[squad] for s, squad in zip(stages, held, strict=True)])
+
 
 class Beam:
-    def __init__(self, model: Model, solution: Floats, prices: Prices, effort: Effort) -> None:
-        self._model, self._solution, self._effort = model, solution, effort
-        self._paths, problem = prices.paths, model.problem
-        self._pool = Pool(model, promising_players(model, solution, prices))
-        self._wealth = problem.bank_tenths + sum(problem.selling_tenths.values())
-        self._chips = likely_chips(model, solution)
-        self._transfers = Transfers(model, prices)
+    """Along one run of squads: the real ones, or a Free Hit's alone."""
 
-    def search(self, width: int, must_stop: Callable[[], bool]) -> Indices | None:
-        """The squad columns of the best plan that it finds, Free Hits apart."""
-        chain, history = self._model.chain, [self._start()]
-        for step in range(1, len(chain)):
+    def __init__(self, model: Model, top: Relaxed, paths: Paths, effort: Effort) -> None:
+        self._model, self._solution, self._paths, self._effort = model, top.solution, paths, effort
+        self._lent = paths.chain is not model.chain
+        self._steps = range(0 if self._lent else 1, len(paths.chain))
+        self._pool = Pool(model, promising_players(model, top, paths.chain[self._steps.start :]))
+        self._wealth = model.problem.bank_tenths + sum(model.problem.selling_tenths.values())
+        self._chips = likely_chips(model, top.solution)
+        self._transfers = Transfers(model, top.prices)
+
+    def search(self, width: int, unsold: Mask, must_stop: Stop) -> list[Mask] | None:
+        """Who is in each squad. `unsold` are those who still sell for less than their price."""
+        if not self._steps:
+            return []
+        history = [self._start(unsold)]
+        for step in self._steps:
             tried = []
             for squads in self._options(history[-1], step, width):
                 if must_stop():
@@ -45,56 +75,65 @@ class Beam:
             history.append(self._best(Squads.joined(tried), step, width))
             if not len(history[-1]):
                 return None
-        row, columns = 0, []
-        for stage, squads in zip(chain[:0:-1], history[:0:-1], strict=True):
-            columns.append(stage.squad[self._pool.members[squads.players[row]]])
-            row = squads.origin[row]
-        return np.concatenate(columns)
+        return self._traced_back(history[1:])
 
-    def _start(self) -> Squads:
+    def _traced_back(self, history: list[Squads]) -> list[Mask]:
+        row, held = 0, np.zeros((len(history), len(self._model.market.ids)), bool)
+        for squad, squads in zip(held[::-1], history[::-1], strict=True):
+            squad[self._pool.members[squads.players[row]]] = True
+            row = squads.origin[row]
+        return list(held)
+
+    def _start(self, unsold: Mask) -> Squads:
         market, members = self._model.market, self._pool.members
-        players = self._pool.favourites(market.owned[members] * 1.0)[None]
-        selling = (market.prices - market.discounts)[members][players]
+        players = self._pool.favourites(market.owned[members].astype(float))[None]
+        selling = (market.prices - market.discounts * unsold)[members][players]
         free = np.array([self._model.problem.free_transfers])
         squads = Squads(players, selling, players < 0, free, np.zeros(1), np.zeros(1, np.intp))
-        self._transfers.wait(squads, range(self._model.chain[1].weeks[0]))
+        self._transfers.wait(squads, range(self._paths.chain[self._steps.start].weeks[0]))
         return squads
 
     def _options(self, before: Squads, step: int, width: int) -> Iterator[Squads]:
         """The squads after no move, then the likeliest after one, after two and so on."""
-        stage, transfers = self._model.chain[step], self._transfers
+        stage, transfers = self._paths.chain[step], self._transfers
         week, unlimited = stage.weeks[0], stage.buys is None
         squads = replace(before, moved=before.players < 0, origin=np.arange(len(before)))
+        prices = self._pool.prices
         if unlimited:
-            squads = self._redrawn(squads, stage)
+            squads, prices = self._redrawn(squads, stage)
         yield transfers.made(squads, week, 0)
         worths = self._ahead(step) + self._wished(stage)
         worths += self._paths.inside[step][self._pool.members].clip(-WISH_POINTS)
+        idle_money = self._paths.bank_gains[step]
         for count in range(1, 1 + (MOST_REPAIRS if unlimited else transfers.most(week))):
             if not len(squads):
                 return
-            scores, affordable = self._score_swaps(squads, worths, stage)
+            scores, spare = self._score_swaps(squads, worths, prices, stage)
             counted = 0 if unlimited else count
             stopping = transfers.outlook[week][squads.free, counted][:, None]
-            finished = np.where(affordable, scores + stopping, NEVER)
+            finished = np.where(spare < 0, NEVER, scores + stopping + idle_money * spare)
             yield transfers.made(
-                self._swapped(squads, finished, TRIED_PER_KEPT * width), week, counted
+                self._swapped(squads, finished, prices, TRIED_PER_KEPT * width), week, counted
             )
             going_on = stopping if unlimited else transfers.beyond(week, count)[squads.free, None]
-            squads = self._swapped(squads, scores + going_on, width)
+            squads = self._swapped(squads, scores + going_on, prices, width)
 
-    def _redrawn(self, squads: Squads, stage: Stage) -> Squads:
-        """Before a wildcard, squads differ only in their past and their free transfers."""
-        squads = squads[np.sort(np.unique(squads.free, return_index=True)[1])]
+    def _redrawn(self, squads: Squads, stage: Stage) -> tuple[Squads, Floats]:
+        """Before a wildcard, squads differ only in their past and their free transfers.
+
+        Also gives what each player costs, as one who is put back was never sold.
+        """
+        squads = squads[distinct(squads.free)]
         players = self._pool.favourites(self._solution[stage.squad][self._pool.members])
         selling = np.tile(self._pool.prices, (len(squads), 1))
-        if self._model.problem.selling_tenths:
-            np.put_along_axis(selling, squads.players, squads.selling, axis=1)
-        return replace(
-            squads, players=np.tile(players, (len(squads), 1)), selling=selling[:, players]
-        )
+        np.put_along_axis(selling, squads.players, squads.selling, axis=1)
+        drawn = np.tile(players, (len(squads), 1))
+        return replace(squads, players=drawn, selling=selling[:, players]), selling.max(axis=0)
 
-    def _score_swaps(self, squads: Squads, worths: Floats, stage: Stage) -> tuple[Floats, Mask]:
+    def _score_swaps(
+        self, squads: Squads, worths: Floats, prices: Floats, stage: Stage
+    ) -> tuple[Floats, Floats]:
+        """For each squad and swap, its promise and the money that it leaves."""
         pool, rows = self._pool, np.arange(len(squads))[:, None]
         self._effort.count_beam(len(squads) * len(pool.swap_places))
         held = worths[squads.players]
@@ -102,12 +141,12 @@ class Beam:
         offered = np.tile(worths, (len(squads), 1))
         offered[rows, squads.players] = NEVER
         spare = self._bank(squads) - self._model.program.lower[stage.bank]
-        affordable = (spare[:, None] + squads.selling)[:, pool.swap_places] >= pool.prices[
+        reach = (spare[:, None] + squads.selling)[:, pool.swap_places]
+        return without[:, pool.swap_places] + offered[:, pool.swap_players], reach - prices[
             pool.swap_players
         ]
-        return without[:, pool.swap_places] + offered[:, pool.swap_players], affordable
 
-    def _swapped(self, squads: Squads, scores: Floats, most: int) -> Squads:
+    def _swapped(self, squads: Squads, scores: Floats, prices: Floats, most: int) -> Squads:
         """The different squads that the best swaps make."""
         pool, flat = self._pool, scores.ravel()
         # Swaps in another order make the same squad, so take more than are wanted.
@@ -117,21 +156,23 @@ class Beam:
         change = pool.hashes[players] - pool.hashes[squads.players[rows, places]]
         kept = distinct(self._keys(squads)[rows] + change)[:most]
         swapped, at = squads[rows[kept]], (np.arange(len(kept)), places[kept])
-        swapped.players[at], swapped.selling[at] = players[kept], pool.prices[players[kept]]
+        swapped.players[at], swapped.selling[at] = players[kept], prices[players[kept]]
         swapped.moved[at] = True
         return swapped
 
     def _best(self, squads: Squads, step: int, width: int) -> Squads:
         """Of those that are legal, best first, as the next stage finds them."""
-        model, stage = self._model, self._model.chain[step]
+        model, stage = self._model, self._paths.chain[step]
         squads = squads[self._is_legal(squads, stage)]
         self._effort.count_beam(12 * len(squads) * len(stage.weeks))
-        interest = model.problem.values.million_in_bank / 10 * self._bank(squads)
+        interest = (
+            0 if self._lent else model.problem.values.million_in_bank / 10 * self._bank(squads)
+        )
         squads.value += self._wished(stage)[squads.players].sum(axis=1)
         for week in stage.weeks:
             lineup = self._pool.lineup_values(squads.players, week, self._chips.get(week))
             squads.value += model.weights[week] * (lineup + interest)
-        until = next((s.weeks[0] for s in model.chain[step + 1 :]), model.problem.horizon)
+        until = next((s.weeks[0] for s in self._paths.chain[step + 1 :]), model.problem.horizon)
         self._transfers.wait(squads, range(stage.weeks[0] + 1, until))
         promise = (
             self._ahead(step)[squads.players].sum(axis=1)
@@ -178,7 +219,7 @@ class Transfers:
         self.outlook = np.full(shape, NEVER)  # The gain, and the worth of what is left.
         self.worth = np.zeros((weeks + 1, states))  # Of holding so many as the week begins.
         self._move_prices = np.zeros(weeks)
-        for stage, fees in zip(model.chain[1:], prices.paths.fees[1:], strict=True):
+        for stage, fees in zip(model.chain[1:], prices.paths[0].fees[1:], strict=True):
             self._move_prices[stage.weeks[0]] = -np.max(fees)
         for week, options in reversed(list(enumerate(model.options))):
             at = week, options.frees, options.counts
@@ -207,10 +248,10 @@ class Transfers:
             squads.value, squads.free = waited.value, waited.free
 
 
-def promising_players(model: Model, solution: Floats, prices: Prices) -> Indices:
-    squads = np.array([stage.squad for stage in model.chain])
-    used = (solution[squads] > 1e-6).any(axis=0)
-    ranked = np.argsort(np.where(used, -1, prices.losses[squads[1:]].min(axis=0)), kind="stable")
+def promising_players(model: Model, top: Relaxed, stages: list[Stage]) -> Indices:
+    squads = np.array([stage.squad for stage in stages or model.chain])
+    used = model.market.owned | (top.solution[squads] > TOLERANCE).any(axis=0)
+    ranked = np.argsort(np.where(used, -1, top.prices.losses[squads].min(axis=0)), kind="stable")
     return ranked[: max(POOL_SIZE, used.sum())]
 
 

@@ -1,10 +1,9 @@
 """The search among plans that share their wildcard and Free Hit weeks."""
 
-from functools import cached_property
-
 import numpy as np
 
-from fpldata.planner.beam import Beam
+from fpldata.game import Chip
+from fpldata.planner.beam import guess_squads
 from fpldata.planner.branching import Best, Tree
 from fpldata.planner.effort import Effort
 from fpldata.planner.model import Model
@@ -12,20 +11,27 @@ from fpldata.planner.program import Indices, Mask
 from fpldata.planner.relaxation import TOLERANCE, Branch, Relaxation, Relaxed, likely_players
 from fpldata.planner.splits import Splitter
 
-WIDTHS = (40, 350, 1500)  # Of the beam, guess by guess.
+WIDTHS = (120, 450, 1500)  # Of the beam, guess by guess.
 LIKELY_LOSS = 0.1  # The simplex starts with the columns that lose less.
-NODES_TO_COMPLETE = 40
+NODES_TO_TRY = 20
 
 
 class Lane:
-    def __init__(self, model: Model, top: Relaxed, best: Best, effort: Effort) -> None:
-        self.model, self._top, self._best, self._effort = model, top, best, effort
-        self._root, self._splitter = Branch.whole(model.program), Splitter(model)
+    def __init__(
+        self, relaxation: Relaxation, root: Branch, top: Relaxed, best: Best, effort: Effort
+    ) -> None:
+        self.model, self._relaxation, self._root, self._top = (
+            relaxation.model,
+            relaxation,
+            root,
+            top,
+        )
+        self._best, self._effort, self._splitter = best, effort, Splitter(self.model)
         self._tree: Tree | None = None
         self._widths = iter(WIDTHS)
-        self._guessed: set[frozenset[int]] = set()
+        self._guessed: set[bytes] = set()
         if not self._splitter.choose(top.solution):
-            best.offer(top, model)
+            best.offer(top, self.model)
 
     @classmethod
     def opened(cls, model: Model, best: Best, effort: Effort) -> "Lane | None":
@@ -34,7 +40,25 @@ class Lane:
         root = Branch.whole(model.program)
         relaxation = Relaxation(model, root, likely_players(model)[model.players], effort)
         top = relaxation.solve(root, best.to_beat)
-        return cls(model, top, best, effort) if top else None
+        return cls(relaxation, root, top, best, effort) if top else None
+
+    def divided(self) -> "list[Lane] | None":
+        """With the Bench Boost in its likeliest week, and without. None if that is settled.
+
+        Spread over several weeks, the chip earns far more than it can, and misleads the beam.
+        """
+        weeks = [c for _, chip, c in self.model.chip_columns if chip == Chip.BENCH_BOOST]
+        unsettled = [
+            c for c in weeks if self._top.solution[c] > TOLERANCE and not self._root.required[c]
+        ]
+        if not unsettled or len(weeks) == 1:
+            return None
+        column = max(unsettled, key=lambda c: self._top.solution[c].sum())
+        halves = self._root.requiring(column), self._root.without(column)
+        tops = ((half, self._relaxation.solve(half, self._best.to_beat)) for half in halves)
+        return [
+            Lane(self._relaxation, half, top, self._best, self._effort) for half, top in tops if top
+        ]
 
     @property
     def bound(self) -> float:
@@ -45,47 +69,37 @@ class Lane:
         return self.bound <= self._best.to_beat
 
     def guess(self) -> None:
-        """Try the beam's squads. The model settles the rest: Free Hits, and the other chips."""
+        """Try the beam's squads, a wider beam's each time."""
         width = next(self._widths, None)
-        if width is None or len(self.model.chain) == 1:
+        if width is None or not self.model.chain[1:] + self.model.free_hits:
             return
-        columns = self._beam.search(width, self._must_stop)
-        if columns is None or (key := frozenset(columns.tolist())) in self._guessed:
-            return
-        self._guessed.add(key)
-        others = np.setdiff1d([stage.squad for stage in self.model.chain[1:]], columns)
-        if self._root.allowed[columns].all() and not self._root.required[others].any():
-            tree = self._plant(self._root.requiring(columns).without(others), columns)
-            tree.step()  # Even past the limit, or the beam's work would be lost.
-            self._grow(tree, NODES_TO_COMPLETE)
+        columns = guess_squads(self.model, self._top, width, self._effort, self._must_stop)
+        if columns is not None and columns.tobytes() not in self._guessed:
+            self._guessed.add(columns.tobytes())
+            self._try(columns)
 
     def prove(self, nodes: int) -> None:
         if self._tree is None:
-            self._tree = self._plant(self._root.narrowed(self._top.prices, self._best.value))
+            top, best = self._top, self._best
+            wanted = (top.prices.losses < LIKELY_LOSS) | (top.solution > TOLERANCE)
+            if best.model is self.model:
+                wanted |= best.solution > TOLERANCE
+            self._tree = self._plant(self._root.narrowed(top.prices, best.value), wanted)
         self._grow(self._tree, nodes)
 
-    @cached_property
-    def _beam(self) -> Beam:
-        return Beam(self.model, self._top.solution, self._top.prices, self._effort)
+    def _try(self, columns: Indices) -> None:
+        """The model checks these squads, and finds their best weeks for the other two chips."""
+        model, root = self.model, Branch.whole(self.model.program)
+        others = np.setdiff1d([stage.squad for stage in model.chain[1:] + model.free_hits], columns)
+        if root.allowed[columns].all() and not root.required[others].any():
+            wanted = np.isin(model.players, model.players[columns])
+            tree = self._plant(root.requiring(columns).without(others), wanted)
+            tree.step()  # Even past the limit, or the beam's work would be lost.
+            self._grow(tree, NODES_TO_TRY)
 
-    def _plant(self, root: Branch, squad_columns: Indices | None = None) -> Tree:
-        model, top = self.model, self._top
-        wanted = (top.prices.losses < LIKELY_LOSS) | (top.solution > TOLERANCE)
-        if squad_columns is not None:
-            wanted = np.isin(model.players, model.players[squad_columns]) | (
-                wanted & self._on_free_hit()
-            )
-        elif self._best.model is model:
-            wanted |= self._best.solution > TOLERANCE
-        return Tree(
-            Relaxation(model, root, wanted, self._effort), top.value, self._splitter, self._best
-        )
-
-    def _on_free_hit(self) -> Mask:
-        columns = np.zeros(len(self.model.players), bool)
-        for stage in self.model.free_hits:
-            columns[stage.squad] = columns[stage.roles] = True
-        return columns
+    def _plant(self, root: Branch, wanted: Mask) -> Tree:
+        relaxation = Relaxation(self.model, root, wanted, self._effort)
+        return Tree(relaxation, self._top.value, self._splitter, self._best)
 
     def _grow(self, tree: Tree, nodes: int) -> None:
         for _ in range(nodes):

@@ -19,13 +19,14 @@ class Paths:
     """Each player's best way along a run of squads. Lists run over the squads."""
 
     def __init__(self, chain: list[Stage], gains: Floats, required: Mask) -> None:
-        self._chain = chain
+        self.chain = chain
         self._roles = [[gains[week] for week in stage.roles] for stage in chain]
         self._best_roles = [[week.max(axis=0, initial=0) for week in ws] for ws in self._roles]
         self.inside = [
             gains[s.squad] + sum(b) for s, b in zip(chain, self._best_roles, strict=True)
         ]
         self._outside = [RULED_OUT * required[stage.squad] for stage in chain]
+        self.bank_gains = [gains[stage.bank] for stage in chain]  # Of a tenth left unspent.
         self.fees = [0 if stage.buys is None else gains[stage.buys] for stage in chain]
         # The most that he can earn afterwards, if he is in this squad and if he is not.
         self.ahead_in, self.ahead_out = (
@@ -45,7 +46,7 @@ class Paths:
 
     def fill_in(self, losses: Floats) -> None:
         held, out = np.full_like(self.merits, RULED_OUT), np.zeros_like(self.merits)
-        for step, stage in enumerate(self._chain):
+        for step, stage in enumerate(self.chain):
             bought = out + self.fees[step] + self.inside[step]
             out = np.maximum(held, out) + self._outside[step]
             held = np.maximum(held + self.inside[step], bought)
@@ -63,7 +64,7 @@ class Prices:
     bound: float
     losses: Floats  # By column.
     merits: Floats  # By player: what his best path earns.
-    paths: Paths  # Through the real squads.
+    paths: list[Paths]  # Through the real squads, then each Free Hit's.
 
 
 def price(model: Model, duals: Floats, allowed: Mask, required: Mask) -> Prices:
@@ -88,4 +89,4 @@ def price(model: Model, duals: Floats, allowed: Mask, required: Mask) -> Prices:
         each.fill_in(losses)
     merits = np.sum([each.merits for each in paths], axis=0)
     bound = program.offset + duals @ sides + shared_gain + merits.sum()
-    return Prices(bound, losses, merits, paths[0])
+    return Prices(bound, losses, merits, paths)

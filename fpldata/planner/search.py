@@ -15,7 +15,8 @@ from fpldata.planner.problem import Ending, Plan, Problem, Schedule
 from fpldata.planner.valuation import play_out
 from fpldata.rules.chips import TRANSFER_CHIPS
 
-NODES = 50  # For each lane in each round.
+GUESSERS = 3  # Lanes that guess again in each round.
+NODES = 50  # Of proof in each round.
 COMBINATIONS = 5  # Of several optional chips, opened in each round.
 
 
@@ -41,6 +42,7 @@ class Search:
         self._problem, self._effort, self.best = problem, effort, Best()
         self._market = Market(problem, contenders(problem))
         self._unopened = sorted(schedules(problem), key=len)
+        self._new: list[Lane] = []
         self._lanes: list[Lane] = []
         self._bounds: list[tuple[Schedule, float]] = []
 
@@ -49,15 +51,28 @@ class Search:
         fewest = min(map(len, self._unopened), default=0)
         self._open(sum(len(schedule) <= fewest + 1 for schedule in self._unopened))
         self._unopened.sort(key=self._promise, reverse=True)
-        while self._unopened or not all(lane.settled for lane in self._lanes):
+        while self._unopened or not all(lane.settled for lane in self._new + self._lanes):
             if self._must_stop():
                 return False
             self._open(COMBINATIONS)
-            for lane in self._unsettled():
-                lane.guess()
-            for lane in self._unsettled():
+            self._survey()
+            for lane in self._leaders(1):
                 lane.prove(NODES)
+            for lane in self._leaders(GUESSERS):
+                lane.guess()
         return True
+
+    def _survey(self) -> None:
+        """A first guess in each new lane that might still win, the most hopeful first."""
+        while self._new and not self._must_stop():
+            self._new.remove(lane := max(self._new, key=lambda lane: lane.bound))
+            if lane.settled:
+                continue
+            if (halves := lane.divided()) is not None:
+                self._new += halves
+                continue
+            lane.guess()
+            self._lanes.append(lane)
 
     def _open(self, most: int) -> None:
         for _ in range(min(most, len(self._unopened))):
@@ -66,7 +81,7 @@ class Search:
             model = Model(self._problem, self._market, schedule := self._unopened.pop(0))
             lane = Lane.opened(model, self.best, self._effort)
             self._bounds.append((schedule, lane.bound if lane else self.best.value))
-            self._lanes += filter(None, [lane])
+            self._new += filter(None, [lane])
 
     def _promise(self, schedule: Schedule) -> float:
         """As if chips did not affect each other: what each adds when it is played alone."""
@@ -75,8 +90,8 @@ class Search:
             bound - without for part, bound in self._bounds if part.items() <= schedule.items()
         )
 
-    def _unsettled(self) -> Iterator[Lane]:
-        for lane in sorted(self._lanes, key=lambda lane: -lane.bound):
+    def _leaders(self, most: int) -> Iterator[Lane]:
+        for lane in sorted(self._lanes, key=lambda lane: -lane.bound)[:most]:
             if not lane.settled and not self._must_stop():
                 yield lane
 

@@ -69,4 +69,5 @@ class Pool:
             for place, limits in enumerate(self._limits)
         )
         bench = np.hstack([keepers, np.sort(np.hstack(outfield))[:, 2::-1]])
-        return total - bench @ (1 - np.array(values.bench_weights))
+        total -= bench @ (1 - np.array(values.bench_weights))
+        return total
