@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from chat.views import assets, conversations, personal_data, runs, search
+from chat.views import assets, conversations, personal_data, runs, search, welcome
 
 conversation_patterns = [
     path("", conversations.show, name="conversation"),
@@ -20,6 +20,7 @@ run_patterns = [
 
 urlpatterns = [
     path("", conversations.new, name="new_conversation"),
+    path("welcome/deadline/", welcome.deadline_card, name="deadline_card"),
     path("chats/", conversations.older, name="older_conversations"),
     path("chats/<uuid:conversation_id>/", include(conversation_patterns)),
     path("runs/<uuid:run_id>/", include(run_patterns)),

@@ -51,7 +51,10 @@ class ToolContext:
 
     async def reload(self) -> None:
         """Called after a write too, so that the turn's later tools see it."""
-        self.notebook = await in_thread(read_notebook)(self.user, self.snapshot, self.now)
+        self.adopt(await in_thread(read_notebook)(self.user, self.snapshot, self.now))
+
+    def adopt(self, notebook: Notebook) -> None:
+        self.notebook = notebook
         self.owned_ids = self.notebook.owned_ids
         self.minutes_overrides = self.notebook.minutes
         vars(self).pop("forecast", None)

@@ -10,16 +10,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.requests import SignedInRequest, cleaned
-from accounts.team.notebook import read_notebook
 from chat.forms import ListingForm, SoughtTurnForm, StretchForm, TitleForm
 from chat.models import QUESTION_LENGTH, TITLE_LENGTH, AgentRunQuerySet, Conversation
 from chat.page.listing import listing_of
-from chat.page.starters import starters
 from chat.page.status import game_status
 from chat.page.turns import opening_stretches, runs_of, stretch_of
+from chat.page.welcome import welcome_for
 from chat.runs.stop import request_stop
 from chat.tools.commands import all_commands
-from fpldata.clock import game_now
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot, why_no_data
 
@@ -49,9 +47,7 @@ def chat_page(request: SignedInRequest, snapshot: Snapshot | None, **context: An
 def new(request: SignedInRequest) -> HttpResponse:
     if (snapshot := load_snapshot()) is None:
         return chat_page(request, None, trouble=why_no_data())
-    notebook = read_notebook(request.user, snapshot, game_now())
-    has_team = bool(notebook.linked or notebook.owned_ids)
-    return chat_page(request, snapshot, starters=starters(snapshot), has_team=has_team)
+    return chat_page(request, snapshot, welcome=welcome_for(request.user, snapshot))
 
 
 @require_safe

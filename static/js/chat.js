@@ -172,7 +172,7 @@ byId("composer").addEventListener("input", keep);
 function refreshLiveCards() {
   if (document.hidden) return;
   for (const card of document.querySelectorAll(".card[data-live]")) {
-    htmx.trigger(card, "refresh", {}, false);
+    if (card.offsetParent) htmx.trigger(card, "refresh", {}, false);
   }
 }
 setInterval(refreshLiveCards, LIVE_CARD_MS);

@@ -48,6 +48,7 @@ HERS = {
 # They show or change the asker's own things, whoever is named in the request.
 OWN = {
     "new_conversation": "GET",
+    "deadline_card": "GET",
     "older_conversations": "GET",
     "search": "GET",
     "account": "GET",

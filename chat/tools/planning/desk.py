@@ -1,7 +1,6 @@
 """What every planning tool starts from: a squad, its problem, and a way to solve it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from msgspec import structs
 
@@ -28,10 +27,15 @@ DEFAULT_HORIZON = 5
 class Desk:
     ctx: ToolContext
     team: Team
+    may_solve: bool = True  # If not, only a plan that is already solved will do.
 
     def __post_init__(self) -> None:
-        user = self.ctx.user
-        self._solver = Solver(f"user:{user.pk}", partial(throttle, user, "plans"))
+        self._solver = Solver(f"user:{self.ctx.user.pk}", self._charge)
+
+    async def _charge(self) -> None:
+        if not self.may_solve:
+            raise ToolError("Not planned yet. Ask for the plan.")
+        await throttle(self.ctx.user, "plans")
 
     @property
     def squad(self) -> Squad:

@@ -1,0 +1,34 @@
+"""What opens a new chat: the deadline card, if we know the user's team, and questions to ask."""
+
+from dataclasses import dataclass
+
+from accounts.models import User
+from accounts.team.notebook import read_notebook
+from chat.page.starters import Suggestion, starters
+from chat.tools.context import ToolContext
+from chat.tools.deadline.card import DeadlineCard, deadline_card
+from fpldata.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Welcome:
+    opens_with_card: bool
+    card: DeadlineCard | None  # None too while the squad is yet to come from FPL.
+    has_team: bool
+    needs_typing: bool  # The team is linked, but has had no deadline to make its picks public.
+    starters: list[Suggestion]
+
+
+def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
+    """From what we hold, so it waits for neither FPL nor the planner. The page fills those in."""
+    ctx = ToolContext(snapshot, user)
+    ctx.adopt(notebook := read_notebook(user, snapshot, ctx.now))
+    team = notebook.corrected(notebook.stored).team
+    season_on, has_squad = notebook.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
+    return Welcome(
+        opens_with_card=season_on and (has_squad or not notebook.is_current),
+        card=deadline_card(ctx, team) if season_on and has_squad else None,
+        has_team=has_squad or notebook.linked is not None,
+        needs_typing=season_on and not has_squad and notebook.linked is not None,
+        starters=starters(ctx, team),
+    )

@@ -1,0 +1,1 @@
+"""The deadline card: all that a manager must settle before the deadline, on one screen."""

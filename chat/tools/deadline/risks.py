@@ -1,0 +1,50 @@
+"""What could cost a manager points or money before the deadline."""
+
+from collections.abc import Iterator, Sequence
+
+from chat.tools.context import ToolContext
+from chat.tools.news.prices import Verdict, mover
+from chat.tools.pitch import flag_of
+from chat.tools.registry import Facts
+from fpldata.game import Player
+from fpldata.rules.transfers import Squad
+
+
+class Flagged(Facts):
+    name: str
+    flag: str
+    out: bool
+    news: str | None
+
+
+class PriceRisk(Facts):
+    name: str
+    tonight: Verdict
+    owned: bool
+    selling_price: float | None
+    selling_price_if_he_moves: float | None
+
+
+def flagged(players: Sequence[Player]) -> list[Flagged]:
+    """The most expensive first, as they are the ones who matter."""
+    return [
+        Flagged(name=player.name, flag=flag.label, out=flag.out, news=flag.news or None)
+        for player in sorted(players, key=lambda player: -player.price_tenths)
+        if (flag := flag_of(player))
+    ]
+
+
+def price_risks(ctx: ToolContext, squad: Squad, targets: Sequence[Player]) -> Iterator[PriceRisk]:
+    """A rise in someone whom the plan buys, or a fall in someone who is owned."""
+    owned = [ctx.snapshot.players[player_id] for player_id in squad.purchase_tenths]
+    for player in (*targets, *owned):
+        paid = squad.purchase_tenths.get(player.id)
+        row = mover(ctx, player, paid)
+        if row.verdict and ("fall" if paid else "rise") in row.verdict:
+            yield PriceRisk(
+                name=player.name,
+                tonight=row.verdict,
+                owned=paid is not None,
+                selling_price=row.selling_price,
+                selling_price_if_he_moves=row.selling_price_if_he_moves,
+            )
