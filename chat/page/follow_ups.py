@@ -61,6 +61,8 @@ def after(call: Call) -> Iterator[Suggestion]:
             if "hit" in first:
                 yield Suggestion("Plan it with no hits", "/plan_gameweek no hits")
             yield from (READY, PRICES)
+        case "rank_captains", {"among": "your squad"}:
+            yield from (BENCH, READY)
         case "analyze_team" | "pick_lineup", _ if own:
             yield from (PLAN, CAPTAIN, BENCH, DIFFERENTIALS)
         case "get_players", {"players": [{"name": name}]}:

@@ -53,7 +53,8 @@ def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
     if squad.unlimited:
         yield Suggestion("Draft my best 15", "/wildcard")
     if worries := [player for player in players if player.status != Status.AVAILABLE]:
-        name = unique_name(snapshot, max(worries, key=lambda player: player.price_tenths))
+        worst = max(worries, key=lambda p: p.price_tenths * (100 - (p.chance_of_playing or 0)))
+        name = unique_name(snapshot, worst)
         yield Suggestion(f"Should I sell {name}?", f"/plan_gameweek sell {name}")
     if any(expiring_chips(ctx, team)):
         yield Suggestion("When should I play my chips?", "/team")

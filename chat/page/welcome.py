@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+import structlog
+
 from accounts.models import User
 from accounts.team.notebook import read_notebook
 from chat.page.starters import Suggestion, starters
 from chat.tools.context import ToolContext
 from chat.tools.deadline.card import DeadlineCard, deadline_card
+from fpldata.managers.squad import Team
 from fpldata.snapshot import Snapshot
+
+log = structlog.get_logger(__name__)
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,17 @@ def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
     season_on, has_squad = notebook.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
     return Welcome(
         opens_with_card=season_on and (has_squad or not notebook.is_current),
-        card=deadline_card(ctx, team) if season_on and has_squad else None,
+        card=card_or_none(ctx, team) if season_on and has_squad else None,
         has_team=has_squad or notebook.linked is not None,
         needs_typing=season_on and not has_squad and notebook.linked is not None,
         starters=starters(ctx, team),
     )
+
+
+def card_or_none(ctx: ToolContext, team: Team) -> DeadlineCard | None:
+    """As in any other call of a tool, a crash costs its card and not the page."""
+    try:
+        return deadline_card(ctx, team)
+    except Exception:
+        log.exception("tool crashed", tool="get_deadline_card")
+        return None

@@ -10,7 +10,7 @@ from accounts.team.notebook import Corrected
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from fpldata.managers.reader import Reader
-from fpldata.managers.squad import MAX_ENTRY_ID, Team
+from fpldata.managers.squad import MAX_ENTRY_ID, Team, carried_to, fetch_team
 
 HOW_TO_LINK = (
     "No team is linked. Paste its id or any FPL link that holds it, such as the address of the"
@@ -45,6 +45,14 @@ async def own_squad(ctx: ToolContext, partial: bool = False) -> Team:
     team = (await own_team(ctx)).team
     require_players(ctx, team, partial)
     return team
+
+
+async def other_team(ctx: ToolContext, entry_id: int) -> Team:
+    """Another manager's, for the next deadline, as far as FPL shows it."""
+    team = await fetch_team(reader_for(ctx), entry_id)
+    if not team.squad.purchase_tenths:
+        raise ToolError(f"FPL hides this team's picks until the GW{team.squad.gameweek} deadline.")
+    return carried_to(ctx.snapshot, team, ctx.notebook.gameweek)
 
 
 def require_players(ctx: ToolContext, team: Team, partial: bool) -> None:

@@ -10,10 +10,10 @@ from accounts.team.statements import Bank, FreeTransfers, Statement
 from accounts.team.typed import MAX_SQUAD_LENGTH
 from chat.tools.context import ToolContext
 from chat.tools.naming import player_named
-from chat.tools.own import EntryId, own_team, reader_for, require_players
+from chat.tools.own import EntryId, other_team, own_team, require_players
 from chat.tools.registry import ToolError, tool
 from chat.tools.squad_facts import SquadFacts, squad_facts
-from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.managers.squad import Team
 
 MAX_UNPLACED = 6
 
@@ -37,10 +37,7 @@ async def get_squad(
         return squad_facts(ctx, team_of(ctx, selection), warnings=unplaced(ctx, selection))
     if entry is None or entry == ctx.entry_id:
         return await own_facts(ctx)
-    team = await fetch_team(reader_for(ctx), entry)
-    if not team.squad.purchase_tenths:
-        raise ToolError(f"FPL hides this team's picks until the GW{team.squad.gameweek} deadline.")
-    return squad_facts(ctx, carried_to(ctx.snapshot, team, ctx.notebook.gameweek))
+    return squad_facts(ctx, await other_team(ctx, entry))
 
 
 async def own_facts(ctx: ToolContext) -> SquadFacts:

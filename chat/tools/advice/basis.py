@@ -6,14 +6,14 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.own import own_squad, reader_for
+from chat.tools.own import other_team, own_squad
 from chat.tools.registry import Facts, ToolError
 from chat.tools.schedule import GameweekNumber, forecast_caveat, span
 from chat.tools.squad import SquadText, selected, team_of, unplaced
 from fpldata.advice.selection import Selector
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Position
-from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, covers
 from fpldata.rules.transfers import Squad
 
@@ -58,10 +58,7 @@ async def team_meant(
         return team_of(ctx, selection), unplaced(ctx, selection)
     if entry is None or entry == ctx.entry_id:
         return await own_squad(ctx, partial=True), []
-    team = await fetch_team(reader_for(ctx), entry)
-    if not team.squad.purchase_tenths:
-        raise ToolError(f"FPL hides this team's picks until the GW{team.squad.gameweek} deadline.")
-    return carried_to(ctx.snapshot, team, ctx.notebook.gameweek), []
+    return await other_team(ctx, entry), []
 
 
 def players_of(ctx: ToolContext, squad: Squad) -> list[Player]:

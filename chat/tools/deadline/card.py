@@ -30,7 +30,7 @@ class Armband(Facts):
 class Eleven(Facts):
     """After the move, if there is one."""
 
-    expected_points: float
+    expected_points_with_subs: float
     captain: Armband | None
     vice: Armband | None
     bench_order: list[str]
@@ -91,8 +91,8 @@ def deadline_card(
     snapshot, squad = ctx.snapshot, team.squad
     deadline = snapshot.gameweeks[squad.gameweek].deadline
     players, bought = players_of(ctx, squad), planned.bought if planned else []
-    unmoved = best_eleven(ctx, team)
-    lineup = best_eleven(ctx, planned.team) if planned and bought else unmoved
+    moved, unmoved = planned.team if planned else team, best_eleven(ctx, team)
+    lineup = best_eleven(ctx, moved) if bought else unmoved
     captain, otherwise = (each and each.captain and each.captain.name for each in (lineup, unmoved))
     return DeadlineCard(
         **dict(money_of(squad)),
@@ -105,7 +105,7 @@ def deadline_card(
         no_move_because=no_move_because,
         lineup=lineup,
         captain_without_the_move=otherwise if otherwise != captain else None,
-        flags=flagged(players + bought),
+        flags=flagged(players + bought, moved.squad.purchase_tenths),
         expiring_chips=next(expiring_chips(ctx, team), None),
         price_risks=list(price_risks(ctx, squad, bought)) or None,
         warnings=list(warnings_about(snapshot, team, players)) or None,
@@ -119,7 +119,7 @@ def best_eleven(ctx: ToolContext, team: Team) -> Eleven | None:
     spots = [spot for line in advice.card.lines for spot in line]
     picked = team.lineup
     return Eleven(
-        expected_points=advice.expected_points,
+        expected_points_with_subs=advice.expected_points_with_subs,
         captain=armband(ctx, advice, "C", picked and picked.captain_id),
         vice=armband(ctx, advice, "V", picked and picked.vice_id),
         bench_order=[pick.name for pick in advice.bench if not is_keeper(pick)],

@@ -1,6 +1,6 @@
 """What could cost a manager points or money before the deadline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from chat.tools.context import ToolContext
 from chat.tools.news.prices import Verdict, mover
@@ -25,11 +25,11 @@ class PriceRisk(Facts):
     selling_price_if_he_moves: float | None
 
 
-def flagged(players: Sequence[Player]) -> list[Flagged]:
-    """The most expensive first, as they are the ones who matter."""
+def flagged(players: Sequence[Player], kept_ids: Collection[int]) -> list[Flagged]:
+    """Those who matter most first: the dearest of those whom the move does not sell."""
     return [
         Flagged(name=player.name, flag=flag.label, out=flag.out, news=flag.news or None)
-        for player in sorted(players, key=lambda player: -player.price_tenths)
+        for player in sorted(players, key=lambda p: (p.id not in kept_ids, -p.price_tenths))
         if (flag := flag_of(player))
     ]
 

@@ -1,0 +1,81 @@
+"""The deadline card's move, the suggestions, and the page as a phone shows it."""
+
+from dataclasses import asdict
+
+import pytest
+from playwright.async_api import expect
+
+from chat.models import AgentRun, RunStatus
+from chat.page.follow_ups import follow_ups
+from chat.page.starters import starters
+from chat.tools.own import own_squad
+from fpldata.demo.people import DEMO_ENTRY_ID
+from tests.plugins.browser import last_turn, send
+from tests.plugins.forecast import projected
+
+
+@pytest.fixture
+async def turn(solver, demo, publish, manager, alice, monkeypatch):
+    monkeypatch.setattr("chat.tools.deadline.move.PATIENCE_SECONDS", 60)
+    snapshot, now = projected("demo")
+    return await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
+
+
+async def test_the_move_is_the_planners_and_the_lineup_is_the_one_after_it(turn):
+    card = await turn.facts("get_deadline_card")
+    plan = await turn.facts("plan_transfers")
+    assert card["move"]["verdict"] == plan["this_week"]
+    assert await turn.facts("get_deadline_card", wait_for_plan=False) == card
+
+    moves = plan["weeks"][0]["moves"]
+    sold, bought = ([move[side]["name"] for move in moves] for side in ("sell", "buy"))
+    await turn.facts("correct_squad", sold=sold, bought=bought)
+    after = await turn.facts("get_deadline_card", wait_for_plan=False)
+    assert (after["lineup"], after["bank"]) == (card["lineup"], card["move"]["bank_after"])
+
+
+async def test_starters_come_from_the_users_own_situation(turn):
+    assert [starter.text for starter in starters(turn.ctx, await own_squad(turn.ctx))] == [
+        "Should I sell Lindqvar?",
+        "When should I play my chips?",
+        "Am I ready for the GW18 blank?",
+        "Rate my team",
+    ]
+
+
+async def test_every_suggestion_works_without_a_model_and_leads_somewhere_new(turn):
+    waiting = [starter.command for starter in starters(turn.ctx, await own_squad(turn.ctx))]
+    waiting += ["/check Lindqvar to Appleford", "/player Okonedo", "/top mid", "/live"]
+    asked = set()
+    while waiting:
+        asked.add(typed := waiting.pop(0))
+        calls = await turn.command(typed)
+        assert [call.error for call in calls if call.error] == [], typed
+        run = AgentRun(status=RunStatus.DONE, trace=[asdict(call) for call in calls])
+        offered = [suggestion.command for suggestion in follow_ups(run)]
+        assert typed not in offered
+        waiting += [each for each in offered if each not in {*asked, *waiting}]
+    assert {"/ready", "/did Lindqvar to Appleford", "/league", "/prices Okonedo"} <= asked
+
+
+async def test_on_a_phone_the_move_fills_in_and_the_card_fits_one_screen(turn, alice, browser_of):
+    await turn.facts("get_deadline_card")
+    page = await browser_of(alice)
+    await page.goto("/")
+    await expect(page.get_by_role("button", name="Move Winter")).to_be_visible()
+    await expect(page.get_by_role("button", name="Made a move?")).to_be_in_viewport(ratio=1)
+    await page.get_by_role("button", name="Bench 1").click()
+    await expect(last_turn(page).locator(".pitch")).to_be_visible()
+    await expect(page.locator("#opening-card")).to_be_hidden()
+
+
+async def test_a_correction_is_a_card_whose_undo_works(turn, claude, alice, browser_of):
+    page = await browser_of(alice)
+    await page.goto("/")
+    claude.will_call("correct_squad", bank=0.7, free_transfers=4)
+    claude.will_say("Noted.")
+    await send(page, "i have 4 ft and 0.7 itb")
+    await last_turn(page).get_by_role("button", name="Undo").click()
+    await expect(last_turn(page).get_by_role("button", name="Redo")).to_be_visible()
+    await turn.ctx.reload()
+    assert (await turn.facts("get_squad"))["free_transfers"] == 2
