@@ -76,7 +76,8 @@ class Cache:
             async with self._lookups:
                 stored = await async_redis().get(wanted.key)
             if stored:
-                return self._remember(wanted.key, decoder(wanted.shape).decode(stored))
+                shape: Any = wanted.shape  # To mypy, a class is not hashable.
+                return self._remember(wanted.key, decoder(shape).decode(stored))
         return ours
 
     async def renew(self, wanted: Wanted[Page]) -> Copy[Page] | FplError:

@@ -18,6 +18,7 @@ from chat.tools.schedule import forecast_caveat, local_time
 from chat.tools.squad_facts import Money, basis_of, money_of, warnings_about
 from fpldata.game import Position
 from fpldata.managers.squad import Team
+from fpldata.rules.lineups import Lineup
 
 
 class Armband(Facts):
@@ -117,11 +118,11 @@ def best_eleven(ctx: ToolContext, team: Team) -> Eleven | None:
         return None
     advice = lineup_advice(ctx, team, team.squad.gameweek)
     spots = [spot for line in advice.card.lines for spot in line]
-    picked = team.lineup
+    picked = team.lineup or Lineup(starters=(), bench=())
     return Eleven(
         expected_points_with_subs=advice.expected_points_with_subs,
-        captain=armband(ctx, advice, "C", picked and picked.captain_id),
-        vice=armband(ctx, advice, "V", picked and picked.vice_id),
+        captain=armband(ctx, advice, "C", picked.captain_id),
+        vice=armband(ctx, advice, "V", picked.vice_id),
         bench_order=[pick.name for pick in advice.bench if not is_keeper(pick)],
         bench_keeper=next((pick.name for pick in advice.bench if is_keeper(pick)), None),
         start=[spot.name for spot in spots if spot.mark] or None,
