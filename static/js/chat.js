@@ -9,7 +9,7 @@ const LIVE_CARD_MS = 20_000;
 
 const byId = (id) => document.getElementById(id);
 const conversation = () => byId("heading").dataset.conversation ?? null;
-const liveTurn = () => document.querySelector("#turns > [data-status=live]");
+const liveTurn = () => (scroll.lastTurn()?.dataset.status === "live" ? scroll.lastTurn() : null);
 const basis = () => byId("status").dataset.basis; // Empty until there is FPL data.
 const shelf = () => `unsent:${byId("socket").dataset.user}:${conversation()}`;
 

@@ -3,6 +3,8 @@
 const NEAR_PX = 32;
 
 const thread = document.getElementById("thread");
+const turns = document.getElementById("turns");
+const sending = document.getElementById("sending");
 const jump = document.getElementById("jump");
 let following = !location.hash;
 let lastTop = 0;
@@ -16,18 +18,19 @@ function noticeReader() {
   if (top < lastTop - 1 && bottom() - top > 1) following = false;
   else if (top > lastTop && isAtBottom()) following = true;
   lastTop = top;
-  jump.hidden = isAtBottom() || !thread.querySelector("[data-run]");
+  jump.hidden = isAtBottom() || !lastTurn();
 }
 
 // Cards are read from their top, so until there are words the question stays in sight.
 function restingPlace() {
-  const turn = thread.querySelector("#sending:not([hidden])") ?? lastTurn();
+  const turn = sending.hidden ? lastTurn() : sending;
   if (!turn) return 0;
   const hasWords = turn.querySelector(".answer > *, .notice.warn");
   return hasWords ? bottom() : Math.min(bottom(), turn.offsetTop - 16);
 }
 
-export const lastTurn = () => document.querySelector("#turns > .turn:last-child");
+// No selector here or in a frame's path may walk the thread, which grows without limit.
+export const lastTurn = () => turns.lastElementChild;
 
 export function keepUp() {
   noticeReader();
