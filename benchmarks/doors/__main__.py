@@ -1,0 +1,143 @@
+"""Every tool through JSON and MCP, and every command through the page, JSON, AG-UI and MCP.
+
+python -m benchmarks.doors [--seed N] [--only NAME...]
+"""
+
+import time
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from statistics import median
+from typing import Any
+
+import httpx
+from websockets.sync.client import connect
+
+from benchmarks.doors.client import Client
+from benchmarks.doors.inputs import BEFORE, LINK, Names, command_inputs, tool_inputs
+from benchmarks.pages import stored
+from benchmarks.product import Site, percentile, print_table, site
+from tests.fakes.claude import Claude, Script
+
+Door = Callable[[Client, str, Any], bool]
+
+TOOL_DOORS = {"JSON": Client.json_tool, "MCP": Client.mcp_tool}
+COMMAND_DOORS = {
+    "Page": Client.page,
+    "JSON": Client.json_chat,
+    "AG-UI": Client.agui,
+    "MCP": Client.mcp_prompt,
+}
+SIZES = ("usual", "ten times")
+TOOL_REPEATS, COMMAND_REPEATS = 20, 3
+TARGET_MS = 15
+
+
+class Bench:
+    def __init__(self, running: Site, client: Client) -> None:
+        self.client, self.web = client, running.up.child("serve")
+        self.all_ms: dict[str, list[float]] = defaultdict(list)
+        self.cpu_ms: dict[str, float] = defaultdict(float)
+
+    def once(self, door: Door, name: str, given: object) -> tuple[float, float, bool]:
+        """Its time, the web process's CPU time to the clock's tick, and whether it worked."""
+        if name in BEFORE:
+            self.client.result(*BEFORE[name])
+        cpu, started = sum(self.web.cpu_times()[:2]), time.perf_counter()
+        worked = door(self.client, name, given)
+        seconds = time.perf_counter() - started
+        return seconds * 1000, (sum(self.web.cpu_times()[:2]) - cpu) * 1000, worked
+
+    def times(self, total: str, door: Door, name: str, given: object, repeats: int) -> list[float]:
+        """Empty if it was refused, which is quick and proves nothing."""
+        ms, cpu_ms, worked = zip(
+            *(self.once(door, name, given) for _ in range(repeats)), strict=True
+        )
+        if not all(worked):
+            return []
+        self.all_ms[total] += ms
+        self.cpu_ms[total] += sum(cpu_ms)
+        return list(ms)
+
+    def rows(
+        self, kind: str, name: str, inputs: tuple[Any, ...], doors: dict[str, Door], repeats: int
+    ) -> Iterator[list[object]]:
+        for size, given in zip(SIZES, inputs, strict=False):
+            self.times("Baseline: /health", Client.health, "", None, 5)
+            # The first call solves a plan or reads FPL, and later ones find the outcome kept.
+            first, _, _ = self.once(next(iter(doors.values())), name, given)
+            times = [
+                self.times(f"{kind}, {size}, {label}", door, name, given, repeats)
+                for label, door in doors.items()
+            ]
+            cells = [f"{median(ms):.1f}" if ms else "refused" for ms in times]
+            yield [name, size, f"{first:.0f}", *cells]
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Take back whatever the last tool recorded."""
+        self.client.result(*LINK)
+        ids = [each["id"] for each in self.client.result("get_squad", {}).get("corrections", ())]
+        if ids:
+            self.client.result("undo_corrections", {"ids": ids})
+
+    def totals(self) -> Iterator[list[object]]:
+        for total, ms in sorted(self.all_ms.items()):
+            figures = (median(ms), percentile(ms, 0.95), self.cpu_ms[total] / len(ms))
+            target = f"p95 under {TARGET_MS}" if total.startswith("Tools, usual") else ""
+            yield [total, len(ms), *(f"{figure:.1f}" for figure in figures), target]
+
+
+@contextmanager
+def client_of(running: Site, email: str = "manager@example.com") -> Iterator[Client]:
+    bearer = {"Authorization": f"Bearer {running.token(email)}"}
+    cookie = {"Cookie": f"sessionid={stored(running, f'session_of({email!r})')}"}
+    address = f"{running.url.replace('http', 'ws')}/ws/chat/"
+    with (
+        httpx.Client(base_url=running.url, headers=bearer, timeout=60) as http,
+        connect(address, origin=running.url, additional_headers=cookie, proxy=None) as socket,
+    ):
+        yield Client(http, socket)
+
+
+def draw_names(client: Client, seed: int) -> Names:
+    squad = client.result(*LINK) and client.result("get_squad", {})["players"]
+    rankings = [{"position": position, "limit": 25} for position in ("GKP", "DEF", "MID", "FWD")]
+    others = [row for each in rankings for row in client.result("rank_players", each)["players"]]
+    return Names.draw(squad, others, client.result("get_teams", {})["teams"], seed)
+
+
+def measure(bench: Bench, seed: int, only: list[str] | None) -> None:
+    names = draw_names(bench.client, seed)
+    for kind, listed, inputs, default, doors, repeats in [
+        ("Tools", "tools", tool_inputs(names), {}, TOOL_DOORS, TOOL_REPEATS),
+        ("Commands", "prompts", command_inputs(names), "", COMMAND_DOORS, COMMAND_REPEATS),
+    ]:
+        offered = [each["name"] for each in bench.client.rpc(f"{listed}/list")[listed]]
+        rows = [
+            row
+            for name in offered
+            if not only or name in only
+            for row in bench.rows(kind, name, inputs.get(name, (default,)), doors, repeats)
+        ]
+        print_table([f"{kind}, median ms", "Input", "First call", *doors], rows)
+        print()
+    header = ["All together, ms", "Calls", "Median", "p95", "Web process's CPU", "Target"]
+    print_table(header, list(bench.totals()))
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="Draws other players and clubs.")
+    parser.add_argument("--only", nargs="+", help="The names of some tools or commands.")
+    options = parser.parse_args()
+    with closing(Claude()) as claude:
+        claude.otherwise = lambda request: Script("A scripted answer.")
+        model = {"ANTHROPIC_API_KEY": "scripted", "ANTHROPIC_BASE_URL": claude.url}
+        with site(**model) as running, client_of(running) as client:
+            measure(Bench(running, client), options.seed, options.only)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""One user at every door. Each method waits for the whole reply, and says whether it worked."""
+
+import json
+import re
+from uuid import uuid4
+
+import httpx
+from websockets.sync.client import ClientConnection
+
+from benchmarks.doors.inputs import Json
+
+ENDED = re.compile(r'data-status="(?!live)')
+MCP_HEADERS = {"Accept": "application/json, text/event-stream"}
+
+
+class Client:
+    def __init__(self, http: httpx.Client, socket: ClientConnection) -> None:
+        self.http, self.socket = http, socket
+
+    def result(self, name: str, arguments: Json) -> Json:
+        return self.http.post(f"/api/tools/{name}", json=arguments).raise_for_status().json()
+
+    def rpc(self, method: str, **params: object) -> Json:
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return self.http.post("/mcp", json=request, headers=MCP_HEADERS).json().get("result", {})
+
+    def health(self, name: str, given: object) -> bool:
+        return self.http.get("/health").is_success
+
+    def json_tool(self, name: str, arguments: Json) -> bool:
+        return self.http.post(f"/api/tools/{name}", json=arguments).is_success
+
+    def mcp_tool(self, name: str, arguments: Json) -> bool:
+        return "structuredContent" in self.rpc("tools/call", name=name, arguments=arguments)
+
+    def page(self, name: str, text: str) -> bool:
+        question = {"action": "ask", "question": f"/{name} {text}", "key": uuid4().hex}
+        self.socket.send(json.dumps(question))
+        frames = [self.socket.recv(60)]
+        while not ENDED.search(frames[-1]):
+            frames.append(self.socket.recv(60))
+        return any('class="card"' in frame for frame in frames)
+
+    def json_chat(self, name: str, text: str) -> bool:
+        calls = self.http.post("/api/chat", json={"question": f"/{name} {text}"}).json()[
+            "tool_calls"
+        ]
+        return any("data_age" in call["result"] for call in calls)
+
+    def agui(self, name: str, text: str) -> bool:
+        messages = [{"role": "user", "content": f"/{name} {text}"}]
+        body = {"threadId": uuid4().hex, "runId": uuid4().hex, "messages": messages}
+        return "data_age" in self.http.post("/agent/run", json=body).text
+
+    def mcp_prompt(self, name: str, text: str) -> bool:
+        return "data_age" in str(self.rpc("prompts/get", name=name, arguments={"text": text}))
