@@ -10,6 +10,7 @@ from fpldata.rules.substitutions import appeared
 from fpldata.snapshot import Snapshot, grouped
 
 WARM_UP = timedelta(hours=2)
+CLOCK_SLACK_MINUTES = 2
 BONUS_FROM_MINUTE = 20  # Until then nearly everyone is tied.
 
 
@@ -25,7 +26,7 @@ class Tally(Record, frozen=True, kw_only=True):
     bonus: int = 0
     provisional_bonus: int = 0  # The part of it that FPL has yet to confirm.
     matches: tuple[Match, ...] = ()
-    unfinished: tuple[Fixture, ...] = ()  # In play, or still to come.
+    unfinished: tuple[Fixture, ...] = ()  # Those in which he can still score.
     known: bool = True  # False when we lack the figures of a match that is over.
 
     @property
@@ -48,6 +49,7 @@ class Scoreboard:
         self.fixtures = snapshot.gameweek_fixtures(gameweek)
         rows = {fixture.id: snapshot.fixture_matches(fixture.id) for fixture in self.fixtures}
         self.bonus = {fixture_id: match_bonus(own) for fixture_id, own in rows.items()}
+        self.minute = {i: max((m.minutes for m in own), default=0) for i, own in rows.items()}
         self._matches = grouped((m for own in rows.values() for m in own), lambda m: m.player_id)
         self._tallies: dict[int, Tally] = {}
 
@@ -60,13 +62,12 @@ class Scoreboard:
         return Stage.PROVISIONAL if any(f.started for f in self.fixtures) else Stage.NOT_STARTED
 
     @property
-    def is_done(self) -> bool:
-        return all(map(self.is_over, self.fixtures))
+    def unfinished(self) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if not self.is_over(fixture)]
 
     def is_moving(self, now: datetime) -> bool:
         """Whether a match is on, or about to be."""
-        kickoffs = (f.kickoff for f in self.fixtures if f.kickoff and not self.is_over(f))
-        return any(kickoff - WARM_UP <= now for kickoff in kickoffs)
+        return any(f.kickoff and f.kickoff - WARM_UP <= now for f in self.unfinished)
 
     # While FPL processes a gameweek, its fixtures' flags can fall back.
 
@@ -97,13 +98,21 @@ class Scoreboard:
         unrecorded = any(not self.snapshot.fixture_matches(fixture.id) for fixture in over)
         gap = len(matches) < len(over) and player_id in self.snapshot.season.history_gaps
         open_ = (m for m in matches if not self.is_confirmed(self.snapshot.fixtures[m.fixture_id]))
+        done = {f.id for f in over} | {m.fixture_id for m in matches if self._has_gone_off(m)}
         return Tally(
             points=sum(map(self.points, matches)),
             bonus=sum(map(self.bonus_in, matches)),
             provisional_bonus=sum(map(self.bonus_in, open_)),
             matches=matches,
-            unfinished=tuple(fixture for fixture in fixtures if fixture not in over),
+            unfinished=tuple(fixture for fixture in fixtures if fixture.id not in done),
             known=not (unrecorded or gap),
+        )
+
+    def _has_gone_off(self, match: Match) -> bool:
+        """FPL does not say so, but a starter's minutes stop while the others' run on."""
+        behind = self.minute[match.fixture_id] - match.minutes > CLOCK_SLACK_MINUTES
+        return bool(
+            match.red_cards or (match.starts and match.minutes and behind and not match.estimated)
         )
 
 

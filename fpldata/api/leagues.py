@@ -47,6 +47,10 @@ class Member(Record, frozen=True, kw_only=True):
     points_for: int = 0
 
     @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    @property
     def team(self) -> str:
         return plain_name(self.raw_team or "")
 

@@ -59,7 +59,7 @@ async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
         places = [place for place in places if place.sheet or not place.member.entry_id]
     if roll.league.head_to_head:
         pairings = await fetch_pairings(reader, roll.league.id, board.week.id)
-        return head_to_head(places, pairings, board)
+        return head_to_head(roll.league, places, pairings, board)
     if official:
         return Table(places=[as_official(place) for place in places], duels=[])
     return Table(places=classic(places, board.week.id > roll.league.first_gameweek), duels=[])
@@ -90,7 +90,9 @@ def classic(places: Sequence[Place], has_last_week: bool) -> list[Place]:
     )
 
 
-def head_to_head(places: Sequence[Place], pairings: list[Pairing], board: Scoreboard) -> Table:
+def head_to_head(
+    league: League, places: Sequence[Place], pairings: list[Pairing], board: Scoreboard
+) -> Table:
     """Matches that FPL has not decided count as they stand."""
     by_id = {
         place.member.entry_id: replace(as_official(place), tiebreak=place.member.points_for)
@@ -100,11 +102,17 @@ def head_to_head(places: Sequence[Place], pairings: list[Pairing], board: Scoreb
     for pairing in (p for p in pairings if {p.first_id, p.second_id} <= by_id.keys()):
         first = contender(by_id[pairing.first_id], pairing.first_points, board)
         second = contender(by_id[pairing.second_id], pairing.second_points, board)
-        if not (pairing.decided or pairing.is_knockout) and any(f.started for f in board.fixtures):
+        if is_pending(league, pairing, first.member) and any(f.started for f in board.fixtures):
             first, second = credited(first, second), credited(second, first)
         by_id |= {pairing.first_id: first, pairing.second_id: second}
         duels.append(Duel(first=first, second=second))
     return Table(places=in_order(list(by_id.values())), duels=duels)
+
+
+def is_pending(league: League, pairing: Pairing, member: Member) -> bool:
+    """The table and the matches are cached apart, so either can be first to show a result."""
+    in_table = member.played > pairing.gameweek - league.first_gameweek
+    return not (in_table or pairing.decided or pairing.is_knockout)
 
 
 def contender(place: Place, official_points: int, board: Scoreboard) -> Place:
@@ -122,7 +130,7 @@ def credited(place: Place, opponent: Place) -> Place:
         place,
         total=place.total + earned,
         tiebreak=place.tiebreak + (place.points or 0),
-        last_rank=member.rank if member.won + member.drawn + member.lost else None,
+        last_rank=member.rank if member.played else None,
         member=replace(
             member,
             won=member.won + (margin > 0),

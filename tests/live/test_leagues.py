@@ -109,7 +109,13 @@ async def test_head_to_head_matches_count_as_they_stand(saturday):
             assert by_name(facts["rows"])[side["name"]]["total"] == before[side["name"]] + earned
 
 
-async def test_a_decided_head_to_head_week_is_not_counted_twice(friday):
+@pytest.mark.parametrize("matches_lag", [False, True])
+async def test_a_decided_head_to_head_week_is_not_counted_twice(friday, fpl, matches_lag):
+    def undecided(page):
+        for match in page["results"]:
+            match.update(entry_1_win=0, entry_2_win=0, entry_1_draw=0)
+
+    fpl.edits = {"leagues-h2h-matches": undecided} if matches_lag else {}
     official = published("leagues-h2h/13/standings/", BEFORE_DEADLINE)["standings"]["results"]
 
     rows = (await friday.facts("get_league", league="five a side"))["rows"]

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from chat.tools.registry import ToolError
 from fpldata.demo.calendar import BEFORE_DEADLINE, IN_PLAY, NEXT_GAMEWEEK, deadline
@@ -115,6 +116,13 @@ async def test_while_fpl_updates_we_show_last_week_and_say_how_old_it_is(friday,
     assert facts["gameweek"] == held["gameweek"] == 16
     assert "managers' data is under 1 min old" in facts["note"]
     assert "FPL has not given GW17's picks yet, so this is GW16." in facts["note"]
+
+
+@pytest.mark.parametrize("tool", ["get_points", "get_live", "get_league", "get_rival"])
+async def test_a_live_card_says_when_its_matches_have_stopped_updating(saturday, tool):
+    saturday.ctx.snapshot = saturday.ctx.snapshot.confirmed_at(timezone.now() - timedelta(days=2))
+
+    assert "match data is 2 d" in await saturday.card(tool)
 
 
 async def test_with_nothing_held_the_answer_is_that_fpl_is_updating(friday, fpl):

@@ -150,3 +150,12 @@ async def test_at_every_recorded_moment_each_command_answers_or_explains(
     for typed in ("/live", "/live matches", "/rank", "/league", "/rival", "/prices", "/news"):
         [call] = await box.command(typed)
         assert call.fault == "refused" or card_html(call).strip(), call
+
+
+async def test_a_player_who_was_taken_off_is_not_called_playing(recording):
+    facts = await recording("2025-26-gw19-in-play").facts("get_live", players=["saka", "raya"])
+
+    assert [(p["minutes"], p["state"]) for p in facts["players"]] == [
+        (82, "played"),
+        (90, "playing"),
+    ]

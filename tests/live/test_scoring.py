@@ -104,6 +104,20 @@ def test_nobody_comes_on_until_the_starters_match_is_over_but_his_cover_is_known
     assert cover_for(board, sheet, KEEPER) == SUB_KEEPER
 
 
+def test_whoever_has_gone_off_or_been_sent_off_is_no_longer_left_to_score():
+    rows = {
+        1: {"starts": 1, "minutes": 60},
+        2: {"red_cards": 1},
+        3: {"starts": 1, "minutes": 74},
+        4: {"minutes": 10},
+    }
+
+    sheet = score_picks(board_of(rows, over=False, minutes=75), picks_of())
+
+    assert sheet.left_ids == list(range(3, 12))
+    assert sheet.fielded.substitutes == {}
+
+
 def test_a_substitute_who_has_yet_to_play_keeps_his_turn():
     sheet = score_picks(board_of({MIDFIELDER: ABSENT}, later=[SUB_MIDFIELDER]), picks_of())
 

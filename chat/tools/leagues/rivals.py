@@ -15,7 +15,7 @@ from chat.tools.leagues.finding import (
     roll_named,
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
 from chat.tools.own import entry_or_own, own_team, reader_for
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, ToolError, tool
@@ -123,7 +123,7 @@ async def get_rival(
         shared=names_of(ctx.snapshot, sorted(mine & theirs)),
         note=joined(
             reading_caveat(reader, latest),
-            provisional_caveat(board),
+            match_caveat(ctx, board),
             f"Any moves that they have made since the GW{latest} deadline are hidden.",
         ),
         card=Drawing(live=board.is_moving(ctx.now)),
@@ -202,7 +202,7 @@ def add_squad(
         side.chips_left = chips_left(ctx.snapshot.rules, squad.chips_played, squad.gameweek)
         side.card.chips_left = [CHIP_NAMES[chip] for chip in side.chips_left]
         side.free_transfers, side.bank = squad.free_transfers, squad.bank_tenths / 10
-    return set(team.squad.purchase_tenths if team and board.is_done else sheet.tallies)
+    return set(team.squad.purchase_tenths if team and not board.unfinished else sheet.tallies)
 
 
 def edges(ctx: ToolContext, board: Scoreboard, sheet: Sheet, ids: set[int]) -> list[Edge]:
@@ -210,7 +210,7 @@ def edges(ctx: ToolContext, board: Scoreboard, sheet: Sheet, ids: set[int]) -> l
     players.sort(key=lambda player: (place_on_pitch(player), -player.price_tenths, player.id))
     rows = [Edge(**row_fields(ctx, player) | {"in_your_squad": None}) for player in players]
     for row, player in zip(rows, players, strict=True):
-        if not board.is_done and (tally := board.tally(player.id)).known:
+        if board.unfinished and (tally := board.tally(player.id)).known:
             row.points, row.state = tally.points, state_of(tally)
             row.multiplier = sheet.fielded.multipliers[player.id]
         elif weeks := ctx.forecast.gameweeks:

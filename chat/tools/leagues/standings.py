@@ -9,7 +9,7 @@ from chat.tools.context import ToolContext
 from chat.tools.leagues.finding import Joined, Typed, leagues_of_user, roll_named
 from chat.tools.leagues.ownership import Owned, Recap, most_owned, recap
 from chat.tools.leagues.rows import Match, Row, matches, member_row, place_row
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat
+from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
 from chat.tools.own import reader_for
 from chat.tools.registry import Facts, ToolError, tool
 from chat.tools.schedule import GameweekNumber, joined
@@ -81,7 +81,7 @@ async def get_league(
         board = begun_board(ctx, gameweek or await latest_gameweek(reader, roll))
         table = await fetch_table(reader, roll, board)
         await add_table(ctx, reader, result, board, table, page)
-        remarks = table_caveat(reader, roll, board, table)
+        remarks = table_caveat(ctx, reader, roll, board, table)
     shown = None if gameweek else result.gameweek
     result.note = joined(reading_caveat(reader, shown), coverage(roll, own_leagues), remarks)
     if page.stop < result.managers:
@@ -138,13 +138,15 @@ async def add_table(
     result.card.has_transfers = any(row.net_transfers for row in result.rows)
 
 
-def table_caveat(reader: Reader, roll: Roll, board: Scoreboard, table: Table) -> str | None:
+def table_caveat(
+    ctx: ToolContext, reader: Reader, roll: Roll, board: Scoreboard, table: Table
+) -> str | None:
     read = {place.member.entry_id for place in table.places if place.sheet}
     unread = sum(1 for m in roll.members if m.entry_id and m.rank and m.entry_id not in read)
     is_past = board.week.id != reader.lifetimes.gameweek
     fate = "are left out" if is_past else "have FPL's own figures, which may lag"
     return joined(
-        provisional_caveat(board),
+        match_caveat(ctx, board),
         f"Managers with no picks to read ({unread}) {fate}." if unread else None,
         "The matches are that gameweek's; the table is today's."
         if is_past and roll.league.head_to_head

@@ -2,7 +2,7 @@
 
 from chat.tools.context import ToolContext
 from chat.tools.live.scorers import Scorer, defcon_short, name_of, scorer_fields
-from chat.tools.live.weeks import begun_board
+from chat.tools.live.weeks import begun_board, lag_caveat
 from chat.tools.naming import clubs_named
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import GameweekNumber, joined, kickoff_time, pairing
@@ -88,6 +88,7 @@ def get_live(
         players=[follow(board, player) for player in followed] or None,
         matches=[game(ctx, board, fixture, CHASERS if chosen else 0) for fixture in fixtures],
         note=joined(
+            lag_caveat(ctx, board),
             None if fixtures else f"No match in GW{board.week.id}.",
             "We lack players' figures for some of these matches." if lacking else None,
             "BPS and actions are split between a double's matches by estimate."
@@ -116,7 +117,7 @@ def game(ctx: ToolContext, board: Scoreboard, fixture: Fixture, chasers: int) ->
     if not fixture.started:
         return Game(match=label, state=kickoff_time(ctx, fixture))
     rows, bonus = by_bps(board, fixture.id), board.bonus[fixture.id]
-    minute = max([fixture.minutes, *(row.minutes for row in rows)])
+    minute = max(fixture.minutes, board.minute[fixture.id])
     leaders = [row for row in rows if row.player_id in bonus]
     leaders += [row for row in rows if row.player_id not in bonus][:chasers]
     return Game(

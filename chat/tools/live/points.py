@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from chat.tools.context import ToolContext
 from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
-from chat.tools.live.weeks import begun_board, provisional_caveat, reading_caveat, require_begun
+from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat, require_begun
 from chat.tools.own import EntryId, entry_or_own, reader_for
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import Facts, ToolError, tool
@@ -129,7 +129,7 @@ async def get_points(
         players=list(players.values()),
         note=joined(
             reading_caveat(reader, None if gameweek else board.week.id),
-            provisional_caveat(board) if sheet.computed else OFFICIAL,
+            match_caveat(ctx, board) if sheet.computed else OFFICIAL,
         ),
         card=Drawing(
             live=board.is_moving(ctx.now),

@@ -1,6 +1,7 @@
 """Which gameweek a live answer is about, and what must be said of its figures."""
 
 import re
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -11,6 +12,8 @@ from chat.tools.schedule import gameweek_numbered, joined, local_time
 from fpldata.managers.reader import Reader
 from fpldata.scoreboard import Scoreboard, Stage, scoreboard
 
+LAG_LIMIT = timedelta(minutes=10)
+PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."
 GAMEWEEK = re.compile(r"\b(?:gw|gameweek)\s*(\d{1,3})\b", re.IGNORECASE)
 
 
@@ -35,9 +38,16 @@ def require_begun(ctx: ToolContext, gameweek: int | None = None) -> int:
     return week.id
 
 
-def provisional_caveat(board: Scoreboard) -> str | None:
-    if board.stage in (Stage.IN_PLAY, Stage.PROVISIONAL):
-        return "Provisional: bonus and substitutions are counted as they stand, and can change."
+def match_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
+    provisional = board.stage in (Stage.IN_PLAY, Stage.PROVISIONAL)
+    return joined(lag_caveat(ctx, board), PROVISIONAL if provisional else None)
+
+
+def lag_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
+    """An age that is harmless on a Thursday misleads under the word "live"."""
+    age = timezone.now() - ctx.snapshot.season.fetched_at
+    if age > LAG_LIMIT and any(f.kickoff and f.kickoff <= ctx.now for f in board.unfinished):
+        return f"FPL's match data is {describe_span(age)} old."
     return None
 
 
