@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from chat.markdown import render_checked, render_unfinished
 from chat.models import AgentRun, AgentRunQuerySet, Conversation
 from chat.page.cards import render_card
+from chat.page.follow_ups import follow_ups
 
 TURNS_PER_PAGE = 10
 
@@ -28,7 +29,7 @@ def render_turn(run: AgentRun, cards: list[SafeString] | None = None) -> SafeStr
     if cards is None:
         cards = [render_card(run, place, call) for place, call in enumerate(run.calls)]
     context = {"run": run, "cards": cards, "answer": render_answer(run)}
-    context["unchecked"] = unchecked_figures(run)
+    context |= {"unchecked": unchecked_figures(run), "follow_ups": follow_ups(run)}
     return render_to_string("chat/_turn.html", context)
 
 
