@@ -2,7 +2,7 @@
 
 import argparse
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import median
 
 import benchmarks.setup  # noqa: F401
@@ -13,6 +13,7 @@ from django.conf import settings
 from benchmarks.look_ahead.cases import load
 from benchmarks.look_ahead.chats import Outcome, outcomes
 from benchmarks.product import percentile, print_table
+from chat.agent.claude import connections
 from chat.tools.registry import all_tools
 from fplchat.local.database import migrate_if_needed, servers
 from tests.fakes.claude import Claude
@@ -27,40 +28,29 @@ async def measure(names: list[str]) -> dict[str, list[Outcome]]:
     for name in names:
         for _ in ("warming the snapshot's indexes", "measuring"):
             measured[name] = [outcome async for outcome in outcomes(load(name), claude)]
+    await connections().aclose()
     claude.close()
     return measured
 
 
-def share(chosen: list[bool]) -> str:
-    return f"{sum(chosen)} of {len(chosen)}"
+def share(chosen: Iterable[bool]) -> str:
+    marks = list(chosen)
+    return f"{sum(marks)} of {len(marks)}"
 
 
-def rows(name: str, done: list[Outcome]) -> Iterator[tuple[str, ...]]:
+def rows(done: list[Outcome]) -> Iterator[tuple[str, str, str]]:
     core = [outcome for outcome in done if outcome.case.core]
     local = [outcome for outcome in core if not outcome.case.then]
-    rest = [outcome for outcome in done if outcome.case.then]
+    later = [set(outcome.case.then) for outcome in done if outcome.case.then]
     times = [outcome.milliseconds for outcome in done]
-    yield name, "One model call", "over half", share([o.one_call for o in done])
-    yield (
-        name,
-        "…about named players, clubs, the captaincy or the squad",
-        "all",
-        share([o.one_call for o in core]),
-    )
-    yield name, "…and needing no write, FPL or solver", "all", share([o.one_call for o in local])
-    yield (
-        name,
-        "Otherwise, the tools for one round exist",
-        "all",
-        share([set(o.case.then) <= all_tools().keys() for o in rest]),
-    )
-    yield name, "Median tokens added", "under 1,500", f"{median(o.tokens for o in done):.0f}"
-    yield (
-        name,
-        "Time, median and p95",
-        "under 50 ms",
-        f"{median(times):.1f}, {percentile(times, 0.95):.1f} ms",
-    )
+    yield "One model call", "over half", share(o.one_call for o in done)
+    yield "…about names, the captaincy or the squad", "all", share(o.one_call for o in core)
+    yield "…of which need no write, FPL or solver", "all", share(o.one_call for o in local)
+    yield "One more round has the tools", "all", share(t <= all_tools().keys() for t in later)
+    yield "Baseline: one call with no look-ahead", "", share(o.case.needs_no_look_up for o in done)
+    yield "Median tokens added", "under 1,500", f"{median(o.tokens for o in done):.0f}"
+    yield "Median time", "under 50 ms", f"{median(times):.1f} ms"
+    yield "p95 time", "under 50 ms", f"{percentile(times, 0.95):.1f} ms"
 
 
 def describe(outcome: Outcome) -> str:
@@ -83,7 +73,7 @@ def main() -> None:
         measured = asyncio.run(measure(options.sets))
     if options.each:
         print(*(describe(outcome) for done in measured.values() for outcome in done), sep="\n")
-    table = [row for name, done in measured.items() for row in rows(name, done)]
+    table = [(name, *row) for name, done in measured.items() for row in rows(done)]
     print_table(("Questions", "Measure", "Target", "Measured"), table)
 
 

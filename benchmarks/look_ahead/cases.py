@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from chat.agent.prompt import INSTRUCTIONS
 from tests.needs import shared_path
 
 LOOKUP = re.compile(r"<lookup>(\w+)\((.*?)\) = (.*?)</lookup>")
@@ -20,6 +21,11 @@ class Case:
     needs: list[str] = field(default_factory=list)
     then: list[str] = field(default_factory=list)
     owns: list[str] = field(default_factory=list)
+
+    @property
+    def needs_no_look_up(self) -> bool:
+        said = (need.removeprefix("says: ") for need in self.needs)
+        return not self.then and all(text in f"{INSTRUCTIONS} Next deadline: GW" for text in said)
 
 
 @dataclass(frozen=True)

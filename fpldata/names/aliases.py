@@ -36,7 +36,8 @@ WELL_KNOWN = """
     aguero, alvarez, antony, awb, bale, bellingham, benzema, bernardo, bowen, darwin, de bruyne,
     diaz, ederson, firmino, gordon, hazard, henry, jorginho, jota, kane, kante, kdb, lukaku, mahrez,
     mane, mbappe, messi, mitrovic, neymar, pedri, pogba, ronaldo, rooney, salah, sancho, sane, son,
-    sterling, suarez, taa, toney, trent, vardy, vini, walker, yamal, zaha
+    sterling, suarez, taa, toney, trent, vardy, vini, walker, yamal, zaha,
+    anthony gordon, bernardo silva, harry kane, kyle walker, luis diaz
 """
 
 # A ground is here if it holds a player's name.

@@ -145,8 +145,10 @@ class Reader:
         found = self.player(token)
         if self.stands_alone(word, found):
             return Piece(token, player=found)
-        club = find_club(self.snapshot, token) if len(word) > 4 and self.guesses_left > 0 else None
-        return Piece(token, club=club if club and club.match else None)
+        if len(word) > 4 and self.guesses_left > 0:
+            club = find_club(self.snapshot, token)
+            return Piece(token, club=club if club.match else None)
+        return Piece(token)
 
     def stands_alone(self, word: str, found: Found[Player]) -> bool:
         """Whether a word that is in no dictionary is a name wherever it comes."""

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from fpldata.names import find_player, mentions
 from fpldata.names.mentions import mentions_in
 from tests.plugins.demo import demo_snapshot
+from tests.plugins.recordings import recorded
 
 
 def named(snapshot, text, owned_ids=()):
@@ -62,9 +63,8 @@ def test_names_are_spotted_in_a_sentence(season, text, names):
     assert named(season, text) == names
 
 
-def test_an_absent_players_first_name_is_not_one_of_the_users_own(season):
-    owned = {find_player(season, "Harry Wilson").match.id}
-    assert named(season, "thoughts on harry kane", owned) == ["harry kane"]
+def test_an_absent_players_first_name_is_not_taken_for_somebody_else():
+    assert named(recorded()[0], "thoughts on harry kane") == ["harry kane"]
 
 
 def test_a_wall_of_nonsense_gets_few_guesses_and_keeps_its_real_names(season, monkeypatch):
