@@ -2,26 +2,32 @@
 
 import argparse
 import json
-import time
 from pathlib import Path
 
-from benchmarks.planner.instances import read_problem, write_plan
-from fpldata.planner.effort import Effort, full_work
-from fpldata.planner.search import solve
+from benchmarks.planner.baseline import solve_plainly
+from benchmarks.planner.timing import read_instance, timed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.planner", description=__doc__)
     parser.add_argument("instances", metavar="INSTANCE", type=Path, nargs="+")
     parser.add_argument("--out", metavar="DIR", type=Path, required=True)
+    parser.add_argument("--baseline", metavar="SECONDS", type=float, help="Run the plain MILP too.")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     for path in options.instances:
-        instance = json.loads(path.read_text(encoding="utf-8"))
-        started = time.perf_counter()
-        plan = solve(problem := read_problem(instance), Effort(full_work(problem)))
-        result = {"plan": write_plan(plan), "seconds": time.perf_counter() - started}
-        (options.out / f"{instance['name']}.json").write_text(json.dumps(result))
+        if not path.is_file():
+            parser.error(f"There is no file {path}.")
+        instance = read_instance(path)
+        solved = timed(instance)
+        result = vars(solved)
+        line = f"{instance['name']}: {solved.value:.3f}, {solved.seconds:.2f} s, {solved.ending}"
+        if options.baseline:
+            plain = solve_plainly(instance, options.baseline)
+            result = result | {"baseline": vars(plain)}
+            line += f"; plain MILP {plain.against(solved.value)}"
+        (options.out / f"{Path(instance['name']).name}.json").write_text(json.dumps(result))
+        print(line)
 
 
 if __name__ == "__main__":

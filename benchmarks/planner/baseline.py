@@ -3,7 +3,9 @@
 It shares no code with the planner, so it also serves as the tests' oracle.
 """
 
+import time
 from collections import defaultdict
+from dataclasses import dataclass
 
 import highspy
 
@@ -14,8 +16,19 @@ FEWEST_STARTING = {1: 1, 2: 3, 3: 2, 4: 1}
 CHIPS = ("wildcard", "freehit", "bboost", "3xc")
 
 
-def solve_plainly(instance: Json, seconds: float) -> tuple[float | None, bool]:
-    """The best value found in the time, and whether the search was complete."""
+@dataclass(frozen=True)
+class Plain:
+    value: float | None  # The best found in the time.
+    complete: bool
+    seconds: float  # With building the model, which the time limit does not count.
+
+    def against(self, best: float) -> str:
+        found = "no plan" if self.value is None else f"{max(0.0, best - self.value):.3f} short"
+        return f"{found}, {self.seconds:.1f} s{'' if self.complete else ', cut off'}"
+
+
+def solve_plainly(instance: Json, seconds: float) -> Plain:
+    started = time.perf_counter()
     milp = PlainMilp(instance)
     highs = milp.highs
     for option, value in {"threads": 1, "time_limit": float(seconds), "mip_rel_gap": 0.0}.items():
@@ -23,7 +36,8 @@ def solve_plainly(instance: Json, seconds: float) -> tuple[float | None, bool]:
     highs.maximize(highs.qsum(milp.terms))
     found = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
     complete = highs.getModelStatus() != highspy.HighsModelStatus.kTimeLimit
-    return highs.getObjectiveValue() if found else None, complete
+    value = highs.getObjectiveValue() if found else None
+    return Plain(value, complete, time.perf_counter() - started)
 
 
 class PlainMilp:

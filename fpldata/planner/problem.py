@@ -30,6 +30,10 @@ class ChipOption(Record, frozen=True, kw_only=True):
     active: bool = False  # Already played for the coming deadline, so even doing nothing has it.
     worth: float = 0.0  # The points that it would bring if it were kept for later.
 
+    def forced_in(self, week: int) -> "ChipOption":
+        """With no worth, as keeping it is no longer a choice."""
+        return ChipOption(chip=self.chip, weeks=(week,), forced=True)
+
 
 class Quota(Record, frozen=True, kw_only=True):
     """How many of some players a squad holds."""

@@ -1,18 +1,67 @@
+import json
+import random
+import runpy
+import subprocess
+import sys
+import time
+
 import pytest
 
 from benchmarks.planner.baseline import solve_plainly
 from benchmarks.planner.instances import read_problem
-from benchmarks.planner.invented import invent
+from benchmarks.planner.invented import invent, player
 from fpldata.planner.effort import Effort
+from fpldata.planner.market import contenders
 from fpldata.planner.problem import Ending
 from fpldata.planner.search import solve
+from tests.needs import shared_path
+from tests.planner.hard import hard_problem
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_plan_is_worth_what_a_plain_milp_proves_best(seed):
     instance = invent(seed)
-    best, complete = solve_plainly(instance, seconds=600)
+    plain = solve_plainly(instance, seconds=600)
     plan = solve(read_problem(instance), Effort(work=60, seconds=600))
-    assert complete
+    assert plain.complete
     assert plan.ending == Ending.PROVEN
-    assert plan.value == pytest.approx(best, abs=1e-3)
+    assert plan.value == pytest.approx(plain.value, abs=1e-3)
+
+
+def test_the_same_work_gives_the_same_plan_however_slow_the_machine():
+    def dawdle():
+        time.sleep(0.001)
+        return False
+
+    quick = solve(hard_problem(), Effort(work=0.3, seconds=600))
+    assert quick.ending == Ending.WORK_LIMIT
+    assert solve(hard_problem(), Effort(work=0.3, seconds=600, is_unwanted=dawdle)) == quick
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_dropping_outdone_players_loses_nothing(seed, monkeypatch):
+    problem = crowded(seed)
+    plan = solve(problem, Effort(work=60, seconds=600))
+    assert len(contenders(problem)) < 0.8 * len(problem.candidates)
+    monkeypatch.setattr("fpldata.planner.search.contenders", lambda problem: problem.candidates)
+    assert solve(problem, Effort(work=60, seconds=600)).value == pytest.approx(plan.value, abs=1e-3)
+
+
+def crowded(seed):
+    instance, dice = invent(seed), random.Random(seed)
+    more = [player(dice, i, 1 + i % 4, i % 19, instance["horizon"]) for i in range(100, 500)]
+    for each in more[::2]:
+        each["points"] = [0.0] * instance["horizon"]
+    return read_problem(instance | {"players": instance["players"] + more})
+
+
+def test_the_command_writes_a_plan_that_the_outside_checker_values_at_the_best_known(tmp_path):
+    path = shared_path("planner/fh_h3.json")
+    instance = json.loads(path.read_text())
+    subprocess.run(
+        [sys.executable, "-m", "benchmarks.planner", path, "--out", tmp_path], check=True
+    )
+    written = json.loads((tmp_path / "fh_h3.json").read_text())
+    plan_value = runpy.run_path(str(shared_path("tools/check_plan.py")))["plan_value"]
+    assert plan_value(instance, written["plan"]) == pytest.approx(instance["best_known"]["value"])
+    assert written["seconds"] > 0

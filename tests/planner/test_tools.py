@@ -63,8 +63,9 @@ async def test_a_plan_gives_each_week_its_gain_and_its_rivals(box):
     spent = sum(m["buy"]["price"] - m["sell"]["selling_price"] for m in first["moves"])
     assert (first["free_transfers"], first["bank"]) == (2, pytest.approx(0.7 - spent))
     assert [week["gameweek"] for week in plan["weeks"]] == [17, 18, 19]
-    gain = plan["expected_points"] - plan["points_doing_nothing"]
-    assert plan["gain_over_doing_nothing"] == pytest.approx(gain, abs=0.11)
+    for rival in plan["alternatives"]:
+        lead = plan["gain_over_doing_nothing"] - rival["gain_over_doing_nothing"]
+        assert 0 <= lead == pytest.approx(rival["behind_best"], abs=0.15)
     assert "Roll: no transfer" in [plan["this_week"], *(a["name"] for a in plan["alternatives"])]
     assert plan["near_tie"] == (plan["alternatives"][0]["behind_best"] < 0.5)
 
@@ -175,7 +176,7 @@ async def test_an_idea_with_a_hit_is_weighed_against_rolling_and_waiting(box):
         < options["yours, a week later"]["ahead_of_rolling"]
         < 0
     )
-    assert options["yours"]["gain_with_no_later_moves"] < -4
+    assert options["yours"]["points_gained_with_no_later_moves"] < -4
     assert options["roll"]["free_transfers_next_week"] == 2
     assert result["options"][0]["behind_best"] == 0
 
@@ -269,3 +270,14 @@ async def test_stop_cancels_the_wait_for_a_plan(box, alice, answered):
             break
     await request_stop(run)
     assert (await finished(run)).status == "stopped"
+
+
+async def test_a_real_squad_is_told_of_its_free_hit_before_it_takes_hits_for_a_blank(
+    replay, manager, alice
+):
+    replay()
+    box = await manager(*projected(), alice)
+    plan = await box.facts("plan_transfers", entry=1001, horizon=2)
+    assert any("/plan_gameweek free hit GW34" in warning for warning in plan["warnings"])
+    with_chip = await box.facts("plan_transfers", entry=1001, horizon=2, chips=[{"chip": "fh"}])
+    assert [week.get("chip") for week in with_chip["weeks"]] == [None, "freehit"]

@@ -77,8 +77,9 @@ async def time_chip(ctx: ToolContext, chip: ChipName, horizon: Horizon = 8) -> C
 async def try_week(
     desk: Desk, problem: Problem, option: ChipOption, week: int, plain: Plan
 ) -> ChipWeek | None:
-    forced = replace(option, weeks=(week,), forced=True, worth=0.0)
-    plan = await desk.solve(replace(problem, chips=(*problem.chips, forced)), WORK_A_WEEK)
+    plan = await desk.solve(
+        replace(problem, chips=(*problem.chips, option.forced_in(week))), WORK_A_WEEK
+    )
     return chip_week(desk.ctx, plan.weeks[week], plan.value - plain.value) if plan else None
 
 

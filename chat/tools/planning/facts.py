@@ -14,7 +14,7 @@ from chat.tools.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
 from fpldata.planner.advice import NEAR_TIE_POINTS, Advice
 from fpldata.planner.problem import Ending, Plan, Problem, Week
-from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_obstacle
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_breaches
@@ -68,7 +68,7 @@ class Option(Facts):
     hit: int | None
     bank: float
     gain_over_doing_nothing: float | None
-    behind_best: float  # By the planner's whole measure, not by expected points alone.
+    behind_best: float
     near_tie: bool | None
 
 
@@ -77,7 +77,6 @@ class PlanFacts(Facts):
     gameweeks: str
     this_week: str
     expected_points: float
-    points_doing_nothing: float | None
     gain_over_doing_nothing: float | None
     near_tie: bool
     alternatives: list[Option]
@@ -105,7 +104,6 @@ def plan_facts(
         gameweeks=span_of(best),
         this_week=headline(ctx, best.weeks[0]),
         expected_points=round(best.points, 1),
-        points_doing_nothing=idle and round(idle.points, 1),
         gain_over_doing_nothing=gain(best, idle),
         near_tie=any(other.near_tie for other in others),
         alternatives=others,
@@ -123,7 +121,8 @@ def span_of(plan: Plan) -> str:
 
 
 def gain(plan: Plan, idle: Plan | None) -> float | None:
-    return rounded(plan.points - idle.points) if idle else None
+    """By the measure that ranks plans, so that a greater gain is always a better plan."""
+    return rounded(plan.value - idle.value) if idle else None
 
 
 def rounded(points: float) -> float:
@@ -235,6 +234,7 @@ def warnings(desk: Desk, plan: Plan, week: int) -> Iterator[str]:
         yield f"FPL is updating or down. The squad is as it gave it {age} ago."
     if plan.ending == Ending.TIME_LIMIT:
         yield ENDINGS[plan.ending]
+    yield from uncovered_blanks(desk, plan)
     owned = [snapshot.players[id_] for id_ in desk.squad.purchase_tenths]
     for breach in club_breaches(snapshot.rules, owned):
         club, limit = snapshot.clubs[breach.club_id or 0].name, snapshot.rules.club_limit
@@ -243,6 +243,22 @@ def warnings(desk: Desk, plan: Plan, week: int) -> Iterator[str]:
         if player.status != Status.AVAILABLE:
             news = (player.news or player.status.value).rstrip(".")
             yield f"{player.name}: {news}. {fate_of(player, *plan.weeks[week:])}"
+
+
+def uncovered_blanks(desk: Desk, plan: Plan) -> Iterator[str]:
+    """Hits for a blank gameweek look wise only until one thinks of the Free Hit."""
+    snapshot, squad = desk.ctx.snapshot, desk.squad
+    if any(week.chip in TRANSFER_CHIPS for week in plan.weeks) or squad.first_week:
+        return
+    clubs = [snapshot.players[id_].club_id for id_ in squad.purchase_tenths]
+    for gameweek in (week.gameweek for week in plan.weeks):
+        idle = sum(not snapshot.club_fixtures_in(club_id, gameweek) for club_id in clubs)
+        held = not chip_obstacle(snapshot.rules, squad.chips_played, Chip.FREE_HIT, gameweek)
+        if held and len(clubs) - idle < snapshot.rules.lineup_size - 1:
+            yield (
+                f"{idle} of the squad have no match in GW{gameweek}, and this plan does not use"
+                f" the Free Hit. Compare /plan_gameweek free hit GW{gameweek}."
+            )
 
 
 def fate_of(player: Player, first: Week, *later: Week) -> str:

@@ -11,7 +11,7 @@ from chat.tools.breaches import describe_breach
 from chat.tools.context import ToolContext
 from chat.tools.planning import wishes
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
-from chat.tools.planning.facts import Option, gain, headline, notes, option, rounded, span_of
+from chat.tools.planning.facts import Option, headline, notes, option, rounded, span_of
 from chat.tools.planning.wishes import Names
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, ToolError, tool
@@ -38,7 +38,7 @@ class Valued(Option):
     kind: str  # "yours", "yours, a week later", "best" or "roll".
     idea: str | None  # As it was asked, if it left anything open.
     ahead_of_rolling: float
-    gain_with_no_later_moves: float | None = None
+    points_gained_with_no_later_moves: float | None
     expected_points_this_week: float
     free_transfers_next_week: int | None
 
@@ -50,7 +50,7 @@ class Refused(Facts):
 
 class Replacement(PlayerRow):
     expected_points: float
-    gain_with_no_later_moves: float | None
+    points_gained_with_no_later_moves: float
     bank: float
 
 
@@ -78,7 +78,7 @@ async def compare_moves(
 ) -> Comparison:
     """Whether the user's own transfers are worth it: each idea, with any hit, against the optimal
     plan, rolling and waiting a week. What an idea leaves open is filled optimally, and one player
-    to sell lists his best replacements. `behind_best` is as in plan_transfers."""
+    to sell lists his best replacements. Gains are as in plan_transfers."""
     desk = await desk_for(ctx)
     problem, read = desk.problem(horizon), [read_idea(desk, moves) for moves in ideas]
     scales = Scales(desk, problem, [], [])
@@ -192,7 +192,9 @@ class Scales:
             kind=kind,
             idea=idea if idea not in ("", name) else None,
             ahead_of_rolling=rounded(plan.value - roll.value),
-            gain_with_no_later_moves=gain(held, idle) if first.bought_ids else None,
+            points_gained_with_no_later_moves=rounded(held.points - idle.points)
+            if first.bought_ids
+            else None,
             expected_points_this_week=round(first.points, 1),
             free_transfers_next_week=later[0].free_transfers if later else None,
         )
@@ -211,7 +213,7 @@ def leaver(ctx: ToolContext, problem: Problem, ideas: list[Idea]) -> Leaver | No
         Replacement(
             **row_fields(ctx, players[plan.weeks[0].bought_ids[0]]),
             expected_points=round(ctx.forecast.total(plan.weeks[0].bought_ids[0], gameweeks), 1),
-            gain_with_no_later_moves=gain(plan, idle),
+            points_gained_with_no_later_moves=rounded(plan.points - idle.points),
             bank=plan.weeks[0].bank_tenths / 10,
         )
         for plan in replacements(problem, sold_id, slots)[:MOST_REPLACEMENTS]

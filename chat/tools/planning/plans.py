@@ -10,16 +10,17 @@ from chat.tools.own import EntryId
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.planning import wishes
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
-from chat.tools.planning.facts import PlanFacts, plan_facts
+from chat.tools.planning.facts import PlanFacts, headline, plan_facts
 from chat.tools.planning.wishes import ChipPlays, Count, Millions, Names
 from chat.tools.registry import Facts, ToolError, tool
 from chat.tools.schedule import GameweekNumber, Horizon
 from fpldata.game import Chip
-from fpldata.planner.problem import Week
+from fpldata.planner.problem import Plan, Week
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 
 
 class PlanCard(Facts):
+    title: str
     pitch: Pitch
     unused_chips: list[str]
 
@@ -50,8 +51,8 @@ async def plan_transfers(
     entry: EntryId | None = None,
 ) -> TransferPlan:
     """The optimal transfers, captain and lineup week by week, beside rolling and the next best.
-    For "what do I do", "roll?" and "how do I get X". `behind_best` and `cost_of_wishes` are in
-    points, counting nearer weeks more, and saved transfers, chips and the bench too."""
+    For "what do I do", "roll?" and "how do I get X". Gains, margins and costs are for the whole
+    plan, in points after hits, counting nearer weeks more, and saved transfers, chips and bench."""
     desk = with_money(await desk_for(ctx, entry), free_transfers, bank)
     named = [buy_by_gameweek, *(play.gameweek for play in chips)]
     problem = desk.problem(wishes.horizon_reaching(desk, horizon, *named))
@@ -74,7 +75,9 @@ async def plan_transfers(
         bench=[players[id_].name for id_ in first.lineup.bench],
         league_matches_before_deadline=matches_to_come(ctx, first.gameweek) or None,
         card=PlanCard(
-            pitch=week_pitch(ctx, first), unused_chips=[CHIP_NAMES[chip] for chip in unused]
+            title=title(ctx, advice.best),
+            pitch=week_pitch(ctx, first),
+            unused_chips=[CHIP_NAMES[chip] for chip in unused],
         ),
     )
 
@@ -92,6 +95,18 @@ def with_money(desk: Desk, free_transfers: int | None, bank: float | None) -> De
             replace(squad, bank_tenths=round(bank * 10)),
         )
     return Desk(desk.ctx, replace(team, squad=squad))
+
+
+def title(ctx: ToolContext, plan: Plan) -> str:
+    first, *later = plan.weeks
+    if not first.chip and len(first.bought_ids) > 1:
+        return f"Make {len(first.bought_ids)} transfers"
+    if first.chip:
+        return f"Play the {CHIP_NAMES[first.chip]}"
+    acting = next((week for week in later if week.bought_ids or week.chip), None)
+    if acting and not first.bought_ids:
+        return f"Roll now, act in GW{acting.gameweek}"
+    return headline(ctx, first)
 
 
 def matches_to_come(ctx: ToolContext, gameweek: int) -> int:

@@ -141,7 +141,7 @@ def forced_chip(problem: Problem, played: dict[int, Chip], chip: Chip, gameweek:
     if obstacle := chip_obstacle(problem.rules, played, chip, gameweek):
         raise ToolError(obstacle)
     option = next(o for o in chip_options(problem, played, chip) if week in o.weeks)
-    return replace(option, weeks=(week,), forced=True)
+    return option.forced_in(week)
 
 
 def open_chip(problem: Problem, played: dict[int, Chip], chip: Chip) -> list[ChipOption]:
