@@ -68,13 +68,18 @@ async def test_a_manager_on_the_second_page_is_in_the_table(linked):
     assert "note" not in first.facts
 
 
-async def test_past_the_cap_the_coverage_is_stated(friday, fpl, monkeypatch):
+async def test_past_the_cap_the_coverage_is_stated(linked, fpl, monkeypatch):
     monkeypatch.setattr(leagues, "MAX_MEMBERS", 30)
+    fpl.edits["entry/101/"] = lambda page: (
+        "leagues" in page and page["leagues"]["classic"][2].update(entry_rank=44)
+    )
+    friday = await linked(BEFORE_DEADLINE)
 
     facts = await friday.facts("get_league", league="red lion")
 
     assert facts["managers"] == 30
     assert "This covers the top 30 of its 57 managers" in facts["note"]
+    assert "FPL has you at rank 44." in facts["note"]
     assert sum("standings" in path for path in fpl.requests) == 1
 
 

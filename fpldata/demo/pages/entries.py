@@ -35,15 +35,17 @@ def entry_page(now: datetime, manager: Manager) -> Row:
         "last_deadline_bank": latest.get("bank"),
         "last_deadline_value": latest.get("value"),
         "leagues": {
-            "classic": [membership(each) for each in leagues if not each.head_to_head],
-            "h2h": [membership(each) for each in leagues if each.head_to_head],
+            "classic": [membership(each, latest) for each in leagues if not each.head_to_head],
+            "h2h": [membership(each, latest) for each in leagues if each.head_to_head],
         },
     }
 
 
-def membership(league: League) -> Row:
-    size = len(league.entry_ids) if league.private else TOTAL_MANAGERS
-    return league_header(league) | {"rank_count": size}
+def membership(league: League, latest: Row) -> Row:
+    if league.private:
+        return league_header(league) | {"rank_count": len(league.entry_ids)}
+    overall = {"rank_count": TOTAL_MANAGERS, "entry_rank": latest.get("overall_rank")}
+    return league_header(league) | overall
 
 
 def history_row(manager: Manager, gameweek: int, now: datetime) -> Row:
