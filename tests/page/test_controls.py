@@ -46,11 +46,12 @@ async def test_the_slash_menu_narrows_and_runs_a_command_with_no_model(page, cla
     assert claude.requests == []
 
 
-async def test_a_follow_up_is_offered_under_the_last_turn_only(page, stars):
+async def test_a_follow_up_is_offered_under_the_last_turn_only(page, claude, stars):
+    claude.will_say("No.")
     await send(page, f"/player {stars[0]}")
     await page.get_by_role("button", name="price about to change").click()
-    await expect(last_turn(page).locator(".question")).to_contain_text("/prices")
-    await expect(page.get_by_role("button", name="price about to change")).to_be_hidden()
+    await expect(last_turn(page).locator(".answer")).to_have_text("No.")
+    await expect(page.locator(".turn .prompts").first).to_be_hidden()
 
 
 async def test_a_refused_question_comes_back_to_the_box_with_the_reason(page, settings):
