@@ -8,7 +8,8 @@ if REDIS_URL.startswith("unix://"):
 # Workers and beat wait for Redis for as long as it is away.
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# A busy worker must not hold on to a solve that an idle one could start.
+CELERY_WORKER_DISABLE_PREFETCH = True
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
 CELERY_IMPORTS = ["fpldata.planner.tasks"]
 CELERY_TASK_ROUTES = {"fpldata.planner.*": {"queue": "solve"}}

@@ -1,0 +1,201 @@
+"""Under a rush, break each part in turn, and account for every question.
+
+Only processes that this benchmark started are killed. `fplchat up` brings them back.
+"""
+
+import asyncio
+import sys
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import aiohttp
+import psutil
+import uvloop
+
+from benchmarks.load.crowd import Manager, Question
+from benchmarks.load.deployment import Deployment, deployed
+from benchmarks.load.model import DELTAS_PER_SECOND
+from benchmarks.product import ENTRY_ID, print_table
+from fplchat.listener import allow_many_sockets
+from tests.local.processes import still_running
+
+STREAMS = 150
+DELTAS = 150
+STALL_SECONDS = 3
+PATIENCE_SECONDS = 120
+FPL_FAULTS = ("updating", "updating-200", "html", "truncated", "hang", "rate-limited", "forbidden")
+RUNS = """
+    SELECT question, id::text, status, answer, model_calls FROM chat_agentrun
+    WHERE question = ANY(%s)
+"""
+Fault = Callable[[Deployment], Awaitable[None]]
+
+
+@dataclass
+class Account:
+    asked: int
+    endings: Counter[str]
+    refusals: int
+    wrongs: list[str]
+    seconds: float  # From the fault until every question had its answer.
+
+
+async def until(condition: Callable[[], Awaitable[object]]) -> None:
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not await condition():  # noqa: ASYNC110 (it waits for other processes)
+            await asyncio.sleep(0.1)
+
+
+async def ready(site: Deployment) -> bool:
+    with suppress(aiohttp.ClientError):
+        return all([(await site.http.head(f"{url}/ready")).ok for url in site.urls])
+    return False
+
+
+def kill(process: psutil.Process) -> None:
+    for each in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            each.kill()
+
+
+async def kill_web(site: Deployment) -> None:
+    kill(site.site.up.child("serve"))
+
+
+async def drain_web(site: Deployment) -> None:
+    (web := site.site.up.child("serve")).terminate()
+    await until(partial(asyncio.to_thread, lambda: not still_running([web])))
+
+
+async def kill_workers(site: Deployment) -> None:
+    for queue in ("refresh", "solve"):
+        kill(site.site.up.child(queue))
+
+
+async def kill_server(name: str, site: Deployment) -> None:
+    kill(site.server(name))
+
+
+async def fail_model(fault: str, site: Deployment) -> None:
+    model, before = site.model, site.model.faults_dealt
+    model.fault = fault
+    await until(partial(asyncio.to_thread, lambda: model.faults_dealt > before + 3))
+    await asyncio.sleep(0.5)
+    model.fault = None
+
+
+async def fail_fpl(site: Deployment, faults: Sequence[str] = FPL_FAULTS) -> None:
+    """Each way in turn, met by a look-up that has no cached copy. Then FPL recovers."""
+    control = site.site.environment["FPL_API_BASE"].removesuffix("api") + "control"
+    headers = {"Authorization": f"Bearer {await asyncio.to_thread(site.site.token)}"}
+    tool = f"{site.urls[0]}/api/tools/get_squad"
+
+    async def look_up(entry: int) -> dict:
+        return await (await site.http.post(tool, json={"entry": entry}, headers=headers)).json()
+
+    for entry, fault in enumerate(faults, start=ENTRY_ID):
+        await site.http.post(control, json={"fault": fault})
+        assert "FPL" in (await look_up(entry))["detail"], fault
+        assert f"entry/{entry}" in await (await site.http.get(control)).text(), "FPL was not called"
+    await site.http.post(control, json={"fault": None})
+
+    async def recovered() -> bool:
+        return "players" in await look_up(ENTRY_ID)
+
+    await until(recovered)
+
+
+FAULTS: dict[str, Fault] = {
+    "Kill a web process": kill_web,
+    "SIGTERM a web process": drain_web,
+    "Kill both workers": kill_workers,
+    "Kill Redis": partial(kill_server, "redis"),
+    "Kill Postgres": partial(kill_server, "postgres"),
+    "Model: 429": partial(fail_model, "429"),
+    "Model: 529": partial(fail_model, "529"),
+    "Model: error in mid-stream": partial(fail_model, "error"),
+    "Model: cut stream": partial(fail_model, "cut"),
+    "Model: stall": partial(fail_model, "stall"),
+    "FPL: each of seven faults": fail_fpl,
+}
+
+
+async def endure(site: Deployment, streams: int, fault: Fault) -> Account:
+    """Managers ask without a pause until the fault is over, and retry until they are answered."""
+    questions: list[Question] = []
+    over = asyncio.Event()
+
+    async def keep_asking(manager: Manager, wait_seconds: float) -> None:
+        await asyncio.sleep(wait_seconds)
+        while True:
+            questions.append(question := Question())
+            await manager.insist(question)
+            if over.is_set():
+                return
+
+    ramp_seconds = len(site.model.deltas) / DELTAS_PER_SECOND
+    async with site.crowd(streams) as crowd, asyncio.TaskGroup() as askers:
+        for number, manager in enumerate(crowd):
+            askers.create_task(keep_asking(manager, ramp_seconds * number / streams))
+        await asyncio.sleep(ramp_seconds)
+        await until(partial(asyncio.to_thread, lambda: site.model.streams > streams / 2))
+        began = time.monotonic()
+        await fault(site)
+        over.set()
+    seconds = time.monotonic() - began
+    await until(partial(ready, site))
+    return audit(site, questions, seconds)
+
+
+def audit(site: Deployment, questions: list[Question], seconds: float) -> Account:
+    rows = site.query(RUNS, [question.text for question in questions])
+    wrongs = []
+    for question in questions:
+        runs = [row[1:] for row in rows if row[0] == question.text]
+        promises = {
+            "answered once, in full": [r[2] for r in runs if r[1] == "done"] == [site.model.text],
+            "shown in full": question.is_whole,
+            "every ending shown as stored": question.endings == {r[0]: r[1] for r in runs},
+            # A stream that breaks before its first word is tried again within its run.
+            "no run sent twice": site.model.calls[question.tag] <= sum(r[3] or 1 for r in runs),
+        }
+        wrongs += [f"not {promise}" for promise, kept in promises.items() if not kept]
+    refusals = sum(len(question.refusals) for question in questions)
+    return Account(len(questions), Counter(row[2] for row in rows), refusals, wrongs, seconds)
+
+
+async def background_work_resumes(site: Deployment) -> None:
+    """A run whose process has gone, and that nobody follows, is ended only by beat and a worker."""
+    (orphan,) = site.query(
+        "UPDATE chat_agentrun SET status = 'running', lease_until = now() - interval '1 minute'"
+        " WHERE id = (SELECT id FROM chat_agentrun WHERE status = 'done' LIMIT 1) RETURNING id"
+    )
+    swept = "SELECT 1 FROM chat_agentrun WHERE id = %s AND status = 'interrupted'"
+    await until(partial(asyncio.to_thread, site.query, swept, *orphan))
+
+
+def tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in counts.most_common()) or "none"
+
+
+async def main() -> None:
+    allow_many_sockets()
+    rows = []
+    async with deployed(DELTAS, STREAMS, ANTHROPIC_STALL_SECONDS=str(STALL_SECONDS)) as site:
+        await site.add_web_process()
+        for name, fault in FAULTS.items():
+            seen = await endure(site, STREAMS, fault)
+            outcome = tally(seen.endings), seen.refusals, tally(Counter(seen.wrongs))
+            print(f"{name}: {seen}", file=sys.stderr)
+            rows.append((name, seen.asked, *outcome, f"{seen.seconds:.1f} s"))
+        await background_work_resumes(site)
+    header = ["Fault", "Questions", "Runs", "Refusals", "Lost or doubled (target: none)"]
+    print_table([*header, "Until all were answered"], rows)
+
+
+if __name__ == "__main__":
+    uvloop.run(main())

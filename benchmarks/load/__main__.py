@@ -1,0 +1,172 @@
+"""One web process under a rush, beside the usual design. Then two, sharing the work."""
+
+import asyncio
+import gc
+import os
+import socket
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+import uvloop
+
+from benchmarks.load.crowd import BaselineManager, Question, rush
+from benchmarks.load.deployment import Deployment, deployed
+from benchmarks.load.model import DELTAS_PER_SECOND, Model
+from benchmarks.product import percentile, print_table
+from fplchat.listener import allow_many_sockets
+from fplchat.local.locks import wait_until
+from tests.local.processes import answers
+
+STREAMS = 150
+CAPACITY = 300
+IDLE_SOCKETS = 2000
+DELTAS = 400
+ANSWER_SECONDS = DELTAS / DELTAS_PER_SECOND
+Row = tuple[str, str, str, str]
+
+
+@dataclass
+class Trial:
+    questions: list[Question]
+    most_streams: int
+    cpu_per_stream: float  # As a share of one core.
+    servers_cpu_per_stream: float
+
+    def __str__(self) -> str:
+        answered = [question for question in self.questions if not question.refusals]
+        delay = p95_ms([delay for question in answered for delay in question.delays])
+        whole = sum(question.is_whole for question in answered)
+        return f"{delay}; {whole} of {len(answered)} whole; {self.most_streams} at once"
+
+    @property
+    def first_word(self) -> str:
+        return p95_ms([q.first_word_at - q.asked_at for q in self.questions if q.first_word_at])
+
+
+def p95_ms(seconds: list[float]) -> str:
+    return f"{percentile(seconds, 0.95) * 1000:,.0f} ms" if seconds else "none"
+
+
+def cpu_seconds(*processes: psutil.Process) -> float:
+    """With that of their children, living or dead."""
+    total = 0.0
+    for process in [*processes, *(child for p in processes for child in p.children())]:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+async def trial(model: Model, web: psutil.Process, servers: list, asking) -> Trial:
+    model.written = model.most_streams = 0
+    before = cpu_seconds(web), cpu_seconds(*servers)
+    questions = await asking
+    stream_seconds = model.written / DELTAS_PER_SECOND
+    spent = cpu_seconds(web) - before[0], cpu_seconds(*servers) - before[1]
+    return Trial(questions, model.most_streams, *(cpu / stream_seconds for cpu in spent))
+
+
+@contextmanager
+def baseline(settings: dict[str, str]) -> Iterator[tuple[psutil.Process, str]]:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = ["uvicorn", "benchmarks.load.baseline:app", f"--port={port}", "--log-level=error"]
+    with psutil.Popen([sys.executable, "-m", *command], env=os.environ | settings) as process:
+        try:
+            url = f"http://127.0.0.1:{port}"
+            if not wait_until(lambda: answers(f"{url}/docs"), 60):
+                sys.exit("The baseline did not start.")
+            yield process, url
+        finally:
+            process.kill()
+
+
+async def trials(model: Model, web: psutil.Process, servers: list, crowd: list) -> list[Trial]:
+    """All in one instant, then a steady stream of questions, then twice as many."""
+    await rush(crowd[:1], 0)
+    return [
+        await trial(model, web, servers, asking())
+        for asking in (
+            lambda: rush(crowd[:STREAMS], 0),
+            lambda: rush(crowd[:STREAMS], ANSWER_SECONDS, rounds=2),
+            lambda: rush(crowd, ANSWER_SECONDS / 2),
+        )
+    ]
+
+
+async def one_process(site: Deployment) -> AsyncIterator[Row]:
+    web, model = site.site.up.child("serve"), site.model
+    with baseline(site.site.environment) as (process, url):
+        crowd = [BaselineManager(site.http, model, url)] * CAPACITY
+        usual = await trials(model, process, [], crowd)
+    async with site.crowd(CAPACITY + 50) as crowd:
+        ours = await trials(model, web, [site.server("postgres"), site.server("redis")], crowd)
+    for row in comparison(*zip(ours, usual, strict=True)):
+        yield row
+
+
+def comparison(burst: tuple, steady: tuple, full: tuple) -> Iterator[Row]:
+    target = "under 150 ms; all whole"
+    yield f"{STREAMS} answers, asked steadily: p95 added delay", target, *steady
+    yield f"{STREAMS} answers, asked in one instant: p95 added delay", target, *burst
+    yield "Send to first word, asked steadily: p95", "", *(t.first_word for t in steady)
+    yield "Send to first word, asked in one instant: p95", "", *(t.first_word for t in burst)
+    yield "Web process's CPU per stream", "", *(f"{t.cpu_per_stream:.2%} of a core" for t in steady)
+    ours, usual = (1 / t.cpu_per_stream for t in steady)
+    yield "Streams per core", "twice", f"{ours:.0f}: {ours / usual:.2f} times", f"{usual:.0f}"
+    ours = 1 / (steady[0].cpu_per_stream + steady[0].servers_cpu_per_stream)
+    yield "With Postgres and Redis", "", f"{ours:.0f}: {ours / usual:.2f} times", f"{usual:.0f}"
+    yield f"{CAPACITY} answers: p95 added delay", "all whole", *full
+    waits = [q.replied_at - q.asked_at for q in full[0].questions if q.refusals]
+    busy = f"{len(waits)} told so, p95 {p95_ms(waits)}"
+    yield "50 more questions, past capacity", "a quick “busy”", busy, "no limit"
+
+
+async def idle_sockets(site: Deployment) -> Row:
+    web = site.site.up.child("serve")
+    before = web.memory_info().rss / 1e6
+    async with site.crowd(IDLE_SOCKETS) as crowd:
+        for manager in crowd:
+            await manager.send("sync")
+            await manager.socket.receive_str()
+        measured = f"{web.memory_info().rss / 1e6:.0f} MB"
+    return (
+        f"Memory with {IDLE_SOCKETS:,} idle sockets",
+        "under 500 MB",
+        measured,
+        f"{before:.0f} MB without",
+    )
+
+
+async def two_processes(site: Deployment) -> Row:
+    await site.add_web_process()
+
+    async def move(manager, wait_seconds: float) -> Question:
+        await asyncio.sleep(wait_seconds)
+        await manager.ask(question := Question())
+        while not question.shown:
+            await manager.hear(question)
+        await manager.connect()
+        return await manager.ask_once(question)
+
+    async with site.crowd(STREAMS) as crowd:
+        moves = (move(m, ANSWER_SECONDS / 2 * n / STREAMS) for n, m in enumerate(crowd))
+        moved = await trial(site.model, site.site.up.child("serve"), [], asyncio.gather(*moves))
+    calls = sum(site.model.calls[question.tag] for question in moved.questions)
+    what = f"{STREAMS} answers on two web processes, each followed from the other"
+    return what, "all whole; one model call each", f"{moved}; {calls} model calls", ""
+
+
+async def main() -> None:
+    allow_many_sockets()
+    gc.disable()  # The crowd's own pauses would count as delay.
+    async with deployed(DELTAS, accounts=CAPACITY + 50) as site:
+        rows = [row async for row in one_process(site)]
+        rows += [await idle_sockets(site), await two_processes(site)]
+    print_table(["Measure", "Target", "Measured", "Baseline"], rows)
+
+
+if __name__ == "__main__":
+    uvloop.run(main())
