@@ -11,7 +11,7 @@ demo: | $(UV)
 	@exec $(UV) run --no-dev fplchat up --demo $(ARGS)
 
 test: | $(UV)
-	$(UV) run pytest -n 2 $(ARGS)
+	$(UV) run pytest -n 2 --dist loadfile $(ARGS)
 
 check: | $(UV)
 	$(UV) run ruff check .

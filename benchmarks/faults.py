@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from inspect import isawaitable
 
 import aiohttp
 import psutil
@@ -44,9 +45,9 @@ class Account:
     seconds: float  # From the fault until every question had its answer.
 
 
-async def until(condition: Callable[[], Awaitable[object]]) -> None:
+async def until(condition: Callable[[], object]) -> None:
     async with asyncio.timeout(PATIENCE_SECONDS):
-        while not await condition():  # noqa: ASYNC110 (it waits for other processes)
+        while not (await met if isawaitable(met := condition()) else met):  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
 
@@ -68,7 +69,7 @@ async def kill_web(site: Deployment) -> None:
 
 async def drain_web(site: Deployment) -> None:
     (web := site.site.up.child("serve")).terminate()
-    await until(partial(asyncio.to_thread, lambda: not still_running([web])))
+    await until(lambda: not still_running([web]))
 
 
 async def kill_workers(site: Deployment) -> None:
@@ -83,7 +84,7 @@ async def kill_server(name: str, site: Deployment) -> None:
 async def fail_model(fault: str, site: Deployment) -> None:
     model, before = site.model, site.model.faults_dealt
     model.fault = fault
-    await until(partial(asyncio.to_thread, lambda: model.faults_dealt > before + 3))
+    await until(lambda: model.faults_dealt > before + 3)
     await asyncio.sleep(0.5)
     model.fault = None
 
@@ -142,7 +143,8 @@ async def endure(site: Deployment, streams: int, fault: Fault) -> Account:
         for number, manager in enumerate(crowd):
             askers.create_task(keep_asking(manager, ramp_seconds * number / streams))
         await asyncio.sleep(ramp_seconds)
-        await until(partial(asyncio.to_thread, lambda: site.model.streams > streams / 2))
+        with site.model.holding():
+            await until(lambda: site.model.streams >= streams * 0.8)
         began = time.monotonic()
         await fault(site)
         over.set()
@@ -175,7 +177,7 @@ async def background_work_resumes(site: Deployment) -> None:
         " WHERE id = (SELECT id FROM chat_agentrun WHERE status = 'done' LIMIT 1) RETURNING id"
     )
     swept = "SELECT 1 FROM chat_agentrun WHERE id = %s AND status = 'interrupted'"
-    await until(partial(asyncio.to_thread, site.query, swept, *orphan))
+    await until(lambda: site.query(swept, *orphan))
 
 
 def tally(counts: Counter[str]) -> str:

@@ -40,6 +40,7 @@ async def test_a_run_asked_on_one_process_is_followed_stopped_and_counted_on_the
             await manager.send("stop", run=question.run)
             assert await manager.hear_out(question) == "stopped"
     assert site.model.calls[question.tag] == 1
+    await faults.until(lambda: stopped_runs_counted_by(site, site.urls[1]))
     assert [await stopped_runs_counted_by(site, url) for url in site.urls] == [1, 1]
 
 
