@@ -16,12 +16,14 @@ from inspect import isawaitable
 import aiohttp
 import psutil
 import uvloop
+from redis import Redis
 
 from benchmarks.load.crowd import Manager, Question
 from benchmarks.load.deployment import Deployment, deployed
 from benchmarks.load.model import DELTAS_PER_SECOND
 from benchmarks.product import ENTRY_ID, print_table
 from fplchat.listener import allow_many_sockets
+from fpldata.planner.jobs import PULSE_KEY
 from tests.local.processes import still_running
 
 STREAMS = 150
@@ -73,8 +75,17 @@ async def drain_web(site: Deployment) -> None:
 
 
 async def kill_workers(site: Deployment) -> None:
+    """In mid-solve. The plan comes all the same or, if they return late, when asked again."""
+    ask = partial(site.call, 0, "plan_transfers", entry=ENTRY_ID + 10)
+    plan = asyncio.create_task(ask())
+    with Redis.from_url(site.home.redis_url) as redis:
+        await until(lambda: redis.exists(PULSE_KEY) or plan.done())
     for queue in ("refresh", "solve"):
         kill(site.site.up.child(queue))
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while refusal := (await plan).get("detail"):
+            assert "Try again" in refusal, refusal
+            plan = asyncio.create_task(ask())
 
 
 async def kill_server(name: str, site: Deployment) -> None:
@@ -92,20 +103,14 @@ async def fail_model(fault: str, site: Deployment) -> None:
 async def fail_fpl(site: Deployment, faults: Sequence[str] = FPL_FAULTS) -> None:
     """Each way in turn, met by a look-up that has no cached copy. Then FPL recovers."""
     control = site.site.environment["FPL_API_BASE"].removesuffix("api") + "control"
-    headers = {"Authorization": f"Bearer {await asyncio.to_thread(site.site.token)}"}
-    tool = f"{site.urls[0]}/api/tools/get_squad"
-
-    async def look_up(entry: int) -> dict:
-        return await (await site.http.post(tool, json={"entry": entry}, headers=headers)).json()
-
     for entry, fault in enumerate(faults, start=ENTRY_ID):
         await site.http.post(control, json={"fault": fault})
-        assert "FPL" in (await look_up(entry))["detail"], fault
+        assert "FPL" in (await site.call(0, "get_squad", entry=entry))["detail"], fault
         assert f"entry/{entry}" in await (await site.http.get(control)).text(), "FPL was not called"
     await site.http.post(control, json={"fault": None})
 
     async def recovered() -> bool:
-        return "players" in await look_up(ENTRY_ID)
+        return "players" in await site.call(0, "get_squad", entry=ENTRY_ID)
 
     await until(recovered)
 

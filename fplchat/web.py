@@ -101,7 +101,7 @@ class WebServer(Server):  # type: ignore[misc]
         self._lifetime = loop.create_task(self._stop_when_asked(port))
 
     async def _stop_when_asked(self, port: Any) -> None:
-        loading = asyncio.gather(keep_current(), warm_up())
+        chores = [asyncio.create_task(chore()) for chore in (keep_current, warm_up)]
         await self._stop_asked.wait()
         port.stopListening()
         try:
@@ -113,7 +113,8 @@ class WebServer(Server):  # type: ignore[misc]
             if tasks := [task for task in self._applications() if not task.done()]:
                 await asyncio.wait(tasks, timeout=LAST_REQUESTS_SECONDS)
         finally:
-            loading.cancel()
+            for chore in chores:
+                chore.cancel()
             self.stop()
 
     def kill_all_applications(self) -> None:

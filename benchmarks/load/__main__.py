@@ -15,14 +15,15 @@ import uvloop
 from benchmarks.load.crowd import BaselineManager, Question, rush
 from benchmarks.load.deployment import Deployment, deployed
 from benchmarks.load.model import DELTAS_PER_SECOND, Model
-from benchmarks.product import percentile, print_table
+from benchmarks.product import ENTRY_ID, percentile, print_table
 from fplchat.listener import allow_many_sockets
 from fplchat.local.locks import wait_until
-from tests.local.processes import answers
+from tests.local.processes import Running, answers
 
 STREAMS = 150
 CAPACITY = 300
 IDLE_SOCKETS = 2000
+PLANS = 8
 DELTAS = 400
 ANSWER_SECONDS = DELTAS / DELTAS_PER_SECOND
 Row = tuple[str, str, str, str]
@@ -159,12 +160,24 @@ async def two_processes(site: Deployment) -> Row:
     return what, "all whole; one model call each", f"{moved}; {calls} model calls", ""
 
 
+async def two_workers(site: Deployment, second: Running) -> Row:
+    workers = [site.site.up.child("solve"), second.process]
+    before = [cpu_seconds(worker) for worker in workers]
+    asked = (site.call(n, "plan_transfers", entry=ENTRY_ID + n, horizon=3) for n in range(PLANS))
+    made = sum("detail" not in plan for plan in await asyncio.gather(*asked))
+    spent = [f"{cpu_seconds(w) - start:.1f} s" for w, start in zip(workers, before, strict=True)]
+    measured = f"{made} made, with {' and '.join(spent)} of CPU"
+    return f"{PLANS} plans on two web processes and two workers", "all made; shared", measured, ""
+
+
 async def main() -> None:
     allow_many_sockets()
     gc.disable()  # The crowd's own pauses would count as delay.
     async with deployed(DELTAS, accounts=CAPACITY + 50) as site:
         rows = [row async for row in one_process(site)]
-        rows += [await idle_sockets(site), await two_processes(site)]
+        rows.append(await idle_sockets(site))
+        worker = site.start("worker", "solve")
+        rows += [await two_processes(site), await two_workers(site, worker)]
     print_table(["Measure", "Target", "Measured", "Baseline"], rows)
 
 

@@ -17,10 +17,11 @@ from tests.local.processes import Running
 SIGN_IN = """
 from django.test import Client
 from accounts.models import User
+from accounts.tokens import issue_token
 
 for user in User.objects.bulk_create(User(email=f"m{{n}}@example.com") for n in range({count})):
     (browser := Client()).force_login(user)
-    print(browser.session.session_key, end=" ")
+    print(browser.session.session_key, issue_token(user, "benchmark"), end=" ")
 """
 
 
@@ -28,7 +29,8 @@ class Deployment:
     def __init__(self, site: Site, model: Model, accounts: int, stack: AsyncExitStack) -> None:
         self.site, self.model, self._stack = site, model, stack
         self.urls = [site.url]
-        self.sessions = site.fplchat("shell", "-v0", "-c", SIGN_IN.format(count=accounts)).split()
+        printed = site.fplchat("shell", "-v0", "-c", SIGN_IN.format(count=accounts)).split()
+        self.sessions, self.tokens = printed[::2], printed[1::2]
         home = Path(site.environment["FPLCHAT_HOME"])
         self.home = Home(home / "demo" if site.environment.get("FPLCHAT_DEMO") else home)
         self.http = client()
@@ -47,6 +49,13 @@ class Deployment:
     def query(self, statement: str, *values: object) -> list[tuple]:
         with psycopg.connect(self.home.database_url) as database:
             return database.execute(statement, values).fetchall()
+
+    async def call(self, number: int, tool: str, **arguments: object) -> dict:
+        """A tool's result or refusal, for the manager of that number."""
+        url = f"{self.urls[number % len(self.urls)]}/api/tools/{tool}"
+        headers = {"Authorization": f"Bearer {self.tokens[number]}"}
+        async with self.http.post(url, json=arguments, headers=headers) as reply:
+            return await reply.json()
 
     def manager(self, number: int, urls: list[str]) -> Manager:
         """Neighbouring numbers first connect to different web processes."""

@@ -10,6 +10,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
 # A busy worker must not hold on to a solve that an idle one could start.
 CELERY_WORKER_DISABLE_PREFETCH = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
 CELERY_IMPORTS = ["fpldata.planner.tasks"]
 CELERY_TASK_ROUTES = {"fpldata.planner.*": {"queue": "solve"}}

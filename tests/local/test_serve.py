@@ -39,7 +39,7 @@ def test_an_answer_under_way_finishes_after_sigterm(web, claude, alice):
         assert web.process.wait(PATIENCE_SECONDS) == 0
     web.says("stopped")
     assert "private" not in web.output
-    assert "Traceback" not in web.output
+    assert '"level": "error"' not in web.output
 
 
 def test_a_huge_body_is_refused_however_it_is_sent(web, settings):
