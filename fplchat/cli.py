@@ -18,7 +18,10 @@ from fplchat.local.home import Home
 from fplchat.local.metrics import shared_metrics
 
 # `up` starts the servers itself, once it knows that its port is free.
-WITHOUT_SERVERS = {"backtest", "check", "diffsettings", "findstatic", "sendtestemail", "up"}
+WITHOUT_SERVERS = {
+    *("backtest", "check", "diffsettings", "findstatic"),
+    *("sendtestemail", "train_forecast", "up"),
+}
 WITHOUT_MIGRATING = {
     *("backup", "dbshell", "makemigrations", "migrate", "restore"),
     *("showmigrations", "sqlmigrate", "squashmigrations"),
@@ -27,6 +30,8 @@ WITHOUT_MIGRATING = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
+    # Our matrices are small, and numpy's idle threads would spin on the web server's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [argument for argument in sys.argv[1:] if argument != "--demo"]
     if "--demo" in sys.argv:
         os.environ["FPLCHAT_DEMO"] = "1"

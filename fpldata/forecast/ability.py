@@ -23,6 +23,8 @@ NORMS = {
     "xgc": ((1.45, 1.45, 1.45, 1.45), 8),
 }
 ATTACKING = {"xg", "goals", "threat", "xa", "assists", "creativity"}
+# Until a player has a record, his price says how far above or below the norm he should attack.
+USUAL_PRICES, PRICE_POWER, DEAREST = np.array([4.8, 4.8, 6.0, 6.8]), 1.2, 2.0
 DEFENSIVE_ACTIONS = np.array([0, 7.0, 8.5, 4.2])  # The league's in 2024/25.
 
 
@@ -53,14 +55,16 @@ def ability_features(ledger: Ledger, ratings: Ratings) -> Columns:
     matches = ledger.matches
     goals = ratings.goals(matches["club"], matches["opponent"], matches["home"])
     ease = goals / GOALS_A_SIDE / ratings.attack[matches["club"]]
+    dearness = ((ledger.price / USUAL_PRICES[ledger.position]) ** PRICE_POWER).clip(max=DEAREST)
     found = {}
     for name, (norms, worth) in NORMS.items():
         norm = np.array(norms)[ledger.position]
-        eased = ease if name in ATTACKING else 1
-        found[name] = np.log(per_90(ledger, name, norm, worth, ease=eased) / norm)
+        eased, prior = (ease, norm * dearness) if name in ATTACKING else (1, norm)
+        found[name] = np.log(per_90(ledger, name, prior, worth, ease=eased) / norm)
         if name in ("xg", "xa", "threat", "creativity"):
-            lately = per_90(ledger, name, norm, 2, ease=eased, half_life=5, past_weights=(0.1, 0))
+            lately = per_90(ledger, name, prior, 2, ease=eased, half_life=5, past_weights=(0.1, 0))
             found[f"{name}_lately"] = np.log(lately / norm)
+    found["xg_per_90"] = np.exp(found["xg"]) * np.array(NORMS["xg"][0])[ledger.position]
     minutes = matches["minutes"].sum(axis=1) + 0.5 * ledger.last_season["minutes"]
     found["evidence"] = np.log1p(minutes / 90)
     return found

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from fpldata.api.bootstrap import CLUB, read_player
+from fpldata.api.errors import FplError
 from fpldata.api.payloads import STATS, Row, record
 from fpldata.api.summaries import MATCH
 from fpldata.game import (
@@ -34,6 +36,14 @@ FIXTURE = {
     "kickoff": "kickoff_time",
     "home_id": "team_h",
     "away_id": "team_a",
+}
+GAMEWEEK = {"id": "id", "deadline": "deadline_time"}
+COLUMNS = {
+    "events": {*GAMEWEEK.values()},
+    "teams": {*CLUB.values()},
+    "fixtures": {*FIXTURE.values()},
+    "player_fixtures": {"element", "code", *MATCH.values()} - {"defensive_contribution", "value"},
+    "deadlines": {"event", "element", "code", "team", "element_type", "now_cost", "status"},
 }
 
 
@@ -100,9 +110,14 @@ def read_seasons(folders: list[Path]) -> Iterator[ArchivedSeason]:
     earlier: dict[int, list[PastSeason]] | None = None
     for folder in folders:
         rows = read_table(folder, "player_fixtures")
-        whole = read_whole(folder, rows)
-        yield ArchivedSeason(whole, read_listed(folder), earlier)
-        codes = {int(row["element"]): int(row["code"]) for row in rows}
+        try:
+            whole, listed = read_whole(folder, rows), read_listed(folder)
+            codes = {int(row["element"]): int(row["code"]) for row in rows}
+        except (FplError, LookupError, ValueError) as error:
+            raise ArchiveError(
+                f"Cannot read {folder}: a value is missing or odd: {error}"
+            ) from error
+        yield ArchivedSeason(whole, listed, earlier)
         earlier = dict(earlier or {})
         for player_id, matches in grouped(whole.matches, lambda match: match.player_id).items():
             code = codes[player_id]
@@ -113,15 +128,19 @@ def read_table(folder: Path, name: str) -> list[Row]:
     file = folder / f"{name}.csv.gz"
     try:
         with gzip.open(file, "rt", encoding="utf-8-sig", newline="") as lines:
-            return [{k: v for k, v in row.items() if v} for row in csv.DictReader(lines)]
-    except (OSError, EOFError, UnicodeDecodeError, csv.Error) as error:
+            table = csv.DictReader(lines)
+            rows = [{column: cell for column, cell in row.items() if cell} for row in table]
+    except (OSError, EOFError, UnicodeDecodeError, csv.Error, zlib.error) as error:
         raise ArchiveError(f"Cannot read {file}: {error}") from error
+    # A missing statistic would otherwise be read as zero, and give a poor forecast silently.
+    if rows and (missing := sorted(COLUMNS[name].difference(table.fieldnames or ()))):
+        raise ArchiveError(f"{file} has no column {', '.join(missing)}.")
+    return rows
 
 
 def read_whole(folder: Path, match_rows: list[Row]) -> Season:
     start_year = int(folder.name[:4])
-    names = {"id": "id", "deadline": "deadline_time"}
-    gameweeks = [record(Gameweek, row, names) for row in read_table(folder, "events")]
+    gameweeks = [record(Gameweek, row, GAMEWEEK) for row in read_table(folder, "events")]
     return Season(
         version=0,
         start_year=start_year,

@@ -34,6 +34,12 @@ def group_totals(values: Array, groups: Array) -> Array:
     return np.bincount(groups, values)[groups]
 
 
+def group_means(values: Array, weights: Array, groups: Array) -> Array:
+    """For each value, the weighted mean of its group."""
+    means: Array = group_totals(values * weights, groups) / (group_totals(weights, groups) + 1e-12)
+    return means
+
+
 def group_ranks(values: Array, groups: Array) -> Array:
     """For each value, how many in its group are higher. A tie counts half."""
     higher = (np.sign(values[None, :] - values[:, None]) + 1) / 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ import numpy as np
 from fpldata.forecast.archive import ArchiveError
 from fpldata.forecast.arrays import Array, Columns
 from fpldata.forecast.grades import Grade, Pair, grade
+from fpldata.forecast.model import Model
 from fpldata.forecast.training import Week, train
 
 REFIT_EVERY_GAMEWEEKS = 8
@@ -20,7 +21,12 @@ SHIPPED_GRADES = Path(__file__).with_name("backtest.json")
 @dataclass(frozen=True)
 class Trial:
     week: Week
-    forecast: Columns  # By row of the week's features.
+    model: Model  # Trained on nothing later than the week's deadline.
+
+    @cached_property
+    def forecast(self) -> Columns:
+        """By row of the week's features."""
+        return self.model.predict(self.week.features)
 
     def by_player(self, values: Array, ahead: int = 0) -> dict[int, float]:
         """Summed over a double, for the players whose club has a match."""
@@ -48,7 +54,7 @@ def walk_forward(weeks: Sequence[Week], start_year: int, first: int) -> Iterator
     for start in range(0, len(wanted), REFIT_EVERY_GAMEWEEKS):
         model = train(weeks, until=wanted[start].now)
         for week in wanted[start : start + REFIT_EVERY_GAMEWEEKS]:
-            yield Trial(week, model.predict(week.features))
+            yield Trial(week, model)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Forecasts as CSV, under FPL's column names so that they join with its data."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from msgspec.structs import asdict
 from fpldata.forecast.expected import Expectation, Forecast
 
 Row = dict[str, str | float]
+FORMULA = re.compile(r"[\t\r\n]|\s*[=+@＝＋－＠-]")
 LEADING = ("event", "element", "points", "code", "name", "club", "position", "price")
 COLUMNS = (*LEADING, *(name for name in Expectation.__struct_fields__ if name not in LEADING))
 
@@ -40,4 +42,4 @@ def cell(value: str | float) -> str | float:
     if not isinstance(value, str):
         return round(value, 4)
     # A spreadsheet would run it as a formula.
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return f"'{value}" if FORMULA.match(value) else value

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import numpy as np
 
-from fpldata.forecast import ability, role
-from fpldata.forecast.arrays import Array, Columns, group_totals, indices, numbers, taken
+from fpldata.forecast import ability, role, sides
+from fpldata.forecast.arrays import Array, Columns, indices, numbers, taken
 from fpldata.forecast.clubs import Ratings, rate_clubs
 from fpldata.forecast.ledger import POSITIONS, Ledger, kickoff_day
 from fpldata.forecast.news import News
@@ -15,6 +15,16 @@ from fpldata.snapshot import Snapshot
 
 HORIZON_GAMEWEEKS = 8
 SCORED = ("goals", "assists", "clean_sheets", "goals_conceded", "defensive_actions")
+ALSO_FOR_RETURNS = (
+    *(position.name for position in POSITIONS),
+    *("penalty_order", "free_kick_order", "corner_order"),
+    *("price", "price_over_floor", "price_rank", "owned", "owned_root"),
+    *("role", "minutes_when_starting"),
+)
+ALSO_FOR_SELECTION = (
+    *("xg", "xa", "bps", "evidence"),
+    *("home", "attack", "opponent_attack", "attack_price"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,39 +49,40 @@ def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
     if not len(rows["player"]):
         return None
     news, ratings = News(ledger, week.deadline), rate_clubs(ledger)
-    player = rows["player"]
-    picked = role.selection_features(ledger, news)
-    skill = ability.ability_features(ledger, ratings)
-    market = role.market_features(ledger)
-    shared = {position.name: ledger.position == i for i, position in enumerate(POSITIONS)}
-    shared |= ability.set_piece_features(ledger)
+    skill = taken(ability.ability_features(ledger, ratings), rows["player"])
     match = match_features(ratings, rows)
-    selection = shared | picked | market | news.features() | role.past_features(ledger)
-    selection |= {name: skill[name] for name in ("xg", "xa", "bps", "evidence")}
-    returns = shared | skill | {name: market[name] for name in MARKET_FOR_RETURNS}
-    returns |= {name: picked[name] for name in ("role", "minutes_when_starting")}
-    return Features(
-        about=about(ledger, news, rows),
-        selection=taken(selection, player)
-        | {name: match[name] for name in ("home", "attack", "opponent_attack", "attack_price")}
-        | timing_features(rows, week)
-        | availability_features(ledger, news, rows, picked),
-        returns=taken(returns, player) | match,
+    selection = selection_features(ledger, news, rows) | timing_features(rows, week)
+    returns = skill | match | {name: selection[name] for name in ALSO_FOR_RETURNS}
+    returns |= sides.strength_features(rows["side"], rows["facing"], selection, skill)
+    selection |= {name: returns[name] for name in ALSO_FOR_SELECTION}
+    return Features(about(ledger, news, rows), selection, returns)
+
+
+def selection_features(ledger: Ledger, news: News, rows: Columns) -> Columns:
+    player, side = rows["player"], rows["side"]
+    own = {position.name: ledger.position == i for i, position in enumerate(POSITIONS)}
+    own |= role.selection_features(ledger, news) | role.past_features(ledger) | news.features()
+    own |= role.market_features(ledger) | ability.set_piece_features(ledger)
+    known = taken(own, player)
+    known |= fitness_features(news, rows, known["role"])
+    known |= {"owned_unseen": known["owned_root"] * np.exp(-np.expm1(known["matches_held"]) / 4)}
+    return (
+        known
+        | sides.competition_features(side, ledger.position[player], known)
+        | sides.manager_features(side, known)
+        | sides.rumour_features(side, known)
     )
-
-
-MARKET_FOR_RETURNS = ("price", "price_over_floor", "price_rank", "owned")
 
 
 def coming_matches(ledger: Ledger, week: Gameweek) -> Columns:
     snapshot = ledger.snapshot
-    sides = []
+    found = []
     for club_id, club in ledger.club_index.items():
         previous_day, unplayed, in_horizon = -np.inf, 0, 0
         for fixture in (f for f in snapshot.club_fixtures(club_id) if f.gameweek):
             day, ahead = kickoff_day(snapshot, fixture), (fixture.gameweek or 0) - week.id
             if 0 <= ahead < HORIZON_GAMEWEEKS:
-                sides.append(
+                found.append(
                     {
                         "club": club,
                         "opponent": ledger.club_index[fixture.opponent_id(club_id)],
@@ -86,11 +97,19 @@ def coming_matches(ledger: Ledger, week: Gameweek) -> Columns:
                 )
                 in_horizon += 1
             previous_day, unplayed = day, unplayed + (not fixture.over)
-    if not sides:
+    if not found:
         return {"player": indices([])}
-    table = {name: np.array([side[name] for side in sides]) for name in sides[0]}
+    table = {name: np.array([side[name] for side in found]) for name in found[0]}
     side, player = np.nonzero(table["club"][:, None] == ledger.club)
-    return taken(table, side) | {"side": side, "player": player}
+    rows = taken(table, side) | {"side": side, "player": player}
+    return rows | {"facing": opposing_rows(rows)}
+
+
+def opposing_rows(rows: Columns) -> Array:
+    """For each row, one of the other side's; or itself, if FPL lists nobody at that club."""
+    keys = list(zip(rows["fixture_id"].tolist(), rows["home"].tolist(), strict=True))
+    row_of = {side: row for row, side in enumerate(keys)}
+    return indices(row_of.get((fixture, not home), row) for row, (fixture, home) in enumerate(keys))
 
 
 def about(ledger: Ledger, news: News, rows: Columns) -> Columns:
@@ -135,33 +154,12 @@ def timing_features(rows: Columns, week: Gameweek) -> Columns:
     }
 
 
-def availability_features(ledger: Ledger, news: News, rows: Columns, picked: Columns) -> Columns:
-    """His own fitness for each match, and the room that his team-mates' absences leave."""
-    player = rows["player"]
-    fit = news.fitness(player, rows["day"], rows["matches_first"])
-    days_back = rows["day"] - news.return_day[player]
-    claim = fit * picked["role"][player]
-    last_time = picked["started_1"][player]
-    found = {
+def fitness_features(news: News, rows: Columns, usual_role: Array) -> Columns:
+    fit = news.fitness(rows["player"], rows["day"], rows["matches_first"])
+    days_back = rows["day"] - news.return_day[rows["player"]]
+    return {
         "fitness": fit,
-        "claim": claim,
+        "claim": fit * usual_role,
         "dated": ~np.isnan(days_back),
         "just_back": np.nan_to_num(np.exp(-days_back.clip(0) / 7)),
     }
-    position = ledger.position[player]
-    groups = {
-        "position": rows["side"] * 4 + position,
-        "line": rows["side"] * 4 + position.clip(0, 2),
-    }
-    for name, group in groups.items():
-        places = group_totals(picked["minutes_over_6"][player], group)
-        for measure, values in {
-            "vacated": last_time * (1 - fit),
-            "returning": claim * (1 - picked["played_1"][player]),
-            "newcomers": fit * picked["no_matches"][player] * ledger.price[player] / 5,
-        }.items():
-            found[f"{name}_{measure}"] = np.sqrt((group_totals(values, group) - values).clip(0))
-        claims = group_totals(claim, group)
-        found[f"{name}_room"] = (places - claims).clip(-3, 3)
-        found[f"{name}_share"] = (claim * (places + 0.1) / (claims + 0.1)).clip(0, 1.5)
-    return found

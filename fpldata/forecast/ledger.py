@@ -6,6 +6,7 @@ import numpy as np
 
 from fpldata.api.payloads import STATS
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers
+from fpldata.forecast.gaps import whole_history
 from fpldata.game import Fixture, Match, Position, Stats
 from fpldata.snapshot import Snapshot
 
@@ -34,8 +35,8 @@ class Ledger:
         """Each statistic by player and match, latest first. `held` is 0 where there is none."""
         place = {fixture.id: index for index, fixture in enumerate(self.finished)}
         by_player = [
-            [m for m in reversed(self.snapshot.matches(player.id)) if m.fixture_id in place][:DEPTH]
-            for player in self.players
+            [m for m in reversed(history) if m.fixture_id in place][:DEPTH]
+            for history in (whole_history(self.snapshot, player) for player in self.players)
         ]
         rows: list[Match] = [match for matches in by_player for match in matches]
         flat = columns(rows, [*STATS, "home"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fpldata.forecast.arrays import Array, Columns, group_totals
+from fpldata.forecast.arrays import Array, Columns, group_means, group_totals
 from fpldata.forecast.features import Features
 from fpldata.forecast.ledger import POSITIONS
 from fpldata.forecast.network import Ensemble, Link, exponential, softmax
@@ -21,6 +21,7 @@ SIXTY = BAND_STARTS >= FULL_APPEARANCE_MINUTES
 CAMEO = (BAND_STARTS > 0) & ~SIXTY
 RETURNS = ("goals", "assists", "clean_sheet", "conceded_pairs", "keeping", "bonus", "fines", "haul")
 THRESHOLDS = np.array([DEFENSIVE_THRESHOLDS.get(position, 0) for position in POSITIONS])
+# In whole matches, which sendings-off leave a little short. Slack lets a thin side fall shorter.
 KEEPER_PLACES, OUTFIELD_PLACES = 0.995, 9.93
 KEEPER_SLACK, OUTFIELD_SLACK = 0.01, 0.1
 ACTIONS_SHAPE = 14  # Of the negative binomial: counts vary a little more than Poisson's.
@@ -39,17 +40,16 @@ class Model:
         chances = filling_each_side(chances, about)
         by_band = self.by_band(features)
         parts = {name: (values * chances).sum(axis=1) for name, values in by_band.items()}
-        points = sum(values for name, values in by_band.items() if name.endswith("_points"))
+        points = np.sum([by_band[name] for name in by_band if name.endswith("_points")], axis=0)
         at_the_back = (about["position"] < 2) * (chances[:, -1] + 1e-6) + 1e-12
         return parts | {
             "points": (points * chances).sum(axis=1),
             "minutes": chances @ BAND_MINUTES,
             "play_chance": 1 - chances[:, 0],
             "sixty_chance": chances @ SIXTY,
-            "clean_sheet_chance": group_totals(
-                by_band["clean_sheet_chance"][:, -1] * at_the_back, about["side"]
-            )
-            / group_totals(at_the_back, about["side"]),
+            "clean_sheet_chance": group_means(
+                by_band["clean_sheet_chance"][:, -1], at_the_back, about["side"]
+            ),
             "points_if_sixty": given(points, chances, SIXTY),
             "points_if_cameo": given(points, chances, CAMEO),
             "haul_chance_if_sixty": given(by_band["haul_chance"], chances, SIXTY),

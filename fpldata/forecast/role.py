@@ -135,6 +135,7 @@ def market_features(ledger: Ledger) -> Columns:
         "price_over_floor": np.sqrt(ledger.price - floor),
         "price_rank": np.log1p(group_ranks(ledger.price, rivals)),
         "owned": np.log(owned),
+        "owned_root": 3 * np.sqrt(owned),
         "owned_rank": np.log1p(group_ranks(owned, rivals)),
         **transfer_features(market["transfers_in"], market["transfers_out"], owned, rivals),
     }

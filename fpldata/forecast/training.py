@@ -15,12 +15,13 @@ from fpldata.forecast.model import BAND_STARTS, RETURNS, Model, matrix, returns_
 from fpldata.forecast.network import Recipe, exponential, fit, softmax
 from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
 
-SELECTION = Recipe(softmax, (64, 32), members=4, epochs=8, learning_rate=0.004, weight_decay=0.3)
+SELECTION = Recipe(softmax, (64, 32), members=5, epochs=8, learning_rate=0.004, weight_decay=0.3)
 RETURN_RATES = Recipe(
-    exponential, (32,), members=4, epochs=12, learning_rate=0.004, weight_decay=0.3
+    exponential, (32,), members=5, epochs=12, learning_rate=0.004, weight_decay=0.3
 )
 
 LATER_WEEKS_SAMPLE = 0.1  # Each match is seen from eight deadlines; a few of them are enough.
+EARLY_GAMEWEEKS, EARLY_SAMPLE = 3, 0.6  # But a season's start, with little known, is rarely seen.
 WITHOUT_TRANSFERS_SAMPLE = 0.1  # So that it also forecasts well before anyone has made one.
 HALF_LIFE_DAYS = 700
 LUCK = 0.3  # The weight of what happened, against what the chances deserved.
@@ -36,9 +37,7 @@ class Week:
     now: datetime
     features: Features
     fpl_points: dict[int, float]  # FPL's own forecast, by player id.
-    outcome: (
-        Columns  # By row of the features. `known_day` is infinite for a match not in the files.
-    )
+    outcome: Columns  # By row. `known_day` is infinite for a match that is not in the files.
 
 
 def read_weeks(folders: list[Path]) -> Iterator[Week]:
@@ -88,10 +87,12 @@ def examples(weeks: Sequence[Week], today: float) -> tuple[Features, Columns]:
     for week in weeks:
         about = week.features.about
         random = np.random.default_rng([week.start_year, week.gameweek])
-        sampled = (about["ahead"] == 0) | (random.random(len(about["ahead"])) < LATER_WEEKS_SAMPLE)
-        rows = sampled & ~about["ruled_out"] & (week.outcome["known_day"] <= today)
+        # Drawn among matches already played, so that no later change of fixtures moves the draw.
+        rows = np.flatnonzero(~about["ruled_out"] & (week.outcome["known_day"] <= today))
+        share = EARLY_SAMPLE if week.gameweek <= EARLY_GAMEWEEKS else LATER_WEEKS_SAMPLE
+        rows = rows[(about["ahead"][rows] == 0) | (random.random(len(rows)) < share)]
         sample = week.features.take(rows)
-        kept = random.random(rows.sum()) >= WITHOUT_TRANSFERS_SAMPLE
+        kept = random.random(len(rows)) >= WITHOUT_TRANSFERS_SAMPLE
         for name in sample.selection:
             if name.startswith("transfers_"):
                 sample.selection[name] *= kept

@@ -27,7 +27,10 @@ class Command(BaseCommand):
             folders = season_folders(history)
             weeks = list(read_weeks(folders))
             self.stdout.write(f"Read {len(weeks)} deadlines. Backtesting {folders[-1].name}")
-            trials = walk_forward(weeks, int(folders[-1].name[:4]), first=1)
+            year = int(folders[-1].name[:4])
+            # With one season, its first gameweek is all that there is to learn from.
+            first = 1 if any(week.start_year < year for week in weeks) else 2
+            trials = walk_forward(weeks, year, first)
             grades = [grade for trial in trials if (grade := trial.grade())]
         except ArchiveError as error:
             raise CommandError(error) from error
