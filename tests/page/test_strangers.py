@@ -51,6 +51,7 @@ OWN = {
     "deadline_card": "GET",
     "older_conversations": "GET",
     "search": "GET",
+    "forecast_record": "GET",
     "account": "GET",
     "export_everything": "GET",
     "link_team": "POST",
