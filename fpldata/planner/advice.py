@@ -35,9 +35,10 @@ class Advice:
 async def advise(solve: Solve, problem: Problem, week: int = 0) -> Advice:
     """The other plans differ from the best in this week."""
     problem, best = await best_plan(solve, problem)
-    plans = [best, await solve(problem.wishing(unlike(problem, best, week)), SIDE_WORK)]
+    alike = with_chips_of(problem, best)
+    plans = [best, await solve(alike.wishing(unlike(problem, best, week)), SIDE_WORK)]
     if not week and may_roll(problem, best) and not any(plan and is_roll(plan) for plan in plans):
-        plans.append(await solve(rolling(problem), SIDE_WORK))
+        plans.append(await solve(rolling(alike), SIDE_WORK))
     # A search that stopped at its limit can be beaten by one of the narrower ones.
     best, *others = sorted(filter(None, plans), key=lambda plan: -round(plan.value, 6))
     unwished = await solve(replace(problem, wishes=()), MAIN_WORK) if problem.wishes else None
@@ -47,11 +48,11 @@ async def advise(solve: Solve, problem: Problem, week: int = 0) -> Advice:
 
 
 async def best_plan(
-    solve: Solve, problem: Problem, work: float = MAIN_WORK
+    solve: Solve, problem: Problem, share: float = MAIN_WORK
 ) -> tuple[Problem, Plan]:
     """With the problem that it solves, which allows more hits if the wishes need them."""
     for attempt in (problem, replace(problem, max_hits=problem.rules.squad_size)):
-        if plan := await solve(attempt, work):
+        if plan := await solve(attempt, share):
             return attempt, plan
     raise Impossible(await conflict_in(solve, attempt))
 
@@ -64,6 +65,17 @@ async def conflict_in(solve: Solve, problem: Problem) -> list[Wish]:
         if await solve(replace(problem, wishes=tuple(rest)), ANY_PLAN) is None:
             needed = rest
     return needed
+
+
+def with_chips_of(problem: Problem, plan: Plan) -> Problem:
+    """Rivals play the same chips in the same weeks, so that they differ in their moves."""
+    played = (
+        replace(option, weeks=(week,), forced=True)
+        for option in problem.chips
+        for week in option.weeks
+        if plan.weeks[week].chip == option.chip
+    )
+    return replace(problem, chips=tuple(played))
 
 
 def unlike(problem: Problem, plan: Plan, week: int) -> Wish:

@@ -43,6 +43,6 @@ class Effort:
 
 def full_work(problem: Problem) -> float:
     """Enough to find the best plan nearly always, and most often to prove it too."""
-    work = 0.8 if problem.horizon <= 5 else 1.6
+    work = 0.8 + 0.27 * max(0, problem.horizon - 5)
     open_chips = sum(len(o.weeks) > 1 and o.chip in TRANSFER_CHIPS for o in problem.chips)
     return work * max(1, open_chips)

@@ -241,13 +241,13 @@ class Model:
                 )
                 self._build.row(*moves, upper=wish.max_moves)
 
-    def _grant_wishes(self, week: int, fielded: Stage) -> None:
+    def _grant_wishes(self, week: int, stage: Stage) -> None:
         build, among = self._build, self.market.among
         for wish in self.problem.wishes_in(week):
-            # A wish for a Free Hit's week alone is about its squad; any other, the real one.
-            stage = fielded if wish.first_week == wish.last_week else self.chain[-1]
+            build.bound(stage.squad[among(wish.avoid_ids)], upper=0)
+            if stage is not self.chain[-1] and week > wish.first_week:
+                continue  # The real squad already grants it, and a Free Hit's is only lent.
             build.bound(stage.squad[among(wish.own_ids)], lower=1)
-            build.bound(np.array([stage.squad, fielded.squad])[:, among(wish.avoid_ids)], upper=0)
             build.bound(stage.bank, lower=wish.min_bank_tenths)
             for quota in wish.quotas:
                 most = INFINITY if quota.most is None else quota.most

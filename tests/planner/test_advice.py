@@ -1,9 +1,9 @@
 import pytest
 
-from fpldata.game import Position
+from fpldata.game import Chip, Position
 from fpldata.planner.advice import Impossible, advise
 from fpldata.planner.ideas import Idea, Slot, replacements
-from fpldata.planner.problem import Wish
+from fpldata.planner.problem import ChipOption, Wish
 from tests.planner.toy import Toy
 
 
@@ -93,3 +93,18 @@ def test_replacements_are_those_who_can_be_bought_best_first(toy):
     toy.add(Position.MID, 9, club=1)
     toy.add(Position.FWD, 9)
     assert bought(*replacements(toy.problem(), 8)) == [(better,), (good,)]
+
+
+def test_wishes_shape_a_free_hit_now_and_the_real_squad_after_it(toy):
+    wanted = toy.add(Position.MID, 2)
+    chips = (ChipOption(chip=Chip.FREE_HIT, weeks=(0,), forced=True),)
+    plan = toy.plan(chips=chips, wishes=(Wish(own_ids=(wanted,)), Wish(avoid_ids=(8,))))
+    assert [(w.sold_ids, w.bought_ids) for w in plan.weeks] == [((8,), (wanted,))] * 2 + [((), ())]
+
+
+def test_a_kept_player_may_sit_out_a_later_free_hit(toy):
+    toy.points[13] = [3, 0, 3]
+    toy.add(Position.FWD, [0, 2, 0])
+    chips = (ChipOption(chip=Chip.FREE_HIT, weeks=(1,), forced=True),)
+    plan = toy.plan(chips=chips, wishes=(Wish(own_ids=(13,)),))
+    assert [13 in week.squad_ids for week in plan.weeks] == [True, False, True]

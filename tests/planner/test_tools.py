@@ -281,3 +281,20 @@ async def test_a_real_squad_is_told_of_its_free_hit_before_it_takes_hits_for_a_b
     assert any("/plan_gameweek free hit GW34" in warning for warning in plan["warnings"])
     with_chip = await box.facts("plan_transfers", entry=1001, horizon=2, chips=[{"chip": "fh"}])
     assert [week.get("chip") for week in with_chip["weeks"]] == [None, "freehit"]
+
+
+async def test_a_free_hit_draft_takes_wishes_without_touching_the_real_squad(box):
+    banned, wanted = cheap_swap(box, Position.MID)
+    wishes = {"ban": [name(box, banned)], "include": [name(box, wanted)]}
+    draft = await box.facts("draft_squad", kind="freehit", gameweek=DOUBLE, **wishes)
+    assert name(box, wanted) in names_in(draft)
+    assert banned.name in draft["sell"]
+    assert traded(draft, "buy") == []
+
+
+async def test_an_edit_changes_as_many_as_it_takes_to_leave_the_money(box):
+    draft = await box.facts("draft_squad", kind="new", horizon=1)
+    edit = {"draft": names_in(draft), "leave_in_bank": draft["bank"] + 0.1}
+    edited = await box.facts("draft_squad", kind="new", horizon=1, **edit)
+    assert len(edited["changed_from_draft"]) == 1
+    assert edited["bank"] > draft["bank"]

@@ -6,11 +6,11 @@ from msgspec import structs
 
 from accounts.limits import throttle
 from chat.tools.context import ToolContext
-from chat.tools.own import own_squad, reader_for, require_players
+from chat.tools.own import other_team, own_squad
 from chat.tools.registry import ToolError
 from chat.tools.schedule import forecast_caveat
 from fpldata.advice.selection import best_selection
-from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, Impossible, advise
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
@@ -44,10 +44,10 @@ class Desk:
     def problem(self, horizon: int) -> Problem:
         return problem_of(self.ctx.forecast, self.squad, horizon)
 
-    async def solve(self, problem: Problem, work: float) -> Plan | None:
+    async def solve(self, problem: Problem, share: float) -> Plan | None:
         """The only way to a plan, so none is shown that has not passed the game's rules."""
         try:
-            plan = await self._solver(problem, work)
+            plan = await self._solver(problem, share)
         except PlannerError as error:
             raise ToolError(str(error)) from error
         if plan:
@@ -77,11 +77,9 @@ class Desk:
 async def desk_for(ctx: ToolContext, entry_id: int | None = None) -> Desk:
     """For the user's own team, with their corrections, unless another is named."""
     require_forecast(ctx)
-    if entry_id in (None, ctx.entry_id):
-        return Desk(ctx, await own_squad(ctx))
-    team = await fetch_team(reader_for(ctx), entry_id or 0)
-    require_players(ctx, team, partial=False)
-    return Desk(ctx, carried_to(ctx.snapshot, team, ctx.notebook.gameweek))
+    if entry_id and entry_id != ctx.entry_id:
+        return Desk(ctx, await other_team(ctx, entry_id))
+    return Desk(ctx, await own_squad(ctx))
 
 
 def require_forecast(ctx: ToolContext) -> None:
