@@ -109,7 +109,7 @@ def deadline_card(
         flags=flagged(players + bought, moved.squad.purchase_tenths),
         expiring_chips=next(expiring_chips(ctx, team), None),
         price_risks=list(price_risks(ctx, squad, bought)) or None,
-        warnings=list(warnings_about(snapshot, team, players)) or None,
+        warnings=list(warnings_about(snapshot, moved, players_of(ctx, moved.squad))) or None,
     )
 
 

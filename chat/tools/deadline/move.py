@@ -33,6 +33,7 @@ class NextMove(Facts):
     gain_over_rolling: float | None  # Both with the best moves in the weeks after.
     plan_gain_over_doing_nothing: float | None
     near_tie_with: str | None
+    near_tie_with_rolling: bool | None
     card: list[Swap]  # Empty for a roll, and for a whole new squad.
 
 
@@ -62,7 +63,7 @@ async def plan_move(ctx: ToolContext, team: Team, wait: bool) -> Planned:
 def next_move(ctx: ToolContext, advice: Advice, pairs: list[tuple[Player, Player]]) -> NextMove:
     best, (week, *later) = advice.best, advice.best.weeks
     roll = next(filter(is_roll, advice.others), None)
-    others = (option(headline(ctx, plan.weeks[0]), plan, best, None) for plan in advice.others)
+    ties = [plan for plan in advice.others if option("", plan, best, None).near_tie]
     over_rolling = gain(best, roll) or 0
     return NextMove(
         verdict=headline(ctx, week),
@@ -72,7 +73,8 @@ def next_move(ctx: ToolContext, advice: Advice, pairs: list[tuple[Player, Player
         plan_gameweeks=len(best.weeks),
         gain_over_rolling=over_rolling if over_rolling > 0 else None,
         plan_gain_over_doing_nothing=gain(best, advice.idle),
-        near_tie_with=next((other.name for other in others if other.near_tie), None),
+        near_tie_with=headline(ctx, ties[0].weeks[0]) if ties else None,
+        near_tie_with_rolling=roll in ties or None,
         card=[
             Swap(sell=out.name, buy=new.name, club=ctx.snapshot.club_of(new).short_name)
             for out, new in pairs
