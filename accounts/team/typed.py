@@ -2,15 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import NamedTuple
 
+from accounts.team.words import Kind, tokenize
 from fpldata.game import Position
-from fpldata.names import find_player, fold, split_names
-from fpldata.names.clubs import club_names
-from fpldata.names.positions import POSITION_WORDS
 from fpldata.snapshot import Snapshot
 
 MAX_SQUAD_LENGTH = 4000
@@ -18,31 +15,6 @@ MAX_SQUAD_LENGTH = 4000
 AMOUNT = r"£?(\d{1,3}(?:[.,]\d\d?)?|\.\d)(?: ?m\b)?"
 BANK = r"(?:itb|(?:money )?(?:left )?in (?:the )?bank|bank)"
 FREE = r"(?:fts?|free transfers?)"
-NOISE = re.compile(
-    r"https?://\S+|\b[a-z]{3} ?\([ha]\)|\([ha]\)|\bgw ?\d+|£?\d+(?:[.,]\d+)*(?: ?(?:m|pts?)\b|%)?",
-    re.IGNORECASE,
-)
-# Copied from FPL's list view, the two run together: "ARSMID", "ArsenalMID".
-CLUB_AND_POSITION = re.compile(rf"(\b[A-Z]{{3}}|[a-z])({'|'.join(Position)})\b")
-WORD_OR_SIGN = re.compile(r"[^\W\d_](?:[^\W\d_]|['’`.-](?=[^\W\d_]))*\.?|[^ ]")
-FILLER = re.compile(
-    r"|rmt|rate|my|the|is|are|i|ive|got|have|here|this|please|pls|thanks|any|thoughts|what|you"
-    r"|think|team|squad|draft|current|wc|wildcard|fh|starting|starters|xi|lineup|formation|in|on"
-    r"|of|and|with|as|hi|players?|names?|club|pos|position|price|cost|points|pts|form|total|value"
-)
-POSITIONS = POSITION_WORDS | dict.fromkeys(["att", "attack", "attacker", "fw"], Position.FWD)
-
-Kind = Literal["word", "name", "club", "position", "bench", "captain", "vice", "colon", "gap"]
-KEYWORDS: dict[str, Kind] = {
-    **dict.fromkeys(["c", "cap", "capt", "captain", "tc"], "captain"),
-    **dict.fromkeys(["v", "vc", "vice", "vicecaptain"], "vice"),
-    **dict.fromkeys(["bench", "sub", "subs", "substitutes", "reserves"], "bench"),
-}
-
-
-class Token(NamedTuple):
-    kind: Kind
-    text: str = ""
 
 
 class Money(NamedTuple):
@@ -60,6 +32,10 @@ class Mention:
     club: str = ""
     benched: bool = False
     armband: Kind | None = None
+
+    @property
+    def qualified_name(self) -> str:
+        return " ".join(filter(None, (self.name, self.club, self.position)))
 
 
 def read_money(text: str) -> Money:
@@ -85,14 +61,15 @@ def read_mentions(snapshot: Snapshot, text: str) -> list[Mention]:
     trailing = {"position": names_before(kinds, "position") == 1}
     trailing["club"] = names_before(kinds, "club") > 0
     mentions: list[Mention] = []
-    coming = Mention("")
+    coming, bracketed = Mention(""), False
     for (kind, word), next_kind in zip(tokens, [*kinds[1:], None], strict=False):
         looks_back = mentions and next_kind != "colon" and trailing.get(kind, True)
         subject = mentions[-1] if looks_back else coming
         if kind == "name":
-            coming.name = word
-            mentions.append(coming)
+            mentions.append(replace(coming, name=word, benched=coming.benched or bracketed))
             coming = Mention("", coming.position, benched=coming.benched)
+        elif kind == "bracket":
+            bracketed = word == "("  # Forums write "Raya (Dubravka)" for a substitute.
         elif kind == "bench":
             coming = Mention("", benched=True)
         elif kind == "position":
@@ -106,64 +83,3 @@ def read_mentions(snapshot: Snapshot, text: str) -> list[Mention]:
 
 def names_before(kinds: list[Kind], kind: Kind) -> int:
     return list(takewhile(lambda other: other != kind, kinds)).count("name")
-
-
-def tokenize(snapshot: Snapshot, text: str) -> Iterator[Token]:
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    plain = re.sub(r"vice[ -]captain", "vice", NOISE.sub(",", visible), flags=re.IGNORECASE)
-    plain = CLUB_AND_POSITION.sub(r"\1,\2", plain)
-    surnames = snapshot.derived(fpl_names)
-    words = (
-        # Somebody can be called Keeper. Only a colon then makes it a heading.
-        Token("word", word) if fold(word) in surnames and following != ":" else classify(word)
-        for word, following in pairwise([*WORD_OR_SIGN.findall(plain), ""])
-    )
-    for is_word, run in groupby(words, lambda token: token.kind == "word"):
-        if is_word:
-            yield from names_and_clubs(snapshot, [token.text for token in run])
-        else:
-            yield from run
-
-
-def fpl_names(snapshot: Snapshot) -> set[str]:
-    return {fold(player.name) for player in snapshot.players.values()}
-
-
-def classify(word: str) -> Token:
-    folded = fold(word) if word[0].isalpha() else ""
-    if word in ":=":
-        return Token("colon")
-    if position := POSITIONS.get(folded) or POSITIONS.get(folded.removesuffix("s")):
-        return Token("position", position)
-    if folded in KEYWORDS and not (len(folded) == 1 and word.endswith(".")):
-        return Token(KEYWORDS[folded])
-    return Token("gap") if FILLER.fullmatch(folded) else Token("word", word)
-
-
-def names_and_clubs(snapshot: Snapshot, words: list[str]) -> Iterator[Token]:
-    pending: list[str] = []
-    while words:
-        length = next((n for n in (3, 2, 1) if is_club(snapshot, " ".join(words[:n]))), 0)
-        if length:
-            yield from names_in(snapshot, pending)
-            yield Token("club", " ".join(words[:length]))
-        pending = [] if length else [*pending, words[0]]
-        words = words[length or 1 :]
-    yield from names_in(snapshot, pending)
-
-
-def names_in(snapshot: Snapshot, words: list[str]) -> list[Token]:
-    def parted(initial: re.Match[str]) -> str:
-        """In "Bruno G. Beto" the initial ends one name, and does not start the next."""
-        return f"{initial[0]}," if fold(initial[0]) in snapshot.derived(fpl_names) else initial[0]
-
-    text = re.sub(r"\w+ \w\.(?= )", parted, " ".join(words))
-    return [Token("name", name) for name in split_names(snapshot, text)]
-
-
-def is_club(snapshot: Snapshot, text: str) -> bool:
-    """ "CHE" is Chelsea although it starts "Cherki", but a player's own name is never a club."""
-    if not snapshot.derived(club_names).get(fold(text)):
-        return False
-    player = find_player(snapshot, text).match
-    return player is None or fold(text) not in map(fold, (player.name, player.second_name))

@@ -8,6 +8,7 @@ from accounts.team.notebook import Notebook
 from accounts.team.selection import Selection, as_statement, read_selection
 from accounts.team.statements import Bank, FreeTransfers, Statement
 from accounts.team.typed import MAX_SQUAD_LENGTH
+from accounts.team.words import TooManyWordsError
 from chat.tools.context import ToolContext
 from chat.tools.naming import player_named
 from chat.tools.own import EntryId, other_team, own_team, require_players
@@ -47,7 +48,10 @@ async def own_facts(ctx: ToolContext) -> SquadFacts:
 
 
 def selected(ctx: ToolContext, text: str) -> Selection:
-    selection = read_selection(ctx.snapshot, text, ctx.owned_ids)
+    try:
+        selection = read_selection(ctx.snapshot, text, ctx.owned_ids)
+    except TooManyWordsError as reason:
+        raise ToolError(str(reason)) from reason
     if not selection.players:
         raise ToolError(" ".join(["No player's name was found.", *unplaced(ctx, selection)]))
     return selection

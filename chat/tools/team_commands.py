@@ -3,7 +3,8 @@
 import re
 
 from accounts.team.links import NOT_A_LINK, entry_id_in
-from accounts.team.typed import MAX_SQUAD_LENGTH, read_money
+from accounts.team.typed import MAX_SQUAD_LENGTH, read_mentions, read_money
+from accounts.team.words import TooManyWordsError
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
@@ -12,7 +13,8 @@ from chat.tools.registry import Json, ToolError
 from fpldata.game import Chip
 from fpldata.names import find_club, split_names
 
-MAX_MOVES_LENGTH = 1000
+MAX_MOVES_LENGTH = 500
+HIT = re.compile(r"\b(?:for|on|with) (?:an? )?(?:[-−–]\d+|hit|free)\b", re.IGNORECASE)
 ARROW = re.compile(r"[-=]*>+|[→➡]|\b(?:to|for)\b", re.IGNORECASE)
 SIDE_LABEL = re.compile(r"\b(out|in|sold|bought|sell|buy)\b:?", re.IGNORECASE)
 CHIP_WORDS = {
@@ -113,9 +115,10 @@ def read_moves(ctx: ToolContext, text: str) -> tuple[list[str], list[str]]:
     """From "A to B, C to D", "A + C > B + D", "A out, B in" or "out: A in: B"; or just "B"."""
     if len(text) > MAX_MOVES_LENGTH:
         raise ToolError(f"Transfers can take up to {MAX_MOVES_LENGTH:,} characters.")
+    text = HIT.sub(",", text)
     if SIDE_LABEL.search(text) and not ARROW.search(text):
         return labelled_sides(ctx, text)
-    sides = [split_names(ctx.snapshot, SIDE_LABEL.sub(",", side)) for side in ARROW.split(text)]
+    sides = [names_among(ctx, SIDE_LABEL.sub(",", side)) for side in ARROW.split(text)]
     names = [name for side in sides for name in side]
     if len(sides) == 2:
         return sides[0], sides[1]
@@ -124,9 +127,17 @@ def read_moves(ctx: ToolContext, text: str) -> tuple[list[str], list[str]]:
 
 def labelled_sides(ctx: ToolContext, text: str) -> tuple[list[str], list[str]]:
     parts = SIDE_LABEL.split(text)
-    groups = [split_names(ctx.snapshot, part) for part in parts[::2]]
+    groups = [names_among(ctx, part) for part in parts[::2]]
     sold: list[str] = []
     bought: list[str] = []
     for label, names in zip(parts[1::2], groups if groups[0] else groups[1:], strict=False):
         (sold if label.lower() in ("out", "sold", "sell") else bought).extend(names)
     return sold, bought
+
+
+def names_among(ctx: ToolContext, text: str) -> list[str]:
+    """Without the chatter round them, as in "already did Isak"."""
+    try:
+        return [mention.qualified_name for mention in read_mentions(ctx.snapshot, text)]
+    except TooManyWordsError as reason:
+        raise ToolError(str(reason)) from reason

@@ -148,6 +148,7 @@ async def test_past_the_limit_of_corrections_there_is_a_refusal(before, monkeypa
         "{a} + {c} → {b} + {d}; bank: .5; FTs: 1",
         "out: {a}, {c} in: {b}, {d} 0.5itb 1 free transfer",
         "{a} out {b} in {c} out {d} in, ft=1, itb=0.5",
+        "already did {a} to {b} btw, and {c} to {d} for a -4. I have 1 FT and 0.5 itb",
         "sold {a} for {b}, {c} for {d} 1ft 0.5 itb",
     ],
 )

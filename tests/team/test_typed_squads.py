@@ -42,6 +42,15 @@ LAYOUTS = {
     "forum": lambda s, xi, bench: (
         f"{by_line(xi, ' - ', chr(10))}\n\nBench: {by_line(bench, ', ', ', ')}\n1FT, 0.3 ITB"
     ),
+    "hyphens": lambda s, xi, bench: f"{by_line(xi, '-', chr(10))}\n({by_line(bench, ', ', ', ')})",
+    "brackets": lambda s, xi, bench: "\n".join(
+        f"{by_line(line, ' - ', '')} ({sub.name})"
+        for (_, line), sub in zip(lines(xi), bench, strict=True)
+    ),
+    "prose": lambda s, xi, bench: (
+        f"So my team is {by_line(xi, ' and ', ', then ')}. Subs are {by_line(bench, '', ', ')}."
+        " Any thoughts, or should I roll?"
+    ),
     "numbered": lambda s, xi, bench: "\n".join(
         f"{n}. {p.name} ({club(s, p)}) £{p.price_tenths / 10}m" for n, p in enumerate(xi + bench, 1)
     ),
@@ -135,3 +144,5 @@ async def test_an_unknown_name_is_reported_and_too_much_text_is_refused(toolbox)
     assert squad["warnings"][0] == "“Qwxzt” is not in the 2026/27 game."
     refused = await tools.call("get_squad", typed="x" * (MAX_SQUAD_LENGTH + 1))
     assert "at most 4000 characters" in refused.error
+    for wordy, limit in ("Okonedo " * 121, "over 120 words"), ("qwxzt " * 31, "Over 30"):
+        assert limit in (await tools.call("get_squad", typed=wordy)).error
