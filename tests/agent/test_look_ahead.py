@@ -97,7 +97,7 @@ async def test_he_is_the_player_just_looked_up(visitor):
 
 
 async def test_the_squad_goes_to_the_model_unseen_and_only_when_it_is_new(chat):
-    assert await chat.background("what now") == ["get_squad", "pick_lineup", "analyze_team"]
+    assert await chat.background("what now") == ["get_squad", "get_deadline_card", "analyze_team"]
     assert await chat.ask("hmm what now") == []
     await call_tool(chat.ctx, Call("correct_squad", {"bank": 2.5}))
     assert "get_squad" in await chat.background("what now")

@@ -10,6 +10,7 @@ from chat.tools.calls import Call
 from fpldata.game import Player
 
 MAX_TARGETS = 2
+PICKING = {"pick_lineup", "get_deadline_card"}
 TRADING = (Topic.SELLING, Topic.BUYING, Topic.SWAP)
 
 
@@ -34,12 +35,19 @@ def lineup(question: Question) -> Iterator[Call]:
         return
     if question.about(Topic.RATING) and not question.names:
         yield Call("analyze_team")
+    elif question.about(Topic.READY) and not question.names and ctx.squad_ready:
+        yield deadline_card(background=False)
     elif question.about(Topic.LINEUP):
         # "Will Saka start?" is about Arsenal's eleven.
         unsure = len(question.owned) == 1 or bool(question.clubs)
         yield Call("pick_lineup", background=unsure or not ctx.squad_ready)
     elif question.owned and (is_own_choice(question) or "benched" in question.mentions.outline):
         yield Call("pick_lineup", background=True)
+
+
+def deadline_card(background: bool) -> Call:
+    """It holds the planner's move only if that is already solved."""
+    return Call("get_deadline_card", {"wait_for_plan": False}, background=background)
 
 
 def is_own_choice(question: Question) -> bool:
@@ -89,7 +97,7 @@ def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
     if not question.ctx.squad_ready or (question.about(Topic.RIVALS) and not calls):
         return
     tools = {call.name for call in calls}
-    personal = question.about(Topic.FIRST_PERSON, Topic.SQUAD) or "pick_lineup" in tools
+    personal = question.about(Topic.FIRST_PERSON, Topic.SQUAD) or tools & PICKING
     trading = (question.owned and question.unowned) if question.names else question.about(*TRADING)
     if not calls or ((personal or trading) and not any(map(accounts_for_the_squad, calls))):
         asked = question.about(Topic.SQUAD) and question.about(Topic.FIRST_PERSON) and not calls
@@ -97,8 +105,8 @@ def squad(question: Question, calls: Sequence[Call]) -> Iterator[Call]:
     continues = question.earlier and question.about(Topic.PRONOUN, Topic.FOLLOW_UP)
     if question.names or continues:
         return
-    if not calls and not question.about(Topic.SQUAD, *TRADING):
-        yield Call("pick_lineup", background=True)
+    if not calls:
+        yield deadline_card(background=True)
     if (not calls or question.about(*TRADING)) and "analyze_team" not in tools:
         yield Call("analyze_team", background=True)
 

@@ -6,7 +6,8 @@ from enum import Enum
 
 class Topic(Enum):
     CAPTAIN = r"cap|capt\w*|capp\w+|armband|skipper|tc|vc|vice|triple(?! up)|\( (?:c|vc) \)"
-    LINEUP = r"bench|start|line ?up|xi|eleven|formation|bb|g2g|ready"
+    LINEUP = r"bench|subs?(?! [-\d£])|start|line ?up|xi|eleven|formation|bb"
+    READY = r"g2g|good to go|ready"
     RATING = r"rmt|rate|weak\w*"
     SQUAD = r"team|squad|fts?|free transfers?|bank|itb|chips?|value"
     SELLING = r"sell\w*|replac\w+|alternatives?|ditch|drop|dropping PLAYER|dump|rid|PLAYER out"
