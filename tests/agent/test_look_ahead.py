@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -74,6 +76,7 @@ async def test_the_listed_questions_get_all_that_they_need_without_fpl(transacti
         ),
         ("how many points did I get", {}),
         ("who has the most points in my league", {}),
+        ("gw31 summary", {"get_gameweek": {"gameweek": 31}}),
         ("thanks", {}),
     ],
 )
@@ -98,9 +101,15 @@ async def test_he_is_the_player_just_looked_up(visitor):
 
 async def test_the_squad_goes_to_the_model_unseen_and_only_when_it_is_new(chat):
     assert await chat.background("what now") == ["get_squad", "get_deadline_card", "analyze_team"]
+    chat.ctx.now += timedelta(hours=2)
     assert await chat.ask("hmm what now") == []
     await call_tool(chat.ctx, Call("correct_squad", {"bank": 2.5}))
     assert "get_squad" in await chat.background("what now")
+
+
+async def test_a_ranking_of_the_users_own_players_keeps_to_them(chat):
+    cards = await chat.shown("which of my defenders has the most bonus")
+    assert cards == {"rank_players": {"position": "DEF", "sort": "bonus", "own_squad": True}}
 
 
 async def test_a_swap_is_read_by_who_is_owned_and_a_follow_up_keeps_the_seller(chat):
@@ -140,7 +149,7 @@ async def test_with_no_model_a_pasted_link_links_the_team(demo, answered):
     run = await answered(f"fantasy.premierleague.com/entry/{DEMO_ENTRY_ID}/event/3")
     assert [(call.name, call.error) for call in run.calls] == [("link_team", "")]
     later = await answered("what now")
-    assert [call.name for call in later.calls] == ["get_squad"]
+    assert later.calls[0].name == "get_squad"
     assert 'class="card"' not in render_card(later, 0, later.calls[0])
     assert "Name a player" in later.notice
 

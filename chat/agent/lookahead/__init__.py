@@ -12,6 +12,9 @@ from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from chat.tools.linking import link_in_question
 
+# Time passing is not news: each turn gives the model the time.
+CLOCKS = {"data_age": "", "time_left": ""}
+
 
 async def look_ahead(ctx: ToolContext, question: str, earlier: Sequence[Call]) -> list[Call]:
     """Calls to make and show, then finished ones for the model alone.
@@ -32,4 +35,4 @@ def is_new(call: Call, earlier: Sequence[Call]) -> bool:
     """Against the latest of its kind, since a squad may change and then change back."""
     same = (c for c in reversed(earlier) if (c.name, c.arguments) == (call.name, call.arguments))
     latest = next(same, None)
-    return latest is None or latest.facts | {"data_age": ""} != call.facts | {"data_age": ""}
+    return latest is None or latest.facts | CLOCKS != call.facts | CLOCKS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chat.agent.lookahead import own_team, public
+from chat.agent.lookahead import own_team, public, searches
 from chat.agent.lookahead.question import Question
 from chat.tools.calls import Call
 
@@ -24,7 +24,7 @@ def particular(question: Question) -> Iterator[Call]:
     yield from own_team.transfers(question)
     yield from public.live(question)
     yield from public.prices_and_news(question)
-    yield from public.ranking(question)
+    yield from searches.ranking(question)
     yield from public.fixtures(question)
     yield from public.clubs(question)
     yield from public.gameweek(question)

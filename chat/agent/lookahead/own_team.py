@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from accounts.team.typed import MAX_SQUAD_LENGTH
-from chat.agent.lookahead.public import BACKGROUND_ROWS, given
-from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.question import Question, given
+from chat.agent.lookahead.searches import BACKGROUND_ROWS
 from chat.agent.lookahead.topics import Topic
 from chat.tools.calls import Call
 from fpldata.game import Player

@@ -5,10 +5,12 @@ from functools import cached_property
 
 from chat.agent.lookahead.topics import Topic, topics_in
 from chat.tools.calls import Call
+from chat.tools.clubs.commands import START
 from chat.tools.context import ToolContext
 from chat.tools.naming import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from chat.tools.players.criteria import criteria_in
 from chat.tools.registry import Json
+from chat.tools.schedule import MAX_HORIZON
 from fpldata.game import Club, Player
 from fpldata.names import find_club, unique_name
 from fpldata.names.found import Found
@@ -17,6 +19,10 @@ from fpldata.names.mentions import Mention, mentions_in
 MAX_PLAYERS = 15
 MAX_CLUBS = 6
 FRESH_CARDS = 3
+
+
+def given(**arguments: object) -> Json:
+    return {name: value for name, value in arguments.items() if value}
 
 
 class Question:
@@ -33,6 +39,16 @@ class Question:
     @cached_property
     def criteria(self) -> Json:
         return criteria_in(self.text[:MAX_TYPED_LENGTH]).arguments
+
+    def horizon(self, most: int = MAX_HORIZON) -> int:
+        """How many coming gameweeks it asks about; 0 if it does not say."""
+        count: int = self.criteria.get("next_gameweeks", 0)
+        return min(count, most)
+
+    @property
+    def gameweek(self) -> int | None:
+        found = START.search(self.text)
+        return int(found[1]) if found and int(found[1]) in self.ctx.snapshot.gameweeks else None
 
     @cached_property
     def subjects(self) -> list[Mention[Player]]:

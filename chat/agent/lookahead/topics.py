@@ -21,7 +21,7 @@ class Topic(Enum):
     DEADLINE = r"deadline"
     TABLE = r"table|standings"
     ANY_CLUBS = r"teams|clubs|sides|defences|attacks|relegat\w+"
-    AVERAGE = r"average"
+    SUMMARY = r"the average|average score|summary|recap"
     PRICES = (
         r"ris(?:e|es|ers|ing)|fall\w*|dropping(?! PLAYER)|going (?:up|down)|price (?:ch|dr)\w+"
         r"|priced|go early"
@@ -34,6 +34,7 @@ class Topic(Enum):
     SEARCH = r"top|best|most|whos?|which|any\w*|diff\w*|punts?|players|picks|options|\w+est"
     FIRST_PERSON = r"i|im|ive|my|mine"
     OWN = r"my|mine"
+    OF_MINE = r"of (?:my|mine)|in my (?:team|squad)|my (?:best|worst|top)"
     PRONOUN = r"he|hes|him|his|they|them|their|both|either"
     FOLLOW_UP = r"^(?:and|now|but|or|vs?|same|(?:what|how) about)|only|just|instead"
 

@@ -21,7 +21,7 @@ MEASURE_WORDS = {
     "pts|total points": Measure.POINTS,
     "ppg": Measure.POINTS_PER_GAME,
     "scorers|goalscorers": Measure.GOALS,
-    "cs": Measure.CLEAN_SHEETS,
+    "cs|clean sheet": Measure.CLEAN_SHEETS,
     "defcons?|dc|cbit|defensive contributions?": Measure.DEFCON_HIT_PCT,
     "mins": Measure.MINUTES,
     "yellows|bookings": Measure.YELLOW_CARDS,
