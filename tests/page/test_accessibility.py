@@ -82,6 +82,17 @@ async def gallery(alice, demo, publish, manager, solver):
     return (await in_thread(store_chat)(alice, {"trace": [vars(call) for call in calls]}))[0]
 
 
+async def test_a_new_chat_with_the_deadline_card(
+    browser_of, alice, demo, publish, manager, solver
+):
+    snapshot, now = projected("demo")
+    await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
+    page = await browser_of(alice)
+    await page.goto("/")
+    await expect(page.locator("#opening-card")).to_contain_text("Captain")
+    await assert_accessible(page)
+
+
 async def test_every_card(browser_of, alice, gallery):
     page = await browser_of(alice)
     await page.goto(address_of(gallery))

@@ -21,7 +21,7 @@ RATE_FLOOR = 0.3
 
 # In a title, and over a narrow column.
 NAMES = {
-    Measure.EXPECTED_POINTS: ("Expected points", "xPts"),
+    Measure.EXPECTED_POINTS: ("Expected points", "xP"),
     Measure.EXPECTED_CLEAN_SHEETS: ("Expected clean sheets", "xCS"),
     Measure.POINTS: ("Points", "Pts"),
     Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
