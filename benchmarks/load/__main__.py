@@ -5,8 +5,8 @@ import gc
 import os
 import socket
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 
 import psutil
@@ -84,28 +84,28 @@ def baseline(settings: dict[str, str]) -> Iterator[tuple[psutil.Process, str]]:
             process.kill()
 
 
-async def trials(model: Model, web: psutil.Process, servers: list, crowd: list) -> list[Trial]:
-    """All in one instant, then a steady stream of questions, then twice as many."""
-    await rush(crowd[:1], 0)
-    return [
-        await trial(model, web, servers, asking())
-        for asking in (
-            lambda: rush(crowd[:STREAMS], 0),
-            lambda: rush(crowd[:STREAMS], ANSWER_SECONDS, rounds=2),
-            lambda: rush(crowd, ANSWER_SECONDS / 2),
-        )
-    ]
+async def trials(model: Model, web: psutil.Process, servers: list, crowd, extra=0) -> list[Trial]:
+    """After one question to warm up: all in one instant, a steady flow, and twice as many."""
+    found = []
+    for size, seconds, rounds in (
+        (1, 0, 1),
+        (STREAMS, 0, 1),
+        (STREAMS, ANSWER_SECONDS, 2),
+        (CAPACITY + extra, ANSWER_SECONDS * 0.75, 1),
+    ):
+        async with crowd(size) as managers:
+            found.append(await trial(model, web, servers, rush(managers, seconds, rounds)))
+        print(f"{size} asking: {found[-1]}; {found[-1].cpu_per_stream:.2%} each", file=sys.stderr)
+    return found[1:]
 
 
-async def one_process(site: Deployment) -> AsyncIterator[Row]:
-    web, model = site.site.up.child("serve"), site.model
+async def one_process(site: Deployment) -> Iterator[Row]:
+    web, servers = site.site.up.child("serve"), [site.server("postgres"), site.server("redis")]
+    ours = await trials(site.model, web, servers, site.crowd, extra=50)
     with baseline(site.site.environment) as (process, url):
-        crowd = [BaselineManager(site.http, model, url)] * CAPACITY
-        usual = await trials(model, process, [], crowd)
-    async with site.crowd(CAPACITY + 50) as crowd:
-        ours = await trials(model, web, [site.server("postgres"), site.server("redis")], crowd)
-    for row in comparison(*zip(ours, usual, strict=True)):
-        yield row
+        manager = BaselineManager(site.http, site.model, url)
+        usual = await trials(site.model, process, [], lambda size: nullcontext([manager] * size))
+    return comparison(*zip(ours, usual, strict=True))
 
 
 def comparison(burst: tuple, steady: tuple, full: tuple) -> Iterator[Row]:
@@ -129,16 +129,11 @@ async def idle_sockets(site: Deployment) -> Row:
     web = site.site.up.child("serve")
     before = web.memory_info().rss / 1e6
     async with site.crowd(IDLE_SOCKETS) as crowd:
-        for manager in crowd:
-            await manager.send("sync")
-            await manager.socket.receive_str()
+        await asyncio.gather(*(manager.send("sync") for manager in crowd))
+        await asyncio.gather(*(manager.socket.receive_str() for manager in crowd))
         measured = f"{web.memory_info().rss / 1e6:.0f} MB"
-    return (
-        f"Memory with {IDLE_SOCKETS:,} idle sockets",
-        "under 500 MB",
-        measured,
-        f"{before:.0f} MB without",
-    )
+    what = f"Memory with {IDLE_SOCKETS:,} idle sockets, after the rush"
+    return what, "under 500 MB", measured, f"{before:.0f} MB without"
 
 
 async def two_processes(site: Deployment) -> Row:
@@ -174,7 +169,7 @@ async def main() -> None:
     allow_many_sockets()
     gc.disable()  # The crowd's own pauses would count as delay.
     async with deployed(DELTAS, accounts=CAPACITY + 50) as site:
-        rows = [row async for row in one_process(site)]
+        rows = [*await one_process(site)]
         rows.append(await idle_sockets(site))
         worker = site.start("worker", "solve")
         rows += [await two_processes(site), await two_workers(site, worker)]
