@@ -8,6 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
+from chat.api.handler import TokenHandler
 from chat.page.cards import compile_templates
 from chat.routing import websocket_application
 
@@ -17,7 +18,9 @@ def routed(django_application: Any) -> ASGIApp:
     static_prefix()
     compile_templates()
     get_resolver().check()
-    api, mcp = cross_origin(django_application), cross_origin(mcp_application)
+    token_handler: Any = TokenHandler()
+    api_calls, api_pages = cross_origin(token_handler), cross_origin(django_application)
+    mcp = cross_origin(mcp_application)
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -25,7 +28,7 @@ def routed(django_application: Any) -> ASGIApp:
         elif scope["path"].rstrip("/") == "/mcp":
             await mcp(scope, receive, send)
         elif scope["path"].startswith(("/api/", "/agent/")):
-            await api(scope, receive, send)
+            await (api_calls if scope["method"] == "POST" else api_pages)(scope, receive, send)
         else:
             await django_application(scope, receive, send)
 

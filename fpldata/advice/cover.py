@@ -5,6 +5,7 @@ Each player's absence is taken as independent of the others'.
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 from fpldata.forecast.expected import Expectation
@@ -81,6 +82,7 @@ def absence_counts(play_chances: list[float]) -> list[float]:
     return counts
 
 
+@cache
 def filled(gaps: Gaps, line: int) -> Gaps | None:
     """Once a substitute has taken the first place that he may. None if there is none."""
     for place, absent in enumerate(gaps.absent):

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 
 from fpldata.game import Chip, Player, Position, Record, Rules
 
+PITCH_ORDER = tuple(Position)
+
 
 class Lineup(Record, frozen=True, kw_only=True):
     starters: tuple[int, ...]  # From the goalkeeper forwards.
@@ -44,7 +46,7 @@ def pick_starters(rules: Rules, ranked: list[Player]) -> list[Player]:
 
 
 def place_on_pitch(player: Player) -> int:
-    return list(Position).index(player.position)
+    return PITCH_ORDER.index(player.position)
 
 
 def substituted(lineup: Lineup, swaps: Mapping[int, int]) -> Lineup:
