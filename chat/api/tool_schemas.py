@@ -16,7 +16,10 @@ class AsSent(GenerateJsonSchema):
         return super().model_fields_schema({**schema, "fields": fields})
 
     def field_is_required(self, field: Any, total: bool) -> bool:
-        omitted = self.mode == "serialization" and field["schema"]["type"] == "nullable"
+        schema = field["schema"]
+        while schema["type"] == "function-after":  # A validator's wrapping.
+            schema = schema["schema"]
+        omitted = self.mode == "serialization" and schema["type"] == "nullable"
         return not omitted and super().field_is_required(field, total)
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:

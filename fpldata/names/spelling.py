@@ -33,6 +33,7 @@ def fold(text: str) -> str:
     return "".join(words_of(text))
 
 
+@lru_cache(maxsize=4096)
 def sound(word: str) -> str:
     """The same for spellings that are said alike, such as "haland" and "haaland"."""
     for pattern, plain in SOUNDS_ALIKE:
