@@ -54,9 +54,13 @@ class Answer:
         return {*words_of(text), *map(fold, re.findall(WORD, text))}
 
     @cached_property
+    def _looked_up(self) -> str:
+        return spaced(" ".join(call.text for call in self.calls))
+
+    @cached_property
     def _looked_up_ids(self) -> set[int]:
-        given = spaced(" ".join(call.text for call in self.calls))
-        return {id_ for id_, name in self.snapshot.derived(spaced_names).items() if name in given}
+        names = self.snapshot.derived(spaced_names)
+        return {player_id for player_id, name in names.items() if name in self._looked_up}
 
     @cached_property
     def _sourced_words(self) -> set[str]:
@@ -96,11 +100,15 @@ class Answer:
         if not bearers or words[-1].islower() or name in self.snapshot.derived(club_names):
             return None
         known = [self.snapshot.players[n] for n in bearers if n in self._looked_up_ids]
-        if len(shown := [player for player in known if fold(player.name) == name]) == 1:
-            return shown[0]
-        if is_ordinary(name) and not shown:  # "Will he start?"
+        if shown := [player for player in known if fold(player.name) == name]:
+            return max(shown, key=lambda p: (self._given_with_club(p), p.ownership_percent))
+        if is_ordinary(name):  # "Will he start?"
             return None
         return find_player(self.snapshot, " ".join(words), self._looked_up_ids).match
+
+    def _given_with_club(self, player: Player) -> bool:
+        club = self.snapshot.club_of(player).short_name
+        return spaced(f"{player.name} club {club}") in self._looked_up
 
 
 def spaced(text: str) -> str:

@@ -46,6 +46,8 @@ def test_players_and_clubs_are_known_by_their_everyday_names():
     text = "Will White start? Bruno Fernandes, Van Dijk's side, **Joao Pedro** and Gibbs-White do."
     named = [player.name for player in answer(text).players_in(text)]
     assert named == ["White", "B.Fernandes", "Virgil", "João Pedro", "Gibbs-White"]
+    [white] = answer("", '"name":"White","club":"NEW"').players_in("White")
+    assert snapshot.club_of(white).short_name == "NEW"
     saka = checks.picks([find_player(snapshot, "saka").match])
     assert saka(answer("**Captain Saka over Haaland.**")) is None
     assert saka(answer("Haaland, or Saka."))
