@@ -43,6 +43,7 @@ def cases(ctx: ToolContext) -> Iterator[tuple[str, Call]]:
         Call("get_fixtures", {"from_gameweek": 20, "gameweeks": 12}),
     )
     yield "the next", Call("get_gameweek")
+    yield "all matches", Call("get_live")
     yield "any position", Call("find_differentials")
     yield "goalkeepers", Call("find_rotation", {"max_price": 4.5})
 

@@ -77,6 +77,12 @@ async def test_a_club_is_not_reported_as_a_missing_player(tools):
     assert call.facts["unmatched"][0]["problem"] == "a club, not a player"
 
 
+async def test_a_ban_is_flagged_only_while_its_cut_off_is_ahead(tools):
+    bernardo, virgil = await profile(tools, "bernardo"), await profile(tools, "vvd")
+    assert (bernardo["yellow_cards"], bernardo["one_yellow_from_a_ban"]) == (9, True)
+    assert (virgil["yellow_cards"], virgil.get("one_yellow_from_a_ban")) == (4, None)
+
+
 async def test_a_movers_old_matches_keep_his_old_club(tools):
     semenyo = await profile(tools, "semenyo", against_club="Man City")
     assert semenyo["club"] == "MCI"

@@ -92,8 +92,8 @@ async def get_rival(
 ) -> Rivalry:
     """A rival beside the user: the gap, players that only one has, captains, chips left.
 
-    `manager` is a person's or team's name in the user's leagues, or a team id. Default: this
-    week's head-to-head opponent, or whoever is next above in `league`.
+    `manager` is a person's or team's name in the user's leagues, or a team id. Default: whoever
+    is next above in `league` (default: their main one), or the opponent if it is head-to-head.
     """
     own_id, reader = entry_or_own(ctx, None), reader_for(ctx)
     if not reader.lifetimes.gameweek:
@@ -122,12 +122,19 @@ async def get_rival(
         you=you,
         shared=names_of(ctx.snapshot, sorted(mine & theirs)),
         note=joined(
+            None if manager else why_this_rival(found),
             reading_caveat(reader, latest),
             match_caveat(ctx, board),
             f"Any moves that they have made since the GW{latest} deadline are hidden.",
         ),
         card=Drawing(live=board.is_moving(ctx.now)),
     )
+
+
+def why_this_rival(rival: Rival) -> str:
+    if rival.league and rival.league.head_to_head:
+        return "This is your head-to-head opponent for the gameweek."
+    return "This is the manager next to you in the table."
 
 
 async def find_rival(

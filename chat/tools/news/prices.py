@@ -88,6 +88,8 @@ def add_movers(
         pressure = {id_: pressure_of(outlook) for id_, outlook in outlooks.items()}
         changes = [outlook.change_tonight_tenths for outlook in outlooks.values()]
         prices.rises_due, prices.falls_due = changes.count(1), changes.count(-1)
+        if max(prices.rises_due, prices.falls_due) > MAX_MOVERS:
+            prices.note = joined(prices.note, f"Each list stops at the {MAX_MOVERS} most owned.")
         watched = {i for i in mine if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
     else:
         pressure = {player.id: net_transfers(player) for player in everyone}
@@ -116,10 +118,11 @@ def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) 
         add_outlook(ctx, row, player, outlook)
         direction = outlook.direction
     if purchase_tenths is not None:
-        row.selling_price, row.selling_price_if_he_moves = (
+        row.selling_price, moved = (
             selling_price(ctx.snapshot.rules, purchase_tenths, player.price_tenths + step) / 10
             for step in (0, direction)
         )
+        row.selling_price_if_he_moves = moved if direction else None
     return row
 
 

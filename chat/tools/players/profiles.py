@@ -21,6 +21,7 @@ from chat.tools.schedule import (
     week_of,
 )
 from fpldata.form import players as form
+from fpldata.form.bookings import is_one_from_a_ban
 from fpldata.game import Club, Player, Position, Status
 from fpldata.names import Found, find_player
 from fpldata.snapshot import Snapshot, grouped, season_name
@@ -64,7 +65,6 @@ class LastSeason(Facts):
 
 
 class Drawing(Facts):
-    club: str
     weeks: list[Week]
     gameweeks: list[int]
     points: list[int | None]
@@ -73,6 +73,7 @@ class Drawing(Facts):
 
 class Profile(PlayerRow):
     full_name: str | None = None
+    club_name: str | None = None
     code: int
     read_from: str | None = None  # What was typed, if we had to guess from it.
     namesakes: list[str] | None = None
@@ -100,6 +101,7 @@ class Profile(PlayerRow):
     defcon_per_90: float | None = None
     defcon_hit_pct: int | None = None
     yellow_cards: int | None = None
+    one_yellow_from_a_ban: bool | None = None
     set_pieces: str | None = None
     recent: Recent | None = None
     home: Split | None = None
@@ -188,7 +190,6 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
         expected_total=round(sum(points.values()), 1) if points else None,
         fixtures=[rated_label(snapshot, player.club_id, week) for week in weeks[:1]] or None,
         card=Drawing(
-            club=snapshot.club_of(player).name,
             weeks=[week_of(snapshot, player.club_id, week, rounded.get(week)) for week in weeks],
             gameweeks=[],
             points=[],
@@ -204,6 +205,8 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
         profile.news_at = local_time(ctx, player.news_at) if player.news_at else None
         profile.news_link = player.news_link.partition("?utm_")[0] or None
     profile.fixtures = [rated_label(snapshot, player.club_id, week) for week in weeks] or None
+    profile.club_name = snapshot.club_of(player).name
+    profile.one_yellow_from_a_ban = is_one_from_a_ban(snapshot, player) or None
     profile.set_pieces = set_pieces(player)
     profile.recent = recent(snapshot, player)
     profile.last_season = last_season(snapshot, player)
