@@ -57,6 +57,11 @@ async def test_in_play_nobody_is_unlucky_for_not_having_played_yet(later):
     assert "not settled yet" in facts["decisions"][0]["verdict"]
 
 
+async def test_until_a_ball_is_kicked_the_gameweek_before_is_the_one_reviewed(later):
+    user = await later(after_deadline(17, 0.5))
+    assert (await user.facts("review_gameweek"))["gameweek"] == 16
+
+
 async def test_with_no_stored_forecast_it_says_so_and_gives_the_facts(owner):
     facts = await (await owner(1003)).facts("review_gameweek", gameweek=30)
     assert facts["points"] == page("entry/1003/event/30/picks")["entry_history"]["points"]

@@ -11,6 +11,8 @@ from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.forecast.record import Foreseen
 from fpldata.game import Chip
 from fpldata.managers.points import net_transfers
+from fpldata.scoreboard import scoreboard
+from fpldata.snapshot import Snapshot
 
 
 class Mover(Facts):
@@ -39,41 +41,44 @@ def payoff(
     transfers: Sequence[Transfer],
     foreseen: Mapping[int, Foreseen],
 ) -> Payoff | None:
-    snapshot, gameweek, hit = ctx.snapshot, week.gameweek, week.hit
-    sold, bought = net_transfers(transfers, gameweek)
+    snapshot = ctx.snapshot
+    sold, bought = net_transfers(transfers, week.gameweek)
     if not bought or not snapshot.players.keys() >= {*sold, *bought}:
         return None
-    passed = [
-        w.id for w in snapshot.gameweeks.values() if w.deadline <= ctx.now and w.id >= gameweek
-    ]
-    weeks = passed[: 1 if chip == Chip.FREE_HIT else HORIZON_GAMEWEEKS]
+    weeks = gameweeks_since(ctx, week.gameweek)[: 1 if chip == Chip.FREE_HIT else HORIZON_GAMEWEEKS]
     signs = dict.fromkeys(bought, 1) | dict.fromkeys(sold, -1)
-
-    def movers(ids: list[int]) -> list[Mover]:
-        return [
-            Mover(name=snapshot.players[i].name, points=points_over(snapshot, i, weeks))
-            for i in ids
-        ]
-
-    def net(gameweeks: list[int]) -> int | None:
-        points = {i: points_over(snapshot, i, gameweeks) for i in signs}
-        return (
-            None
-            if None in points.values()
-            else sum((p or 0) * signs[i] for i, p in points.items()) - hit
-        )
-
     expected = sum(foreseen.get(i, Foreseen()).total(len(weeks)) * s for i, s in signs.items())
-    clubs = {snapshot.players[i].club_id for i in signs}
-    to_play = any(not f.over for club in clubs for f in snapshot.club_fixtures_in(club, weeks[-1]))
+    to_play = any(scoreboard(snapshot, weeks[-1]).tally(i).unfinished for i in signs)
     return Payoff(
-        gameweek=gameweek,
+        gameweek=week.gameweek,
         period=span(weeks),
-        bought=movers(bought),
-        sold=movers(sold),
-        hit=hit,
-        net_points=net(weeks),
-        net_points_in_first_gameweek=net(weeks[:1]) if len(weeks) > 1 else None,
-        expected_net_points=round(expected - hit, 1) if foreseen else None,
+        bought=[mover(snapshot, player_id, weeks) for player_id in bought],
+        sold=[mover(snapshot, player_id, weeks) for player_id in sold],
+        hit=week.hit,
+        net_points=net(snapshot, signs, weeks, week.hit),
+        net_points_in_first_gameweek=net(snapshot, signs, weeks[:1], week.hit)
+        if weeks[1:]
+        else None,
+        expected_net_points=round(expected - week.hit, 1) if foreseen else None,
         note=f"Some of them have yet to finish GW{weeks[-1]}." if to_play else None,
     )
+
+
+def gameweeks_since(ctx: ToolContext, first: int) -> list[int]:
+    later = (week for week in ctx.snapshot.gameweeks.values() if week.id > first)
+    return [first, *(week.id for week in later if week.deadline <= ctx.now)]
+
+
+def mover(snapshot: Snapshot, player_id: int, weeks: list[int]) -> Mover:
+    points = points_over(snapshot, player_id, weeks)
+    return Mover(name=snapshot.players[player_id].name, points=points)
+
+
+def net(snapshot: Snapshot, signs: dict[int, int], weeks: list[int], hit: int) -> int | None:
+    """`signs` are by player id: 1 if he was bought, and -1 if sold."""
+    total = -hit
+    for player_id, sign in signs.items():
+        if (points := points_over(snapshot, player_id, weeks)) is None:
+            return None
+        total += sign * points
+    return total

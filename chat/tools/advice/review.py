@@ -108,6 +108,8 @@ def past_week(ctx: ToolContext, gameweek: int | None) -> Gameweek:
     latest = ctx.snapshot.current_gameweek(ctx.now)
     if latest is None:
         raise ToolError("The season has not begun, so there is no gameweek to review.")
+    if gameweek is None and scoreboard(ctx.snapshot, latest.id).stage is Stage.NOT_STARTED:
+        return ctx.snapshot.gameweeks.get(latest.id - 1, latest)
     week = gameweek_numbered(ctx.snapshot, gameweek or latest.id)
     if week.id > latest.id:
         raise ToolError(f"GW{week.id} has not been played. The latest is GW{latest.id}.")
