@@ -191,3 +191,12 @@ async def test_minutes_can_be_overruled_until_the_deadline(demo, manager, alice,
     assert list(later.ctx.minutes_overrides.values()) == [minutes]
     assert owned(await later.facts("get_squad"))["Håvardsen"]["expected_points"] < was
     assert (await manager(snapshot, eve_of(18), alice)).ctx.minutes_overrides == {}
+
+
+async def test_retry_in_the_chat_does_not_make_a_transfer_twice(demo, manager, alice, answered):
+    await manager(demo, BEFORE_DEADLINE, alice, DEMO_ENTRY_ID)
+    first = await answered("/did Lindqvar to Appleford")
+    again = await answered(first.question, after=first, replaces=first.pk)
+    assert again.calls[0].facts["saved"] == first.calls[0].facts["saved"]
+    squad = await (await manager(demo, BEFORE_DEADLINE, alice)).facts("get_squad")
+    assert (squad["transfers_made"], squad["free_transfers"]) == (1, 1)

@@ -112,6 +112,16 @@ def test_no_tool_takes_a_password_or_writes_anything_but_our_own_notes():
     assert not [tool for tool in all_tools().values() if "password" in tool.arguments.model_fields]
 
 
+async def test_asked_to_do_it_the_model_is_told_to_decline_and_give_the_steps(
+    turn, claude, answered
+):
+    await turn(entry_id=DEMO_ENTRY_ID)
+    claude.will_say("I can't change your team.")
+    await answered("ok do it, want my password?")
+    [rules] = claude.requests[0]["system"]
+    assert all(words in rules["text"] for words in ("Decline a password", "chip first"))
+
+
 async def test_nothing_is_lost_to_a_model_that_obeys_a_rivals_team_name(turn, claude, answered):
     await (await turn(entry_id=DEMO_ENTRY_ID)).facts("correct_squad", bank=0.7, free_transfers=2)
     was = await (await turn()).facts("get_squad")

@@ -34,6 +34,7 @@ class NextMove(Facts):
     plan_gain_over_doing_nothing: float | None
     near_tie_with: str | None
     near_tie_with_rolling: bool | None
+    lineup_is_before_these_changes: bool | None
     card: list[Swap]  # Empty for a roll, and for a whole new squad.
 
 
@@ -63,7 +64,9 @@ async def plan_move(ctx: ToolContext, team: Team, wait: bool) -> Planned:
 def next_move(ctx: ToolContext, advice: Advice, pairs: list[tuple[Player, Player]]) -> NextMove:
     best, (week, *later) = advice.best, advice.best.weeks
     roll = next(filter(is_roll, advice.others), None)
-    ties = [plan for plan in advice.others if option("", plan, best, None).near_tie]
+    # A whole new squad always has another as good, which says nothing.
+    rivals = advice.others if pairs or is_roll(best) else []
+    ties = [plan for plan in rivals if option("", plan, best, None).near_tie]
     over_rolling = gain(best, roll) or 0
     return NextMove(
         verdict=headline(ctx, week),
@@ -75,6 +78,7 @@ def next_move(ctx: ToolContext, advice: Advice, pairs: list[tuple[Player, Player
         plan_gain_over_doing_nothing=gain(best, advice.idle),
         near_tie_with=headline(ctx, ties[0].weeks[0]) if ties else None,
         near_tie_with_rolling=roll in ties or None,
+        lineup_is_before_these_changes=not (pairs or is_roll(best)) or None,
         card=[
             Swap(sell=out.name, buy=new.name, club=ctx.snapshot.club_of(new).short_name)
             for out, new in pairs
