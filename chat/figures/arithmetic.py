@@ -1,4 +1,4 @@
-"""The simple sums and differences that a writer may do in their head.
+"""The simple arithmetic that a writer may do in their head.
 
 Among a few hundred facts some pair makes any number. So each kind of working needs a word beside
 the figure that asks for it, and draws only on what the answer is talking about.
@@ -18,8 +18,8 @@ from fpldata.snapshot import grouped
 DIFFERENCE = re.compile(
     r"\b(?:more|less|fewer|ahead|behind|gap|cheaper|dearer|extra|gain\w*|lead\w*|trail\w*|by|clear"
     r"|sav\w+|free\w* up|frees|leav\w+|left|spare|short|up|down|above|below|better|worse|higher"
-    r"|lower|edge\w*|between|separat\w+|apart|difference|net|\w+perform\w*|loses?|adds?|back"
-    r"|than|off|profit|margin|costs? you|to spend|adrift|swing|upgrade|drop\w*)\b|\+£?\d",
+    r"|lower|edge\w*|between|separat\w+|apart|difference|net|\w+perform\w*|loses?|add\w*|within|back"
+    r"|than|off|profit|margin|costs?|to spend|gives? up|adrift|swing|upgrade|drop\w*)\b|\+£?\d",
     re.I,
 )
 SUM = re.compile(
@@ -30,6 +30,10 @@ SUM = re.compile(
 WINDOW = re.compile(rf"\b(?:last|next|past|first|in|over) (\d\d?|{'|'.join(SPELT)})\b", re.I)
 RUN = re.compile(r"\b(?:last|next|past|recent\w*|over|across|total\w*|run|GW\d+[-–]\d+)\b", re.I)
 AVERAGE = re.compile(r"\b(?:averag\w+|(?:an?|per) (?:game|match|week|gameweek|start))\b", re.I)
+RANGE = re.compile(r"GW(\d\d?)[-–](?:GW)?(\d\d?)")
+RATE = re.compile(r"\b(?:per|every|averag\w+|an? (?:game|match|week|gameweek|start))\b", re.I)
+ARMBAND = re.compile(r"\b(?:armband|doubl\w+|tripl\w+|captain\w*)\b", re.I)
+CLOSE = 4  # So many of the figures nearest to this one are fresh in the reader's mind.
 # A figure of the first measure may be the sum or the difference of the other two.
 MADE_OF = [
     ("involvements", "goals", "assists"),
@@ -41,9 +45,14 @@ MADE_OF = [
 
 
 def worked_out(claim: Claim, facts: Sequence[Fact], said: Sequence[Fact]) -> Source | None:
-    """`said` is what the figures around this one were found to be."""
+    """`said` is what the figures around this one were found to be, the nearest first."""
     facts = [fact for fact in facts if not fact.score and is_about(fact, claim.nearby)]
-    workings = chain(of_two(claim, facts, said), of_a_run(claim, facts))
+    workings = chain(
+        of_two(claim, facts, said),
+        of_a_run(claim, facts),
+        of_a_captain(claim, facts),
+        of_a_rate(claim, facts, said),
+    )
     return next((source for source in workings if claim.figure.fits(source.fact.value)), None)
 
 
@@ -60,17 +69,24 @@ def of_two(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[So
 def pairs(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
     measures, own = claim.figure.measures, bearing_on(claim, facts)
     said = [fact for fact in said if agree(measures, fact.measures)]
-    yield from ((a, b) for a, b in combinations(said, 2) if agree(a.measures, b.measures))
+    yield from (pair for pair in combinations(said[:CLOSE], 2) if are_alike(*pair))
+    yield from ((a, b) for a, b in combinations(said, 2) if a.place.path == b.place.path)
     yield from like_for_like(own, facts)
-    for fact in said:  # Another plan's, or another week's.
+    for fact in said[:CLOSE]:  # Another plan's, or another week's.
         alike = (f for f in own if not f.place.owners and f.place.path[-1] == fact.place.path[-1])
         yield from ((fact, other) for other in alike)
     if MONEY in measures:  # A price, a selling price and the bank all meet.
         money = [fact for fact in facts if MONEY in fact.measures and fact.place.owners]
-        yield from product((f for f in (*said, *own) if MONEY in f.measures), money)
+        yield from product((f for f in (*said[:CLOSE], *own) if MONEY in f.measures), money)
     for whole, left, right in MADE_OF:
         if whole in measures:
             yield from parts(left, right, [f for f in facts if is_about(f, claim.about)])
+
+
+def are_alike(first: Fact, second: Fact) -> bool:
+    """Expected points are not taken from points scored."""
+    shared = first.measures & second.measures or not (first.measures and second.measures)
+    return bool(shared) and type(first.value) is type(second.value)
 
 
 def like_for_like(own: list[Fact], facts: list[Fact]) -> Iterator[tuple[Fact, Fact]]:
@@ -92,6 +108,7 @@ def of_a_run(claim: Claim, facts: list[Fact]) -> Iterator[Source]:
     averaged = bool(AVERAGE.search(claim.words))
     counts = [word.lower() for word in WINDOW.findall(claim.sentence)]
     lengths = [SPELT.index(word) + 2 if word in SPELT else int(word) for word in counts]
+    lengths += [abs(int(last) - int(first)) + 1 for first, last in RANGE.findall(claim.sentence)]
     if not (averaged or lengths or RUN.search(claim.sentence)):
         return
     numbers = (fact for fact in bearing_on(claim, facts) if averaged or not fact.quote)
@@ -102,3 +119,25 @@ def of_a_run(claim: Claim, facts: list[Fact]) -> Iterator[Source]:
             how, value = ("average", sum(part) / len(part)) if averaged else ("total", sum(part))
             text = f"{place.label}, the {how} of {', '.join(f'{item:g}' for item in part)}"
             yield Source(Fact(place, value, series[0].measures), text)
+
+
+def of_a_captain(claim: Claim, facts: list[Fact]) -> Iterator[Source]:
+    if ARMBAND.search(claim.sentence):
+        times, how = (3, "tripled") if "tripl" in claim.sentence.lower() else (2, "doubled")
+        for fact in bearing_on(claim, facts):
+            if fact.place.owners and "points" in fact.measures:
+                yield Source(Fact(fact.place, times * fact.value, fact.measures), f"{fact}, {how}")
+
+
+def of_a_rate(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[Source]:
+    """A player's total over his matches or minutes, or his minutes over his goals."""
+    if not RATE.search(claim.words):
+        return
+    own = [f for f in facts if f.place.owners & claim.about and len(f.place.path) == 1]
+    scale, how = (90, "per 90 of") if "per 90" in claim.words else (1, "over")
+    for top, bottom in product(own, own):
+        counts = not bottom.measures.isdisjoint(["matches", "minutes", "goals"])
+        talked_of = any(fact is top or fact is bottom for fact in said[:CLOSE])
+        if counts and talked_of and bottom.value and top.place.owners == bottom.place.owners:
+            value = scale * top.value / bottom.value
+            yield Source(Fact(top.place, value, top.measures), f"{top}, {how} {bottom}")

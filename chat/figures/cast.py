@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from fpldata.game import Player
 from fpldata.names import find_club, find_player, fold
 from fpldata.names.clubs import club_names
+from fpldata.names.mentions import mentions_in
 from fpldata.names.ordinary import is_common, is_ordinary
 from fpldata.names.spelling import words_of
 from fpldata.snapshot import Snapshot, grouped
@@ -61,6 +62,15 @@ class Cast:
         namesakes = self.snapshot.derived(players_by_name).get(parts[1], [])
         at_club = [p for p in namesakes if self.snapshot.club_of(p).short_name in (club, parts[2])]
         return {self._meet(player) for player in at_club or namesakes}
+
+    def asked_about(self, question: str) -> frozenset[Subject]:
+        named = mentions_in(self.snapshot, question)
+        players = (mention.found.match for mention in named.players)
+        clubs = (mention.found.match for mention in named.clubs)
+        return frozenset(
+            [self._subject(player) for player in players if player]
+            + [Subject("club", club.name) for club in clubs if club]
+        )
 
     def manager(self, team: str, person: str) -> Subject:
         subject = Subject("manager", team)

@@ -11,7 +11,7 @@ from chat.figures.sources import Source, stated
 from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
 
-NEIGHBOURS = 3  # How many figures away, on each side, a sum's parts may have been said.
+NEIGHBOURS = 12  # Among so many of the nearest figures, a sum's parts may have been said.
 
 
 class CheckedFigure(TypedDict):
@@ -31,7 +31,7 @@ def check_figures(
         return []
     cast = Cast(snapshot)
     facts = facts_of(calls, cast)
-    claims = list(Answer(answer, cast).claims())
+    claims = list(Answer(answer, cast.asked_about(question), cast).claims())
     # The user's own "under £6m" is no claim of ours.
     asked = {figure.value for figure in figures_in(question)}
     return [
@@ -45,8 +45,9 @@ def sources_of(claims: list[Claim], facts: list[Fact]) -> list[Source | None]:
     sources = [stated(claim, facts) for claim in claims]
     for place, claim in enumerate(claims):
         if not sources[place] and not claim.figure.score:
-            around = sources[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
-            sources[place] = worked_out(claim, facts, [source.fact for source in around if source])
+            nearest = sorted(enumerate(sources), key=lambda other: abs(other[0] - place))
+            said = [source.fact for _, source in nearest[:NEIGHBOURS] if source]
+            sources[place] = worked_out(claim, facts, said)
     return sources
 
 

@@ -15,13 +15,14 @@ SENTENCE = re.compile(r"^[ \t]*\|.*|\S.*?(?:(?<!\b[A-Z])(?<!\bvs)[.!?][*_)]*(?=\
 PASSING = re.compile(
     r"(?:\b(?:of|than|over|to|for|from|with|against|behind|above|below|or|not|vs?|beats?"
     r"|leads?|trails?|edges?|out\w+s|replaces?|faces?|hosts?|visits?|at)\b\.?|[→>/]"
-    r"|\b(?-i:[A-Z])\w+[*)]* and)[ *]*$",
+    r"|\b(?-i:[A-Z])\w+[*)]* and(?: your)?)[ *]*$",
     re.I,
 )
 TAKES_FIGURE = re.compile(r"[* ]*(?:['’]s|\(|:|,? who\b|,? whose\b)")
 PINS = re.compile(r"[* ]*(?:['’]s|\(|has|costs)[* ]*")
 GIVES_FIGURE = re.compile(r"[* ]+|[^,.;:()\d]{0,30}\b(?:for|from|of|to)[ *]+")
 PAIRS = re.compile(r"[^,.;:()\d]{0,25}?(?:\b(?:vs?|versus|to|against|and)\b\.?|/)[ *+]*")
+AMONG_OTHERS = re.compile(r"\d.*(?:,|\band|\bagainst|\bvs?) \**$")
 CLAUSE_END = re.compile(r"[,;] |[()]")
 REFERS_BACK = re.compile(r"\b(?:he|his|him|they|their|both)\b", re.I)
 
@@ -33,6 +34,7 @@ class Claim:
     nearby: Subjects  # Those it might be compared with.
     sentence: str
     words: str  # The few on each side of it.
+    players: Subjects = frozenset()  # Those that its sentence names.
     pinned: bool = False  # As in "Saka (5.1)": his own, and no figure of a whole plan or squad.
 
 
@@ -52,12 +54,13 @@ def words_by(figure: Figure, sentence: re.Match[str]) -> str:
 
 
 class Answer:
-    def __init__(self, text: str, cast: Cast) -> None:
+    def __init__(self, text: str, asked_about: Subjects, cast: Cast) -> None:
         self.text = text
         self.mentions = cast.mentions_in(text)
         self.named = subjects_of(self.mentions)
-        # The verdict's player, whom the reasons keep returning to.
-        self.chosen = subjects_of([m for m in self.mentions if m.is_player][:1])
+        # Whom the reasons keep returning to: the verdict's subject, and any who go without saying.
+        unsaid = asked_about if len(asked_about) == 1 else asked_about - self.named
+        self.chosen = subjects_of(self.mentions[:1]) | unsaid
 
     def claims(self) -> Iterator[Claim]:
         figures = list(figures_in(self.text))
@@ -81,7 +84,10 @@ class Answer:
         return subjects_of(named) | {subject for subject in topic if subject.kind not in changed}
 
     def _is_passed(self, mention: Mention) -> bool:
-        return bool(PASSING.search(self.text, max(0, mention.start - 30), mention.start))
+        opponent = self.text.startswith((" (H)", " (A)", " away", " at home"), mention.end)
+        return opponent or bool(
+            PASSING.search(self.text, max(0, mention.start - 30), mention.start)
+        )
 
     def _within(self, start: int, end: int) -> list[Mention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
@@ -109,6 +115,7 @@ class Answer:
                 nearby,
                 sentence[0],
                 words_by(figure, sentence),
+                subjects_of(m for m in self._within(*sentence.span()) if m.is_player),
                 self._is_pinned(figure, sentence),
             )
             for figure in figures
@@ -127,12 +134,14 @@ class Answer:
             about |= {subject for subject in mention.subjects if subject.kind not in settled}
             if self._holds(mention, figure):
                 settled |= kinds_of(mention.subjects)
-        if REFERS_BACK.search(self.text, sentence.start(), figure.start) or not about:
+        if REFERS_BACK.search(self.text, sentence.start(), figure.start) or not settled:
             topic |= self.chosen
         about |= {subject for subject in topic if subject.kind not in settled}
         for mention in self._within(figure.end, sentence.end())[:1]:
             possessive = self.text.startswith(("'s", "’s"), mention.end)
             gap = self.text[figure.end : mention.start]
+            if gap == " for " and AMONG_OTHERS.search(self.text, sentence.start(), figure.start):
+                about = {s for s in about if s.kind not in kinds_of(mention.subjects)}
             if not about or GIVES_FIGURE.fullmatch(gap) or (possessive and " of " in gap[:4]):
                 about |= mention.subjects
         return frozenset(about)
@@ -160,4 +169,4 @@ class Answer:
         players = [mention.subjects for mention in before if mention.is_player]
         if len(players) == 2 and players[0] <= first.about:
             return [replace(first, about=first.about - players[1] | players[0]), second]
-        return [first, replace(second, about=self.named)]
+        return [first, replace(second, about=self.named | second.about)]

@@ -1,8 +1,11 @@
 """Tool results laid flat: each number with whose it is and what it measures."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+
+from django.utils.text import capfirst
 
 from chat.figures.cast import Cast, Subject
 from chat.figures.measures import UNKNOWN, Measures, measures_of_field
@@ -20,12 +23,13 @@ class Place:
     tool: str
     owners: frozenset[Subject] = frozenset()  # None for what belongs to the result as a whole.
     path: tuple[str, ...] = ()  # The fields that lead here from the owner.
+    party: frozenset[Subject] = frozenset()  # The players of a move or a pair.
 
     @property
     def label(self) -> str:
         whose = " and ".join(sorted({owner.name for owner in self.owners}))
         what = " ".join(self.path[-2:]).replace("_", " ").replace(" pct", " %")
-        return f"{whose}: {what}" if whose else what.capitalize()
+        return f"{whose}: {what}" if whose else capfirst(what)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +76,16 @@ def flatten(value: Any, place: Place, cast: Cast) -> Iterator[Fact]:
 def owned(fields: Json, place: Place, cast: Cast) -> Place:
     if not isinstance(name := fields.get("name"), str):
         return place
+    if fields.get("is_you") or place.path[-1] == "you":
+        return Place(place.tool, path=("your",))
     if "manager" in fields or "entry" in fields:
         return Place(place.tool, frozenset([cast.manager(name, str(fields.get("manager", "")))]))
     if owners := cast.in_game(name, fields.get("club")):
         return Place(place.tool, frozenset(owners))
-    return replace(place, path=(*place.path, name))  # A chip, a position or another plan.
+    # A chip, a position, or a label such as "Isak → Thiago".
+    named = (cast.in_game(part) for part in re.split(r" [→+] |, | for ", name))
+    party = frozenset().union(*named)
+    return replace(place, path=(*place.path, name), party=party if len(party) > 1 else frozenset())
 
 
 def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:
@@ -90,4 +99,5 @@ def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:
         place = replace(place, owners=place.owners.union(*named))
     for figure in figures:
         measures = UNKNOWN if figure.score else figure.measures or measures_of_field(place.path[-1])
-        yield Fact(place, figure.value, measures, text, figure.score)
+        value = figure.value if "." in figure.text else int(figure.value)
+        yield Fact(place, value, measures, text, figure.score)

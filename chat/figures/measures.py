@@ -7,6 +7,7 @@ Measures = frozenset[str]
 
 MONEY, PERCENT, RANK = "money", "percent", "rank"
 UNKNOWN: Measures = frozenset()
+SIGNED = (frozenset([MONEY]), frozenset([PERCENT]))
 
 # Where two could match at one place, the earlier wins: "expected goals" is not "goals".
 WORDS = {
@@ -16,28 +17,33 @@ WORDS = {
     "minutes": r"(?:expected |x)?min(?:ute)?s?",
     "involvements": r"(?:goal )?(?:involvements?|contributions)|returns",
     "defending": r"defcons?|(?:defensive )?actions?|defensive contributions?",
-    "goals": r"goals?|conceded?|conceding",
+    "goals": r"goals?",
+    "conceded": r"conceded?|conceding",
     "assists": r"assists?",
     "clean sheets": r"clean sheets?",
     "bonus": r"bonus|bps",
-    "points": r"points?|pts?|xp(?:ts)?|ppg|expected|projected|projects|gains?",
+    "points": r"point(?:s|er)?|pts?|xp(?:ts)?|ppg|expected|project(?:s|ed|ions?)?|gains?|hauls?",
     "form": r"form",
+    "saves": r"saves(?! you| £)",
     "matches": r"played|matches|games|appearances",
     "starts": r"starts|started",
-    "cards": r"yellows?|reds?|bookings?",
+    "cards": r"yellows?|red cards?|bookings?",
     "transfers": r"(?:free )?transfers?|fts?",
-    "difficulty": r"difficulty|fdr",
+    "difficulty": r"difficulty|fdr|rated",
     "wins": r"wins|won",
     "draws": r"draws|drawn",
     "losses": r"losses|defeats|lost",
-    MONEY: r"price|bank|itb|budget|cheaper|dearer",
+    MONEY: r"price|in the bank|itb|budget|cheaper|dearer",
     PERCENT: r"pct|percent|chance|ownership|owned",
-    RANK: r"rank|position|place",
+    RANK: r"ranks?|ranked|position|places?",
 }
 CUE = re.compile(r"\b(?:" + "|".join(f"({words})" for words in WORDS.values()) + r")\b", re.I)
 NAMES = list(WORDS)
 # A fixture's label ends in its difficulty.
 FIELDS = {"fixtures": "difficulty", "next_match": "difficulty", "scored": "goals"}
+FIELDS |= dict.fromkeys(["appearance", "attack", "clean_sheet", "other"], "points")
+FIELDS |= {"bank": "price", "cost": "price", "starts": "starts matches"}
+FIELDS |= {"conceded": "goals conceded", "xg_against_per_match": "xg, conceded"}
 
 
 def measures_in(words: str) -> Measures:
@@ -46,9 +52,12 @@ def measures_in(words: str) -> Measures:
 
 @lru_cache(maxsize=2048)
 def measures_of_field(field: str) -> Measures:
-    return measures_in(FIELDS.get(field, field).replace("_", " "))
+    measures = measures_in(FIELDS.get(field, field).replace("_", " "))
+    return measures & {PERCENT} or measures
 
 
 def agree(ours: Measures, theirs: Measures) -> bool:
-    """A number whose measure we cannot tell may be anything."""
-    return not ours or not theirs or not ours.isdisjoint(theirs)
+    """A number whose measure we cannot tell may be anything that is written with no sign."""
+    if ours and theirs:
+        return not ours.isdisjoint(theirs)
+    return theirs not in SIGNED

@@ -10,9 +10,10 @@ MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*[yhletr])?
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 NOT_FIGURES = "|".join(
     [
-        r"`[^`\n]*`|\]\([^)\s]*\)|https?://\S+|&#\w+;",
+        r"`[^`\n]*`|\]\([^)\s]*\)|https?://\S+|#\w+",
         r"^[ \t>#*]*\d+[.)](?=[\s*])",  # A list's numbering.
-        r"(?i:\b[bd]?(?:gw|gameweek|week)s? ?\d+(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?!\.\d))*)",
+        r"(?i:\b[bd]?(?:gw|gameweek|week)s? ?\d+"
+        r"(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?!\.\d|%))*)",
         rf"\b{DAY} {MONTH}(?: 20\d\d)?|\b{MONTH} {DAY}\b(?!\.\d)|\b20[12]\d(?:[-–/]\d\d\b)?",
         r"\b\d\d?:\d\d|\b\d\d?(?:\.\d\d)? ?[ap]m\b",
         r"\b\d+ ?(?:d|h|days?|hours?|hrs?)\b(?:(?:,| and)? \d+ ?(?:h|hours?|min(?:ute)?s?)\b)?",
@@ -32,7 +33,7 @@ NUMBER = re.compile(
     rf"|(?P<spelt>(?i:\b(?:{'|'.join(SPELT)})))(?= (?:{COUNTED})\b)"
     r"|(?<![\w.])(?P<score>\d[-–]\d)(?![\w%]|\.\d)"
     r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})"
-    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts)?(?![^\W_])",
+    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?(?![^\W_])",
     re.MULTILINE,
 )
 UNITS = {"%": PERCENT, " percent": PERCENT, " per cent": PERCENT, "pts": "points"}
@@ -42,11 +43,11 @@ SCALES = {"k": 1_000, "m": 1_000_000, " million": 1_000_000}
 ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|some|approximately|~) ?$", re.I)
 AT_LEAST = re.compile(r"(?:over|above|more than|at least|>) ?$", re.I)
 AT_MOST = re.compile(r"(?:under|below|less than|fewer than|at most|within|sub-|<) ?$", re.I)
-BOUND_SLACK = 0.15
+BOUND_SLACK = 0.1
 WORDS_AFTER = re.compile(
     r"[*_+]*(?:[ -](?!(?:and|but|with|to|vs?|from|in|on|for|against|so|is|at)\b)[^\W\d]+){0,3}"
 )
-WORDS_BEFORE = re.compile(r"(?:[^\W\d]+[ :(*=+~’']+){0,5}$")
+WORDS_BEFORE = re.compile(r"(?:[^\W\d]+[ :(*=+~’']+){0,4}$")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Figure:
 
     def fits(self, value: float) -> bool:
         """Signs are left to the words: "down 0.1" and "-0.1" are the same."""
+        if isinstance(value, int) and "." in self.text and self.text[-1].isdigit():
+            return False  # Nobody writes a count as "2.0".
         return any(low <= abs(value) <= high for low, high in self.ranges)
 
     @property
@@ -81,25 +84,37 @@ def read_figure(text: str, match: re.Match[str]) -> Figure:
     unit, decimals = match["unit"] or "", match["decimals"] or ""
     whole = match["digits"] or str(SPELT.index(match["spelt"].lower()) + 2)
     value = float(f"{whole.replace(',', '')}.{decimals}")
-    low, high = span_of(value, len(decimals), before.rstrip("*")[-16:])
+    low, high = span_of(value, decimals, before.rstrip("*")[-16:], has_unit=bool(unit))
     # "1.2m" may be a price or a rank, and "40%" may be stored as 0.4.
-    scales = {1, SCALES.get(unit, 1), 0.01 if UNITS.get(unit) == PERCENT else 1}
+    scales = {
+        1,
+        1 if match["pound"] else SCALES.get(unit, 1),
+        0.01 if UNITS.get(unit) == PERCENT else 1,
+    }
     if match["pound"] or unit in UNITS:
         measures = frozenset([UNITS.get(unit, MONEY)])
+    elif unit in SCALES:
+        measures = frozenset([MONEY, RANK, "transfers"])
     else:
         measures = measures_beside(before, text[match.end() : match.end() + 60])
+        if decimals and "goals" in measures:  # No one scores 9.8 goals.
+            measures |= {"xg"}
     ranges = tuple((low * scale, high * scale) for scale in scales)
     return Figure(match[0], *match.span(), ranges, value, measures)
 
 
-def span_of(value: float, decimals: int, before: str) -> tuple[float, float]:
-    below = above = 0.5001 * 10.0**-decimals
-    if ROUGHLY.search(before):
-        below = above = max(above, value * 0.05)
+def span_of(value: float, decimals: str, before: str, *, has_unit: bool) -> tuple[float, float]:
+    step = 10.0 ** -len(decimals)
+    below = above = 0.5001 * step
+    if ROUGHLY.search(before) or (value >= 10_000 and value % 1000 == 0):
+        zeros = 0 if decimals else len(f"{value:.0f}") - len(f"{value:.0f}".rstrip("0"))
+        below = above = max(above, min(0.5 * 10**zeros, 0.05 * value))
     elif AT_LEAST.search(before):
-        above = max(2 * above, value * BOUND_SLACK)
+        above = max(step, value * BOUND_SLACK)
     elif AT_MOST.search(before):
-        below = max(2 * below, value * BOUND_SLACK)
+        below = max(step, value * BOUND_SLACK)
+    elif value < 10 and not (decimals or has_unit):
+        below = above = 0.05  # Unhedged, "5 points" is not 5.4.
     return value - below, value + above
 
 
@@ -108,7 +123,8 @@ def measures_beside(before: str, after: str) -> Measures:
     following, leading = WORDS_AFTER.match(after), WORDS_BEFORE.search(before)
     if following and (measures := measures_in(following[0])):
         return measures
-    # In "22 goals and 7", the goals are spoken for.
-    if not leading or before[: leading.start()].rstrip(" *")[-1:].isdigit():
+    if not leading:
         return UNKNOWN
-    return measures_in(leading[0])
+    # In "22 goals and hauls of 7", the goals are spoken for.
+    spoken_for = before[: leading.start()].rstrip(" *")[-1:].isdigit() and " and " not in leading[0]
+    return UNKNOWN if spoken_for else measures_in(leading[0].rpartition(" and ")[2])

@@ -19,9 +19,9 @@ def stated(claim: Claim, facts: Sequence[Fact]) -> Source | None:
     figure = claim.figure
     if figure.score:
         return score_source(figure.score, facts)
-    fitting = (fact for fact in facts if figure.fits(fact.value) and not fact.score)
-    found = min(bearing_on(claim, list(fitting)), key=lambda f: distance(f, claim), default=None)
-    return found and Source(found, str(found))
+    fitting = [fact for fact in facts if figure.fits(fact.value) and not fact.score]
+    found = min(bearing_on(claim, fitting), key=lambda fact: distance(fact, claim), default=None)
+    return Source(found, str(found)) if found else None
 
 
 def score_source(score: list[str], facts: Sequence[Fact]) -> Source | None:
@@ -38,8 +38,15 @@ def score_source(score: list[str], facts: Sequence[Fact]) -> Source | None:
 
 def bearing_on(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
     measures = claim.figure.measures
-    facts = [f for f in facts if f.place.owners or not claim.pinned]
-    return [f for f in facts if agree(measures, f.measures) and is_about(f, claim.about)]
+    return [fact for fact in facts if agree(measures, fact.measures) and belongs(fact, claim)]
+
+
+def belongs(fact: Fact, claim: Claim) -> bool:
+    if party := fact.place.party:
+        # "Isak → Thiago frees £2.7m" needs both, but "that frees £2.7m" needs neither.
+        needed = 2 if "→" in claim.sentence else 1
+        return len(party & claim.players) >= min(needed, len(claim.players))
+    return is_about(fact, claim.about) if fact.place.owners else not claim.pinned
 
 
 def is_about(fact: Fact, about: Subjects) -> bool:
