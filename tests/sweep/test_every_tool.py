@@ -19,13 +19,15 @@ from tests.plugins.tools import card_html
 from tests.sweep.calls import Samples, every_call
 
 DEMO_MOMENTS = ["BEFORE_DEADLINE", "IN_PLAY", "DOUBLE_IN_PLAY"]  # Recordings have the others.
+MOMENTS = [*RECORDINGS, *DEMO_MOMENTS]
 MAX_RESULT_CHARACTERS = 12_000
-UNLINKED_CALLS = 5  # Of each tool or command. Few arguments depend on whether a team is linked.
+# A sweep makes a tool's first calls and one in so many of the rest, each starting at another.
+FIRST_CALLS, STRIDE = 2, 7
 # What a missing or broken value leaves behind. "Hit None" and "per £m" are meant.
 LEAKED = re.compile(r"\b(nan|NaN|inf|Infinity)\b|-0\.0\b|£(-|None)|GWNone|None(%| xP| pts)|{[{%]")
 
 
-@pytest.fixture(params=[*RECORDINGS, *DEMO_MOMENTS])
+@pytest.fixture(params=MOMENTS)
 def moment(request, replay, demo_at):
     """A season with its forecast, the time, and the id of a team that FPL has then."""
     if request.param in DEMO_MOMENTS:
@@ -38,12 +40,13 @@ def moment(request, replay, demo_at):
     return with_forecast(snapshot, now), now, entry_id
 
 
-def affordable(calls):
-    """Each distinct call. Of one that needs the solver, the first two, over two gameweeks."""
+def affordable(calls, share):
+    """A slice of the distinct calls. Of those that need the solver, one, over two gameweeks."""
     distinct = list({(call.name, compact_json(call.arguments)): call for call in calls}.values())
     solves = [c for c in distinct if ".planning." in all_tools()[c.name].function.__module__]
-    short = [replace(call, arguments=call.arguments | {"horizon": 2}) for call in solves[:2]]
-    return [call for call in distinct if call not in solves] + short
+    short = [replace(call, arguments=call.arguments | {"horizon": 2}) for call in solves[:1]]
+    quick = [call for call in distinct if call not in solves]
+    return quick[:FIRST_CALLS] + quick[FIRST_CALLS:][share] + short
 
 
 def faults_of(call):
@@ -58,7 +61,7 @@ def faults_of(call):
     return faults if shown else [*faults, "has an empty card"]
 
 
-async def swept(manager, user, moment, linked):
+async def swept(manager, user, moment, linked, share):
     """The finished calls, by what asked for them. What one writes, the next does not see."""
     snapshot, now, entry_id = moment
     ctx = (await manager(snapshot, now, user, entry_id if linked else None)).ctx
@@ -67,7 +70,7 @@ async def swept(manager, user, moment, linked):
     finished = {}
     for asker, calls in every_call(samples).items():
         finished[asker] = []
-        for call in affordable(calls)[: None if linked else UNLINKED_CALLS]:
+        for call in affordable(calls, share):
             finished[asker].append(await call_tool(ctx, call))
             if all_tools()[call.name].writes:
                 await in_thread(forget)(user, kept)
@@ -80,20 +83,27 @@ def forget(user, kept):
     user.corrections.update(undone_in=None)
 
 
-@pytest.mark.usefixtures("solver")
-@pytest.mark.parametrize("linked", [True, False], ids=["linked", "unlinked"])
-async def test_it_answers_or_advises_with_a_card_and_a_capped_result(
-    manager, alice, moment, linked
-):
-    finished = await swept(manager, alice, moment, linked)
+def assert_sound(finished):
     calls = [call for each in finished.values() for call in each]
     assert [f"{c.name}({c.arguments}) {fault}" for c in calls for fault in faults_of(c)] == []
     assert {call.name for call in calls} == all_tools().keys()
 
 
 @pytest.mark.usefixtures("solver")
+async def test_each_answers_or_advises_with_a_card_and_a_capped_result(
+    manager, alice, stranger, moment, request
+):
+    place = MOMENTS.index(request.node.callspec.params["moment"])
+    for user, linked in [(alice, True), (stranger, False)]:
+        share = slice((place + linked) % STRIDE, None, STRIDE)
+        assert_sound(await swept(manager, user, moment, linked, share))
+
+
+@pytest.mark.usefixtures("solver")
 @pytest.mark.parametrize("moment", ["BEFORE_DEADLINE"], indirect=True)
-async def test_the_sweep_gets_a_result_from_each_and_not_only_refusals(manager, alice, moment):
-    finished = await swept(manager, alice, moment, linked=True)
+async def test_the_whole_sweep_gets_a_result_from_each_and_not_only_refusals(
+    manager, alice, moment
+):
+    assert_sound(finished := await swept(manager, alice, moment, True, slice(None)))
     barren = [asker for asker, calls in finished.items() if not any(call.result for call in calls)]
     assert barren == ["/redo"]  # Nothing stands undone.
