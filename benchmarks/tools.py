@@ -26,6 +26,8 @@ def cases(ctx: ToolContext) -> Iterator[tuple[str, Call]]:
     yield "two players", Call("get_players", {"names": ["Haaland", "Saka"]})
     yield "two misspelt", Call("get_players", {"names": ["halaand", "odegard"]})
     yield "ten times: 20 players", Call("get_players", {"names": names[:20]})
+    labels = [f"{p.name} ({ctx.snapshot.club_of(p).short_name})" for p in players[:20]]
+    yield "20 players with their clubs", Call("get_players", {"names": labels})
     yield "top ten", Call("rank_players")
     yield "xGI per 90, last 5, filtered", Call("rank_players", narrow)
     yield (

@@ -27,7 +27,7 @@ def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
     if not 0 < len(words) <= MAX_WORDS:
         return Found()
     search = Search(snapshot, owned_ids)
-    found = search.by_name(words)
+    found = at_his_club(search, snapshot, words) or search.by_name(words)
     if not found.guessed:
         return found
     for name, fitting in qualified_names(snapshot, words):
@@ -39,6 +39,17 @@ def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
             elsewhere = (anywhere.match,) if anywhere.match else anywhere.candidates
             found = narrowed if narrowed.ambiguous else Found(None, elsewhere, guessed=True)
     return found
+
+
+def at_his_club(search: "Search", snapshot: Snapshot, words: list[str]) -> Found[Player] | None:
+    """Tools pass one another "Palmer (CHE)", which should not cost a search for misspellings."""
+    clubs = snapshot.derived(club_names).get(words[-1], ())
+    if len(words) < 2 or not clubs or "".join(words) in search.index.names:
+        return None
+    bearers = search.index.names.get("".join(words[:-1]), {})
+    there = [snapshot.players[i] for i, kind in bearers.items() if kind >= Kind.SURNAME]
+    there = [player for player in there if snapshot.club_of(player) in clubs]
+    return Found(there[0]) if len(there) == 1 else None
 
 
 def unique_name(snapshot: Snapshot, player: Player) -> str:
