@@ -85,10 +85,9 @@ def baseline(settings: dict[str, str]) -> Iterator[tuple[psutil.Process, str]]:
 
 
 async def trials(model: Model, web: psutil.Process, servers: list, crowd, extra=0) -> list[Trial]:
-    """After one question to warm up: all in one instant, a steady flow, and twice as many."""
+    """All in one instant, which also warms the process up; a steady flow; twice as many."""
     found = []
     for size, seconds, rounds in (
-        (1, 0, 1),
         (STREAMS, 0, 1),
         (STREAMS, ANSWER_SECONDS, 2),
         (CAPACITY + extra, ANSWER_SECONDS * 0.75, 1),
@@ -96,7 +95,7 @@ async def trials(model: Model, web: psutil.Process, servers: list, crowd, extra=
         async with crowd(size) as managers:
             found.append(await trial(model, web, servers, rush(managers, seconds, rounds)))
         print(f"{size} asking: {found[-1]}; {found[-1].cpu_per_stream:.2%} each", file=sys.stderr)
-    return found[1:]
+    return found
 
 
 async def one_process(site: Deployment) -> Iterator[Row]:
