@@ -20,7 +20,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.planner.targets", description=__doc__
     )
-    parser.add_argument("--baseline", metavar="SECONDS", type=float, default=4, help="0 for none.")
+    parser.add_argument("--baseline", metavar="SECONDS", type=float, default=8, help="0 for none.")
     parser.add_argument("--seeds", type=int, nargs="+", help="Solve generated variants instead.")
     options = parser.parse_args()
     instances = [read_instance(path) for path in sorted(SHARED.glob("planner/*.json"))]

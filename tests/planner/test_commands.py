@@ -24,6 +24,7 @@ def read(toolbox):
         ("", {}),
         ("3", {"horizon": 3}),
         ("my next 5, NO HITS, keep gab", {"horizon": 5, "max_hits": 0, "keep": ["gab"]}),
+        ("keep gab but no saka please", {"keep": ["gab"], "ban": ["saka"]}),
         ("2ft 0.7 itb", {"free_transfers": 2, "bank": 0.7}),
         ("get haaland without selling bruno", {"buy": ["haaland"], "keep": ["bruno"]}),
         (

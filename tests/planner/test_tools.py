@@ -195,6 +195,12 @@ async def test_selling_one_player_lists_replacements_that_can_be_afforded(box):
     result = await box.facts("compare_moves", ideas=[{"sell": [name(box, sold)]}], horizon=2)
     selling = result["selling"]
     assert len(selling["replacements"]) == 5
+    yours = next(option for option in result["options"] if option["kind"] == "yours")
+    first = selling["replacements"][0]
+    assert (f"{sold.name} → {first['name']}", first["behind_best"]) == (
+        yours["name"],
+        yours["behind_best"],
+    )
     for player in selling["replacements"]:
         assert player["position"] == "MID"
         assert player["bank"] == pytest.approx(selling["budget"] - player["price"])

@@ -22,6 +22,7 @@ VERBS = {
     "buy": "buy|get|with|include|including|bring in",
 }
 VERB = re.compile(rf"\b({'|'.join(VERBS.values())})\b")
+COURTESY = re.compile(r"\b(?:please|pls|thanks|but)\b")
 
 PLAN_BRIEF = (
     "Give this week's move, captain and vice, its gain over doing nothing, and how close rolling"
@@ -131,8 +132,8 @@ class Steering:
         return plays
 
     def names(self) -> dict[str, list[str]]:
-        unread, *parts = VERB.split(self.rest)
-        if stray := re.sub(r"\b(?:and|plan|draft|please)\b|\W", " ", unread).split():
+        unread, *parts = VERB.split(COURTESY.sub(",", self.rest))
+        if stray := re.sub(r"\b(?:and|plan|draft)\b|\W", " ", unread).split():
             raise ToolError(f"“{' '.join(stray)[:60]}” was not understood. Try {self.example}.")
         names: dict[str, list[str]] = {}
         for verb, text in zip(parts[::2], parts[1::2], strict=True):

@@ -53,7 +53,7 @@ class Draft(PlanFacts):
     players: list[Drafted]
     sell: list[str] | None
     changed_from_draft: list[str] | None
-    gain_over_free_transfers_only: float | None
+    gain_over_best_plan_without_chip: float | None
     card: DraftCard
 
 
@@ -75,7 +75,8 @@ async def draft_squad(
     entry: EntryId | None = None,
 ) -> Draft:
     """The optimal legal 15 on a Wildcard or Free Hit, from the user's selling value, or for a new
-    team. To edit one, pass its names as `draft`, with earlier bans again."""
+    team. To edit one, pass its names as `draft`, with earlier bans again.
+    Gains are as in plan_transfers."""
     footing = await footing_for(ctx, None if kind == "new" else Chip(kind), gameweek, budget, entry)
     desk, earlier = footing.desk, [player_named(ctx, name).id for name in draft]
     problem = footing.problem(1 if kind == "freehit" else horizon, chips)
@@ -104,7 +105,7 @@ async def draft_facts(footing: Footing, problem: Problem, earlier: list[int], na
         players=list(drafted(ctx, desk, advice.best, chosen)),
         sell=sold or None,
         changed_from_draft=difference(ctx, chosen.squad_ids, earlier) if earlier else None,
-        gain_over_free_transfers_only=await chip_gain(footing, advice.best),
+        gain_over_best_plan_without_chip=await chip_gain(footing, advice.best),
         card=DraftCard(title=name, pitch=draft_pitch(ctx, chosen)),
     )
 

@@ -1,6 +1,7 @@
 """A plan in the game's words: its weeks, its rivals, and what the reader must be warned of."""
 
 from collections.abc import Collection, Iterator
+from itertools import product
 
 from django.utils import timezone
 
@@ -14,7 +15,7 @@ from chat.tools.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
 from fpldata.planner.advice import NEAR_TIE_POINTS, Advice
 from fpldata.planner.problem import Ending, Plan, Problem, Week
-from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_obstacle
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_obstacle, covers
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_breaches
@@ -112,7 +113,7 @@ def plan_facts(
         without_wishes=unwished and told(unwished),
         weeks=timeline(desk.ctx, problem, best, drafted),
         warnings=list(warnings(desk, best, week)) or None,
-        notes=[*chips_kept(problem, best), *notes(desk, problem, best)],
+        notes=[*chip_notes(problem, best), *notes(desk, problem, best)],
     )
 
 
@@ -273,7 +274,10 @@ def fate_of(player: Player, first: Week, *later: Week) -> str:
     return "Benched and kept: selling him gains less than the transfer is worth."
 
 
-def chips_kept(problem: Problem, plan: Plan) -> Iterator[str]:
+def chip_notes(problem: Problem, plan: Plan) -> Iterator[str]:
+    for week, window in product(plan.weeks, problem.rules.chips):
+        if week.chip == window.chip and covers(window, week.gameweek):
+            yield f"This {CHIP_NAMES[window.chip]} expires after GW{window.last_gameweek}."
     for chip in problem.chips:
         if all(plan.weeks[week].chip != chip.chip for week in chip.weeks):
             why = f"no week gains the {chip.worth:.0f} points that we reckon it is worth later"

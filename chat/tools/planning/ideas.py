@@ -12,18 +12,17 @@ from chat.tools.context import ToolContext
 from chat.tools.planning import wishes
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
 from chat.tools.planning.facts import Option, headline, notes, option, rounded, span_of
+from chat.tools.planning.replacing import Leaver, leaver
 from chat.tools.planning.wishes import Names
-from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, ToolError, tool
 from chat.tools.schedule import Horizon
 from fpldata.planner import advice
 from fpldata.planner.advice import MAIN_WORK, SIDE_WORK
-from fpldata.planner.ideas import Idea, replacements, week_later
+from fpldata.planner.ideas import Idea, week_later
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.valuation import do_nothing, keep_squad
 from fpldata.rules.transfers import transfer_breaches
 
-MOST_REPLACEMENTS = 5
 MOST_EXTRA_MOVES = 2
 
 
@@ -46,19 +45,6 @@ class Valued(Option):
 class Refused(Facts):
     name: str
     problems: list[str]
-
-
-class Replacement(PlayerRow):
-    expected_points: float
-    points_gained_with_no_later_moves: float
-    bank: float
-
-
-class Leaver(PlayerRow):
-    selling_price: float
-    budget: float
-    expected_points: float
-    replacements: list[Replacement]
 
 
 class Comparison(Facts):
@@ -90,7 +76,7 @@ async def compare_moves(
         free_transfers=problem.free_transfers,
         options=options,
         impossible=scales.refused or None,
-        selling=leaver(ctx, problem, read),
+        selling=await scales.leaver(read),
         notes=list(notes(desk, problem, scales.best)),
     )
 
@@ -180,6 +166,13 @@ class Scales:
         in_order = sorted(self.entries, key=lambda entry: -round(entry.plan.value, 6))
         return [self._valued(entry, roll, idle) for entry in in_order]
 
+    async def leaver(self, ideas: list[Idea]) -> Leaver | None:
+        """When the question is who should replace one player."""
+        match ideas, self.entries[0]:
+            case [Idea(sold_ids=(_,), wanted_ids=(), slots=() | (_,)) as idea], ("yours", plan, _):
+                return await leaver(self.desk, self.problem, idea, plan, self.best)
+        return None
+
     def _valued(self, entry: Entry, roll: Plan, idle: Plan) -> Valued:
         kind, plan, idea = entry
         ctx, (first, *later) = self.desk.ctx, plan.weeks
@@ -198,30 +191,3 @@ class Scales:
             expected_points_this_week=round(first.points, 1),
             free_transfers_next_week=later[0].free_transfers if later else None,
         )
-
-
-def leaver(ctx: ToolContext, problem: Problem, ideas: list[Idea]) -> Leaver | None:
-    """When the question is who should replace one player."""
-    match ideas:
-        case [Idea(sold_ids=(sold_id,), wanted_ids=(), slots=() | (_,) as slots)]:
-            pass
-        case _:
-            return None
-    idle, players = do_nothing(problem), ctx.snapshot.players
-    gameweeks = [week.gameweek for week in idle.weeks]
-    rows = [
-        Replacement(
-            **row_fields(ctx, players[plan.weeks[0].bought_ids[0]]),
-            expected_points=round(ctx.forecast.total(plan.weeks[0].bought_ids[0], gameweeks), 1),
-            points_gained_with_no_later_moves=rounded(plan.points - idle.points),
-            bank=plan.weeks[0].bank_tenths / 10,
-        )
-        for plan in replacements(problem, sold_id, slots)[:MOST_REPLACEMENTS]
-    ]
-    return Leaver(
-        **row_fields(ctx, players[sold_id]),
-        selling_price=problem.selling_tenths[sold_id] / 10,
-        budget=(problem.selling_tenths[sold_id] + problem.bank_tenths) / 10,
-        expected_points=round(ctx.forecast.total(sold_id, gameweeks), 1),
-        replacements=rows,
-    )
