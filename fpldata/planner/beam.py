@@ -45,8 +45,7 @@ def guess_squads(
         if (squads := beam.search(width, unsold, must_stop)) is None:
             return None
         held += squads
-    stages = model.chain[1:] + model.free_hits
-    return np.concatenate([s.squad[squad] for s, squad in zip(stages, held, strict=True)])
+    return np.concatenate([s.squad[squad] for s, squad in zip(model.choices, held, strict=True)])
 
 
 class Beam:

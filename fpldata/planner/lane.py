@@ -20,12 +20,8 @@ class Lane:
     def __init__(
         self, relaxation: Relaxation, root: Branch, top: Relaxed, best: Best, effort: Effort
     ) -> None:
-        self.model, self._relaxation, self._root, self._top = (
-            relaxation.model,
-            relaxation,
-            root,
-            top,
-        )
+        self.model, self._relaxation = relaxation.model, relaxation
+        self._root, self._top = root, top
         self._best, self._effort, self._splitter = best, effort, Splitter(self.model)
         self._tree: Tree | None = None
         self._widths = iter(WIDTHS)
@@ -71,7 +67,7 @@ class Lane:
     def guess(self) -> None:
         """Try the beam's squads, a wider beam's each time."""
         width = next(self._widths, None)
-        if width is None or not self.model.chain[1:] + self.model.free_hits:
+        if width is None or not self.model.choices:
             return
         columns = guess_squads(self.model, self._top, width, self._effort, self._must_stop)
         if columns is not None and columns.tobytes() not in self._guessed:
@@ -90,7 +86,7 @@ class Lane:
     def _try(self, columns: Indices) -> None:
         """The model checks these squads, and finds their best weeks for the other two chips."""
         model, root = self.model, Branch.whole(self.model.program)
-        others = np.setdiff1d([stage.squad for stage in model.chain[1:] + model.free_hits], columns)
+        others = np.setdiff1d([stage.squad for stage in model.choices], columns)
         if root.allowed[columns].all() and not root.required[others].any():
             wanted = np.isin(model.players, model.players[columns])
             tree = self._plant(root.requiring(columns).without(others), wanted)

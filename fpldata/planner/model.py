@@ -60,6 +60,11 @@ class Model:
         self.players = self._player_of_each_column()
         self.shared_columns = np.flatnonzero(self.players < 0)
 
+    @property
+    def choices(self) -> list[Stage]:
+        """Every squad but the one that is given."""
+        return self.chain[1:] + self.free_hits
+
     def read(self, solution: Floats) -> tuple[list[list[int]], Schedule]:
         """The fifteen who play in each week, and the chips."""
         squads = [self.market.ids[solution[s.squad] > 0.5].tolist() for s in self._fielded]

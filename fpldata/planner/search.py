@@ -85,10 +85,8 @@ class Search:
 
     def _promise(self, schedule: Schedule) -> float:
         """As if chips did not affect each other: what each adds when it is played alone."""
-        _, without = self._bounds[0]
-        return sum(
-            bound - without for part, bound in self._bounds if part.items() <= schedule.items()
-        )
+        parts = (bound for part, bound in self._bounds if part.items() <= schedule.items())
+        return sum(bound - self._bounds[0][1] for bound in parts)
 
     def _leaders(self, most: int) -> Iterator[Lane]:
         for lane in sorted(self._lanes, key=lambda lane: -lane.bound)[:most]:

@@ -13,7 +13,7 @@ from benchmarks.planner.invented import invent, player
 from fpldata.planner.effort import Effort
 from fpldata.planner.market import contenders
 from fpldata.planner.problem import Ending
-from fpldata.planner.search import solve
+from fpldata.planner.search import OutOfTime, solve
 from tests.needs import shared_path
 from tests.planner.hard import hard_problem
 
@@ -65,3 +65,10 @@ def test_the_command_writes_a_plan_that_the_outside_checker_values_at_the_best_k
     plan_value = runpy.run_path(str(shared_path("tools/check_plan.py")))["plan_value"]
     assert plan_value(instance, written["plan"]) == pytest.approx(instance["best_known"]["value"])
     assert written["seconds"] > 0
+
+
+def test_a_search_that_is_unwanted_from_the_start_does_nothing():
+    effort = Effort(work=60, is_unwanted=lambda: True)
+    with pytest.raises(OutOfTime):
+        solve(hard_problem(), effort)
+    assert effort.done == 0
