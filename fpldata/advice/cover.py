@@ -14,7 +14,7 @@ from fpldata.rules.lineups import Lineup
 
 Expectations = Mapping[int, Expectation]
 
-NEGLIGIBLE_CHANCE = 1e-5
+NEGLIGIBLE_CHANCE = 1e-4
 OUTFIELD = (Position.DEF, Position.MID, Position.FWD)
 
 

@@ -7,7 +7,7 @@ good when he plays costs nothing when he does not, because someone takes his pla
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations, product
+from itertools import product
 from typing import Self
 
 from msgspec.structs import replace
@@ -52,9 +52,9 @@ class Selector:
     def best(self) -> Lineup:
         plain = best_lineup(self.snapshot.rules, self.players, self.points)
         lineup = Lineup(starters=plain.starters, bench=plain.bench)
-        lineup = self._bettered(lineup, self._bench_orders(lineup), BENCH_ORDER_MARGIN)
+        lineup = self._with_bench_ordered(lineup)
         while (risked := self._bettered(lineup, self._risks(lineup), START_MARGIN)) != lineup:
-            lineup = self._bettered(risked, self._bench_orders(risked), BENCH_ORDER_MARGIN)
+            lineup = self._with_bench_ordered(risked)
         captain_id, vice_id = self.armbands(lineup.starters)
         return replace(lineup, captain_id=captain_id, vice_id=vice_id)
 
@@ -85,23 +85,30 @@ class Selector:
         return vice + bench_cover(snapshot.rules, snapshot.players, lineup, self.week)
 
     def _bettered(self, lineup: Lineup, others: Iterable[Lineup], margin: float) -> Lineup:
-        totals = {other: self.total(other) for other in others}
+        totals = {other: self.total(other) for other in others if other != lineup}
         best = max(totals, key=totals.__getitem__, default=None)
         return best if best and totals[best] > self.total(lineup) + margin else lineup
 
-    def _bench_orders(self, lineup: Lineup) -> Iterator[Lineup]:
-        players = self.snapshot.players
-        keepers = [i for i in lineup.bench if players[i].position == Position.GKP]
-        outfield = lineup.bench[len(keepers) :]
-        # A list of names can be longer than a squad, and only three ever come on.
-        for order in permutations(outfield[:3]):
-            yield replace(lineup, bench=(*keepers, *order, *outfield[3:]))
+    def _with_bench_ordered(self, lineup: Lineup) -> Lineup:
+        """One who does not play is passed over, so what counts is his score if he does."""
+
+        def place(player_id: int) -> tuple[bool, float]:
+            outfield = self.snapshot.players[player_id].position != Position.GKP
+            return outfield, -self.week[player_id].points_if_playing
+
+        ordered = replace(lineup, bench=tuple(sorted(lineup.bench, key=place)))
+        return self._bettered(lineup, [ordered], BENCH_ORDER_MARGIN)
 
     def _risks(self, lineup: Lineup) -> Iterator[Lineup]:
         """Each way to start a substitute who is better when he plays, with the other behind him."""
         players, week = self.snapshot.players, self.week
         for on, off in product(lineup.bench, lineup.starters):
-            if week[on].points_if_playing > week[off].points_if_playing:
+            # Who starts matters only when both play.
+            both_play = week[on].play_chance * week[off].play_chance
+            if (
+                both_play * (week[on].points_if_playing - week[off].points_if_playing)
+                > START_MARGIN
+            ):
                 starters = [players[on if i == off else i] for i in lineup.starters]
                 bench = [players[i] for i in (off, *lineup.bench) if i != on]
                 if not formation_breaches(self.snapshot.rules, starters):

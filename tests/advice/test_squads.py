@@ -29,11 +29,14 @@ def test_the_template_is_a_legal_squad_of_the_most_owned():
 async def test_a_team_is_rated_against_a_stated_benchmark(owner):
     facts = await (await owner(1003)).facts("analyze_team")
     assert "15 most-owned" in facts["benchmark"]
-    for total, parts in {"expected_points": "points_by", "template_points": "template_by"}.items():
+    for total, parts in {
+        "expected_points": "best_eleven_by",
+        "template_points": "template_by",
+    }.items():
         assert facts[total] == pytest.approx(sum(facts[f"{parts}_gameweek"]), abs=0.31)
         assert facts[total] == pytest.approx(sum(part[total] for part in facts["parts"]), abs=0.31)
     assert len(facts["weak_spots"]) == 3
-    assert facts["move"].startswith(f"{facts['weak_spots'][0]['name']} to ")
+    assert facts["move"].startswith(f"The best single move: {facts['weak_spots'][0]['name']} to ")
     assert "Only 2 have a match in GW34. These figures assume no Free Hit." in facts["warnings"]
 
 

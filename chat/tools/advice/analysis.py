@@ -60,7 +60,7 @@ class Analysis(Part):
     basis: str
     benchmark: str
     gameweeks: list[int]
-    points_by_gameweek: list[float]
+    best_eleven_by_gameweek: list[float]
     template_by_gameweek: list[float]
     parts: list[Part]
     weak_spots: list[WeakSpot]
@@ -79,7 +79,7 @@ async def analyze_team(
     gameweeks: Horizon = 5,
 ) -> Analysis:
     """Rate a team ("rmt"): expected points against the template, weak spots and the best single
-    transfer. Every figure is over the whole period."""
+    transfer (plan_transfers looks further). Figures are for the whole period."""
     weeks = forecast_weeks(ctx, gameweeks)
     team, left_out = await team_meant(ctx, typed, entry)
     run, snapshot = Run(ctx.forecast, weeks), ctx.snapshot
@@ -96,7 +96,7 @@ async def analyze_team(
             " sides field their best eleven and captain each week, and make no transfers."
         ),
         gameweeks=weeks,
-        points_by_gameweek=[round(points, 1) for points in run.scores(players)],
+        best_eleven_by_gameweek=[round(points, 1) for points in run.scores(players)],
         template_by_gameweek=[round(points, 1) for points in run.scores(template)],
         parts=[part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
         weak_spots=[weak_spot(run, upgrade) for upgrade in upgrades],
@@ -162,7 +162,7 @@ def move(squad: Squad, upgrade: Upgrade | None) -> str:
         return "No single transfer is worth a hit." if hit else "No single transfer gains much."
     cost = f"after a {hit}-point hit" if hit else "with a free transfer"
     names = f"{upgrade.sold.name} to {upgrade.bought.name}"
-    return f"{names} gains {upgrade.gain - hit:.1f}{later} {cost}."
+    return f"The best single move: {names} gains {upgrade.gain - hit:.1f}{later} {cost}."
 
 
 def threats(run: Run, unowned: list[Player]) -> list[Threat]:

@@ -53,7 +53,7 @@ class LineupAdvice(Facts):
     expected_points_with_subs: float
     of_which_subs_and_vice_points: float
     changes: list[str] | None  # From the lineup as last picked. Empty: it is already right.
-    changes_gain_points: float | None
+    changes_gain_points: float | None  # Over the lineup as picked, also with substitutes.
     warnings: list[str] | None
     reasons: list[str] | None
     players_with_a_match: int

@@ -21,8 +21,6 @@ class Mover(Facts):
 
 
 class Payoff(Facts):
-    """Players' own points, whether or not they were started, captained or kept."""
-
     gameweek: int
     period: str
     bought: list[Mover]
@@ -31,6 +29,7 @@ class Payoff(Facts):
     net_points: int | None  # Bought, less sold, less the hit.
     net_points_in_first_gameweek: int | None
     expected_net_points: float | None  # Over the same period, as forecast at the deadline.
+    counts: str = "Each player's own points, even if he was benched or sold again."
     note: str | None
 
 
