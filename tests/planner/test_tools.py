@@ -249,6 +249,10 @@ async def test_a_chip_is_tried_in_each_week_of_its_window(box):
         timing["best_gameweek"] == max(timing["weeks"], key=lambda week: week["gain"])["gameweek"]
     )
     assert "It is lost unless played by GW19." in timing["notes"]
+    (clash,) = (note for note in timing["notes"] if "Only one chip" in note)
+    (together,) = await box.command(f"{clash[clash.index('/') : -1]}, 3 weeks")
+    played = [week["chip"] for week in together.facts["weeks"] if "chip" in week]
+    assert len(played) == min(3, len(held))
 
 
 async def test_without_a_squad_a_plan_says_how_to_give_one(manager, alice, demo):

@@ -16,7 +16,7 @@ from fpldata.planner.advice import NEAR_TIE_POINTS
 from fpldata.planner.chips import undiscounted
 from fpldata.planner.problem import ChipOption, Plan, Problem, Week
 from fpldata.planner.valuation import do_nothing
-from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chips_left
 
 WORK_A_WEEK = 0.08
 
@@ -70,7 +70,11 @@ async def time_chip(ctx: ToolContext, chip: ChipName, horizon: Horizon = 8) -> C
         near_tie=len(ranked) > 1 and ranked[-1][0] - ranked[-2][0] < 2 * NEAR_TIE_POINTS,
         worth_if_kept_beyond=round(option.worth, 1),
         weeks=weeks,
-        notes=[*caveats(problem, option), *notes(desk, problem, do_nothing(problem))],
+        notes=[
+            *caveats(problem, option),
+            *clash(desk, chip, best),
+            *notes(desk, problem, do_nothing(problem)),
+        ],
     )
 
 
@@ -110,9 +114,21 @@ def verdict(best: int | None, problem: Problem) -> str:
 
 
 def caveats(problem: Problem, option: ChipOption) -> Iterator[str]:
+    yield "Each week assumes the best transfers up to it, so it may name players not yet owned."
     if not option.worth:
         yield f"It is lost unless played by GW{problem.first_gameweek + option.weeks[-1]}."
     else:
         yield "Its worth if kept is our judgement, not a forecast."
     if option.chip == Chip.WILDCARD and problem.values.million_in_bank:
         yield f"Counting stops at GW{problem.last_gameweek}, which understates a late one."
+
+
+def clash(desk: Desk, chip: Chip, best: int | None) -> Iterator[str]:
+    """Timed one by one, several chips can all want the same week."""
+    held = chips_left(desk.ctx.snapshot.rules, desk.squad.chips_played, best) if best else []
+    if others := [CHIP_NAMES[other] for other in held if other != chip]:
+        together = ", ".join([CHIP_NAMES[chip], *others])
+        yield (
+            "Only one chip can be played in a gameweek, and this leaves out the others."
+            f" To place them all: /plan_gameweek {together}."
+        )

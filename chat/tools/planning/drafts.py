@@ -48,6 +48,7 @@ class DraftCard(Facts):
 class Draft(PlanFacts):
     caveat: str | None
     gameweek: int
+    expected_points_in_that_gameweek: float
     budget: float
     bank: float
     players: list[Drafted]
@@ -100,6 +101,7 @@ async def draft_facts(footing: Footing, problem: Problem, earlier: list[int], na
         **dict(plan_facts(desk, problem, advice, drafted=footing.week)),
         caveat=footing.caveat,
         gameweek=footing.gameweek,
+        expected_points_in_that_gameweek=round(chosen.points, 1),
         budget=(problem.bank_tenths + sum(problem.selling_tenths.values())) / 10,
         bank=chosen.bank_tenths / 10,
         players=list(drafted(ctx, desk, advice.best, chosen)),

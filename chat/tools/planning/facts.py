@@ -165,7 +165,7 @@ def difference(
     ctx: ToolContext, squad_ids: Collection[int], other_ids: Collection[int]
 ) -> list[str]:
     swaps = paired(ctx, {*other_ids} - {*squad_ids}, {*squad_ids} - {*other_ids})
-    return [f"{new.name} for {out.name}" if out else new.name for out, new in swaps]
+    return [f"{out.name} → {new.name}" if out else new.name for out, new in swaps]
 
 
 def paired(
