@@ -61,7 +61,7 @@ def of_two(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[So
     for pair, sign in product(pairs(claim, facts, said) if signs else (), signs):
         smaller, larger = sorted(pair, key=lambda fact: fact.value)
         value = larger.value + sign * smaller.value
-        if smaller is not larger and value and claim.figure.fits(value):
+        if smaller.value and smaller is not larger and value and claim.figure.fits(value):
             text = f"{larger}, {'plus' if sign > 0 else 'less'} {smaller}"
             yield Source(Fact(larger.place, value, larger.measures), text)
 
@@ -135,7 +135,7 @@ def of_a_rate(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator
         return
     own = [f for f in facts if f.place.owners & claim.about and len(f.place.path) == 1]
     scale, how = (90, "per 90 of") if "per 90" in claim.words else (1, "over")
-    for top, bottom in product(own, own):
+    for top, bottom in product((f for f in own if MONEY not in f.measures), own):
         counts = not bottom.measures.isdisjoint(["matches", "minutes", "goals"])
         talked_of = any(fact is top or fact is bottom for fact in said[:CLOSE])
         if counts and talked_of and bottom.value and top.place.owners == bottom.place.owners:

@@ -15,12 +15,14 @@ SENTENCE = re.compile(r"^[ \t]*\|.*|\S.*?(?:(?<!\b[A-Z])(?<!\bvs)[.!?][*_)]*(?=\
 PASSING = re.compile(
     r"(?:\b(?:of|than|over|to|for|from|with|against|behind|above|below|or|not|vs?|beats?"
     r"|leads?|trails?|edges?|out\w+s|replaces?|faces?|hosts?|visits?|at)\b\.?|[→>/]"
-    r"|\b(?-i:[A-Z])\w+[*)]* and(?: your)?)[ *]*$",
+    r"|(?:\b(?-i:[A-Z])\w+|\))\** and(?: your)?)[ *]*$",
     re.I,
 )
 TAKES_FIGURE = re.compile(r"[* ]*(?:['’]s|\(|:|,? who\b|,? whose\b)")
 PINS = re.compile(r"[* ]*(?:['’]s|\(|has|costs)[* ]*")
-GIVES_FIGURE = re.compile(r"[* ]+|[^,.;:()\d]{0,30}\b(?:for|from|of|to)[ *]+")
+GIVES_FIGURE = re.compile(
+    r"[* ]+|[^,.;:()\d]{0,30}\b(?:for|from|of|to)(?: (?:the|your)(?: \w+)?)?[ *]+"
+)
 PAIRS = re.compile(r"[^,.;:()\d]{0,25}?(?:\b(?:vs?|versus|to|against|and)\b\.?|/)[ *+]*")
 AMONG_OTHERS = re.compile(r"\d.*(?:,|\band|\bagainst|\bvs?) \**$")
 CLAUSE_END = re.compile(r"[,;] |[()]")
@@ -61,6 +63,7 @@ class Answer:
         # Whom the reasons keep returning to: the verdict's subject, and any who go without saying.
         unsaid = asked_about if len(asked_about) == 1 else asked_about - self.named
         self.chosen = subjects_of(self.mentions[:1]) | unsaid
+        self.asked_about = asked_about
 
     def claims(self) -> Iterator[Claim]:
         figures = list(figures_in(self.text))
@@ -84,7 +87,7 @@ class Answer:
         return subjects_of(named) | {subject for subject in topic if subject.kind not in changed}
 
     def _is_passed(self, mention: Mention) -> bool:
-        opponent = self.text.startswith((" (H)", " (A)", " away", " at home"), mention.end)
+        opponent = self.text.startswith((" (H)", " (A)", " away", " at home", "'s at"), mention.end)
         return opponent or bool(
             PASSING.search(self.text, max(0, mention.start - 30), mention.start)
         )
@@ -107,7 +110,9 @@ class Answer:
     def _in_sentence(
         self, figures: list[Figure], sentence: re.Match[str], topic: Subjects
     ) -> list[Claim]:
-        nearby = subjects_of(self._within(*sentence.span())) | topic | self.chosen
+        nearby = (
+            subjects_of(self._within(*sentence.span())) | topic | self.chosen | self.asked_about
+        )
         claims = [
             Claim(
                 figure,

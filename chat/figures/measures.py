@@ -22,10 +22,12 @@ WORDS = {
     "assists": r"assists?",
     "clean sheets": r"clean sheets?",
     "bonus": r"bonus|bps",
-    "points": r"point(?:s|er)?|pts?|xp(?:ts)?|ppg|expected|project(?:s|ed|ions?)?|gains?|hauls?",
+    "points": r"point(?:s|er)?|pts?|xp(?:ts)?|ppg|project(?:s|ed|ions?)?|gains?|hauls?",
+    "expected": r"expected",
+    "scored": r"scored|scoring",
     "form": r"form",
     "saves": r"saves(?! you| £)",
-    "matches": r"played|matches|games|appearances",
+    "matches": r"matches|games|appearances",
     "starts": r"starts|started",
     "cards": r"yellows?|red cards?|bookings?",
     "transfers": r"(?:free )?transfers?|fts?",
@@ -39,20 +41,28 @@ WORDS = {
 }
 CUE = re.compile(r"\b(?:" + "|".join(f"({words})" for words in WORDS.values()) + r")\b", re.I)
 NAMES = list(WORDS)
+# What these may mean, where no other word says.
+VAGUE = {"expected": {"points", "minutes", "xg", "xa", "xgi"}, "scored": {"points", "goals"}}
 # A fixture's label ends in its difficulty.
 FIELDS = {"fixtures": "difficulty", "next_match": "difficulty", "scored": "goals"}
 FIELDS |= dict.fromkeys(["appearance", "attack", "clean_sheet", "other"], "points")
-FIELDS |= {"bank": "price", "cost": "price", "starts": "starts matches"}
+FIELDS |= {
+    "played": "matches",
+    "cost": "price",
+    "expected_total": "points",
+    "starts": "starts matches",
+}
 FIELDS |= {"conceded": "goals conceded", "xg_against_per_match": "xg, conceded"}
 
 
 def measures_in(words: str) -> Measures:
-    return frozenset(NAMES[(cue.lastindex or 0) - 1] for cue in CUE.finditer(words))
+    found = frozenset(NAMES[(cue.lastindex or 0) - 1] for cue in CUE.finditer(words))
+    return found.difference(VAGUE) or UNKNOWN.union(*(VAGUE[word] for word in found))
 
 
 @lru_cache(maxsize=2048)
 def measures_of_field(field: str) -> Measures:
-    measures = measures_in(FIELDS.get(field, field).replace("_", " "))
+    measures = measures_in(FIELDS.get(field, field).replace("_", " ").replace("bank", "price"))
     return measures & {PERCENT} or measures
 
 

@@ -21,7 +21,7 @@ NOT_FIGURES = "|".join(
         r"\b\d[-–]\d[-–]\d\b|\b50[-–/]50\b|(?:per |/)90\b",
         # How many were looked at is the writer's choice.
         r"(?i:\b(?:last|next|past|previous|first|final|top|best|coming|all|those|these) )"
-        r"(?:\d\d?\b(?![.,]\d|%)|[a-z]+)",
+        r"(?:(?:\d|1[015])\b(?![.,]\d|%)|[a-z]+)",
         r"\b[1-8][- ](?:gameweek|week|GW|game|match|fixture)(?:e?s)?\b",
         r"(?<![\w.])[-−](?:4|8|12)\b(?!\.\d)|\b(?:4|four)-point hit",  # The rules' price for a hit.
     ]
@@ -126,5 +126,6 @@ def measures_beside(before: str, after: str) -> Measures:
     if not leading:
         return UNKNOWN
     # In "22 goals and hauls of 7", the goals are spoken for.
-    spoken_for = before[: leading.start()].rstrip(" *")[-1:].isdigit() and " and " not in leading[0]
-    return UNKNOWN if spoken_for else measures_in(leading[0].rpartition(" and ")[2])
+    spoken_for = before[: leading.start()].rstrip(" *")[-1:].isdigit()
+    _, joined, words = f" {leading[0]}".rpartition(" and ")
+    return UNKNOWN if spoken_for and not joined else measures_in(words)

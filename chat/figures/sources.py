@@ -1,5 +1,6 @@
 """Where a figure stands in the facts, if it does."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,13 @@ from itertools import pairwise
 from chat.figures.claims import Claim, Subjects, kinds_of
 from chat.figures.facts import Fact
 from chat.figures.measures import agree
+
+FIXTURE_TALK = re.compile(r"fixture|difficult|fdr|rate|\b(?:run|home|away)\b|\([HA]\)", re.I)
+ESTIMATE_TALK = re.compile(
+    r"expect|project|forecast|\bx[a-z]{1,3}\b|averag|about|around|nearly|roughly|almost|\bover\b"
+    r"|form|gain|\bper\b|\ba (?:game|match|week)|\bnext\b|difficult|fdr|hit",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -20,8 +28,17 @@ def stated(claim: Claim, facts: Sequence[Fact]) -> Source | None:
     if figure.score:
         return score_source(figure.score, facts)
     fitting = [fact for fact in facts if figure.fits(fact.value) and not fact.score]
+    fitting = [fact for fact in fitting if is_likely_meant(fact, claim)]
     found = min(bearing_on(claim, fitting), key=lambda fact: distance(fact, claim), default=None)
     return Source(found, str(found)) if found else None
+
+
+def is_likely_meant(fact: Fact, claim: Claim) -> bool:
+    """Small whole numbers are everywhere, so some sources need the sentence to point at them."""
+    if fact.quote and fact.measures == {"difficulty"}:
+        return bool(FIXTURE_TALK.search(claim.sentence))
+    rounded = claim.figure.text.isdigit() and isinstance(fact.value, float)
+    return not rounded or bool(ESTIMATE_TALK.search(claim.sentence))
 
 
 def score_source(score: list[str], facts: Sequence[Fact]) -> Source | None:
