@@ -4,13 +4,14 @@ python -m benchmarks.pages
 """
 
 import json
+import re
 import time
 from contextlib import closing
 from statistics import median
 from uuid import uuid4
 
 import httpx
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.product import Site, percentile, print_table, site
 from tests.fakes.claude import Claude, Script
@@ -38,12 +39,27 @@ def stored(running: Site, call: str) -> str:
     return running.fplchat("shell", "-c", f"from benchmarks.stored_chats import *; print({call})")
 
 
-def first_card_ms(running: Site, session: str) -> list[float]:
+def socket_to(running: Site, session: str) -> ClientConnection:
     url, cookie = running.url.replace("http", "ws"), {"Cookie": f"sessionid={session}"}
+    return connect(f"{url}/ws/chat/", origin=running.url, additional_headers=cookie, proxy=None)
+
+
+def stop_ms(running: Site, session: str, claude: Claude) -> float:
+    """From Stop in a second tab until the model's stream is closed."""
+    script = claude.will_say("Never finished", hold_after=1)
+    with socket_to(running, session) as asking, socket_to(running, session) as stopping:
+        asking.send(json.dumps({"action": "ask", "question": "Hello", "key": uuid4().hex}))
+        run = re.search(r'data-run="(.+?)"', asking.recv(10))[1]
+        assert script.holding.wait(10)
+        started = time.perf_counter()
+        stopping.send(json.dumps({"action": "stop", "run": run}))
+        assert script.hung_up.wait(10)
+        return (time.perf_counter() - started) * 1000
+
+
+def first_card_ms(running: Site, session: str) -> list[float]:
     times = []
-    with connect(
-        f"{url}/ws/chat/", origin=running.url, additional_headers=cookie, proxy=None
-    ) as socket:
+    with socket_to(running, session) as socket:
         for question in QUESTIONS * 20:
             started = time.perf_counter()
             socket.send(json.dumps({"action": "ask", "question": question, "key": uuid4().hex}))
@@ -78,7 +94,7 @@ def reader(running: Site, chats: int) -> tuple[str, str]:
     return session, chat
 
 
-def measure(running: Site) -> None:
+def measure(running: Site, claude: Claude) -> None:
     asker = stored(running, "session_of('asker@example.com')")
     cards = {"an empty database": first_card_ms(running, asker)}
     light = reader(running, 10)
@@ -99,13 +115,15 @@ def measure(running: Site) -> None:
             for name, t in cards.items()
         ],
     )
+    slowest = max(stop_ms(running, asker, claude) for _ in range(10))
+    print(f"\nStop closes the model's stream in {slowest:.0f} ms at worst of 10 (target: 1,000).")
 
 
 def main() -> None:
     with closing(Claude()) as claude:
         claude.otherwise = lambda request: Script("A scripted answer.")
         with site(ANTHROPIC_API_KEY="scripted", ANTHROPIC_BASE_URL=claude.url) as running:
-            measure(running)
+            measure(running, claude)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,12 @@ def follow_ups(run: AgentRun) -> list[Suggestion]:
     shown = [call for call in run.calls if call.result and not call.background]
     made = {call.name for call in shown}
     offered = dict.fromkeys(each for call in reversed(shown) for each in after(call))
-    return [each for each in offered if ANSWERED_BY.get(each) not in made][:MOST_FOLLOW_UPS]
+    return [each for each in offered if answered_by(each) not in made][:MOST_FOLLOW_UPS]
+
+
+def answered_by(suggestion: Suggestion) -> str | None:
+    about_captains = suggestion.command.startswith(CAPTAIN.command)
+    return ANSWERED_BY.get(CAPTAIN if about_captains else suggestion)
 
 
 def after(call: Call) -> Iterator[Suggestion]:

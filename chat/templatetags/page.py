@@ -25,6 +25,11 @@ def is_demo() -> bool:
 
 
 @register.simple_tag
+def mail_goes_to_terminal() -> bool:
+    return "console" in settings.EMAIL_BACKEND
+
+
+@register.simple_tag
 def icon(name: str) -> SafeString:
     markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"></use></svg>'
     return format_html(markup, static("icons.svg"), name)

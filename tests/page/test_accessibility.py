@@ -68,7 +68,13 @@ async def test_every_page_and_each_state_of_the_chat(browser_of, alice, demo, cl
     await page.get_by_label("Rename, export or delete").click()
     await page.get_by_text("Delete this chat").click()
     await assert_accessible(page)
-    for address in ("/account/", "/accounts/email/", "/accounts/password/change/", "/search/?q=k"):
+    for address in (
+        "/account/",
+        "/accounts/email/",
+        "/accounts/password/change/",
+        "/search/?q=k",
+        "/forecast/",
+    ):
         await page.goto(address)
         await assert_accessible(page)
     await page.evaluate("sidebar.showPopover()")
@@ -82,9 +88,7 @@ async def gallery(alice, demo, publish, manager, solver):
     return (await in_thread(store_chat)(alice, {"trace": [vars(call) for call in calls]}))[0]
 
 
-async def test_a_new_chat_with_the_deadline_card(
-    browser_of, alice, demo, publish, manager, solver
-):
+async def test_a_new_chat_with_the_deadline_card(browser_of, alice, demo, publish, manager, solver):
     snapshot, now = projected("demo")
     await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
     page = await browser_of(alice)

@@ -103,3 +103,9 @@ def test_a_new_address_takes_the_password_and_then_its_link(signed_in, alice, ma
     assert User.objects.get().email == "alice@example.com"
     signed_in.post(re.search(r"http://testserver(\S+)", mailoutbox[0].body)[1])
     assert User.objects.get().email == "new@example.com"
+
+
+def test_with_no_mail_server_a_reset_says_where_its_link_went(client, alice, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+    page = client.post("/accounts/password/reset/", {"email": alice.email}, follow=True)
+    assert "printed in the terminal" in page.text

@@ -9,7 +9,6 @@ from typing import get_args
 from uuid import uuid4
 
 import pytest
-from django.contrib import admin
 from django.test import Client
 from django.urls import get_resolver, reverse
 
@@ -29,6 +28,17 @@ SECRET = "zugzwang"
 
 # Open to all. They hold nothing of any user's.
 PUBLIC = {"stylesheet", "health", "ready", "api:openapi-json", "api:openapi-view"}
+# allauth's. They act on the asker, or on whoever holds the key in a link that we mailed.
+SIGNING_IN = {
+    f"account_{name}"
+    for name in (
+        *("login", "logout", "signup", "inactive", "confirm_login_code", "reauthenticate"),
+        *("request_reauthentication_code", "confirm_reauthentication_code"),
+        *("email", "email_verification_sent", "confirm_email"),
+        *("change_password", "set_password", "reset_password", "reset_password_done"),
+        *("reset_password_from_key", "reset_password_from_key_done"),
+    )
+}
 OPERATORS = {"metrics"}
 HIDDEN_BY_THE_CHAT = {"api:api-root"}
 # The address names a thing of Alice's, and so is not found. By method.
@@ -90,6 +100,8 @@ class Things:
     def address(self, name):
         values = {"conversation_id": self.run.conversation_id, "run_id": self.run.pk}
         values |= {"token_id": self.token.pk, "place": 0, "name": "get_players"}
+        values |= {"key": "guessed", "uidb36": self.run.user_id, "url": "guessed/", "id": 1}
+        values |= {"object_id": self.run.pk, "content_type_id": 1, "app_label": "chat"}
         wanted = re.findall(r"<(?:\w+:)?(\w+)>", dict(routes())[name])
         return reverse(name, kwargs={key: values[key] for key in wanted})
 
@@ -127,8 +139,9 @@ async def text_of(response):
 
 
 def test_every_route_is_listed():
-    ours = {name for name, path in routes() if not path.startswith(("admin/", "accounts/"))}
-    assert ours == PUBLIC | OPERATORS | HIDDEN_BY_THE_CHAT | PAGES.keys() | API.keys()
+    """The admin's are all tried below, without a list."""
+    ours = {name for name, _ in routes() if not name.startswith("admin:")}
+    assert ours == SIGNING_IN | PUBLIC | OPERATORS | HIDDEN_BY_THE_CHAT | PAGES.keys() | API.keys()
 
 
 def test_alice_reaches_what_the_sweep_aims_at(things, client, alice):
@@ -186,13 +199,23 @@ async def test_mcp_needs_a_token_and_has_no_chats(things, program, stranger):
         assert (response.status_code, SECRET in response.text) == (status, False)
 
 
-def test_the_admin_is_closed_to_ordinary_users(things, client, stranger):
+def test_the_sign_in_pages_show_nothing_of_hers(things, client, alice, stranger):
+    for name in SIGNING_IN:
+        assert alice.email not in client.get(things.address(name), follow=True).text, name
     client.force_login(stranger)
-    addresses = ["/admin/", reverse("admin:chat_agentrun_change", args=[things.run.pk])]
-    for model in admin.site._registry:
-        addresses.append(f"/admin/{model._meta.app_label}/{model._meta.model_name}/")
-    for address in addresses:
-        assert client.get(address, follow=True).status_code == 403, address
+    for name in SIGNING_IN:
+        assert alice.email not in client.get(things.address(name), follow=True).text, name
+
+
+def test_the_admin_is_closed_to_all_but_staff(things, client, stranger):
+    names = {name for name, _ in routes() if name.startswith("admin:")}
+    assert "admin:chat_agentrun_change" in names
+    addresses = [things.address(n) for n in names - {"admin:None", "admin:login", "admin:logout"}]
+    for _ in ("signed out", "signed in"):
+        for address in addresses:
+            assert client.get(address).url.startswith("/admin/login/"), address
+        client.force_login(stranger)
+    assert client.get("/admin/login/").status_code == 403
 
 
 def test_a_write_needs_post_and_a_csrf_token(things, alice):
