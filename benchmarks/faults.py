@@ -74,18 +74,22 @@ async def drain_web(site: Deployment) -> None:
     await until(lambda: not still_running([web]))
 
 
+async def get_plan(site: Deployment, entry: int) -> None:
+    """Asking again, as told to, for as long as no worker is back."""
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while refusal := (await site.call(0, "plan_transfers", entry=entry)).get("detail"):
+            assert "Try again" in refusal, refusal
+            await asyncio.sleep(1)
+
+
 async def kill_workers(site: Deployment) -> None:
-    """In mid-solve. The plan comes all the same or, if they return late, when asked again."""
-    ask = partial(site.call, 0, "plan_transfers", entry=ENTRY_ID + 10)
-    plan = asyncio.create_task(ask())
+    """In mid-solve."""
+    plan = asyncio.create_task(get_plan(site, ENTRY_ID + 10))
     with Redis.from_url(site.home.redis_url) as redis:
         await until(lambda: redis.exists(PULSE_KEY) or plan.done())
     for queue in ("refresh", "solve"):
         kill(site.site.up.child(queue))
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while refusal := (await plan).get("detail"):
-            assert "Try again" in refusal, refusal
-            plan = asyncio.create_task(ask())
+    await plan
 
 
 async def kill_server(name: str, site: Deployment) -> None:
@@ -176,13 +180,14 @@ def audit(site: Deployment, questions: list[Question], seconds: float) -> Accoun
 
 
 async def background_work_resumes(site: Deployment) -> None:
-    """A run whose process has gone, and that nobody follows, is ended only by beat and a worker."""
+    # A run whose process has gone, and that nobody follows, is ended only by beat and a worker.
     (orphan,) = site.query(
         "UPDATE chat_agentrun SET status = 'running', lease_until = now() - interval '1 minute'"
         " WHERE id = (SELECT id FROM chat_agentrun WHERE status = 'done' LIMIT 1) RETURNING id"
     )
     swept = "SELECT 1 FROM chat_agentrun WHERE id = %s AND status = 'interrupted'"
     await until(lambda: site.query(swept, *orphan))
+    await get_plan(site, ENTRY_ID + 11)
 
 
 def tally(counts: Counter[str]) -> str:

@@ -41,14 +41,15 @@ def main() -> None:
     _exit_in_order_on_signals()
     stop_with_supervisor()
     try:
-        with _needs_of(None if {"-h", "--help"} & {*arguments} else next(iter(arguments), None)):
+        with _needs_of(arguments):
             execute_from_command_line(["fplchat", *arguments])
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(str(error))
 
 
 @contextmanager
-def _needs_of(command: str | None) -> Iterator[None]:
+def _needs_of(arguments: list[str]) -> Iterator[None]:
+    command = arguments[0] if arguments and not {"-h", "--help"} & {*arguments} else "help"
     with ExitStack() as needs:
         if command == "serve":
             needs.enter_context(shared_metrics(Home(settings.FPLCHAT_HOME)))

@@ -85,6 +85,8 @@ class WebServer(Server):  # type: ignore[misc]
             endpoints=["adopted in _listen"],
             ready_callable=self._listen,
             signal_handlers=False,
+            # At daphne's 5 s, a rush of reconnections would time out and come again.
+            websocket_handshake_timeout=20,
             websocket_max_message_size=MAX_FRAME_BYTES,
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )

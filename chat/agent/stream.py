@@ -30,7 +30,9 @@ async def read_into(reply: Reply, response: httpx2.Response) -> AsyncGenerator[s
             events = [_decode(line[5:]) for line in lines if line.startswith(b"data:")]
             if text := "".join(map(reply.take, events)):
                 yield text
-            if text and not (reply.stop_reason or reply.error):
+            if reply.error:
+                return
+            if text and not reply.stop_reason:
                 others = len(_reading) - 1
                 await asyncio.sleep(min(others * GATHER_SECONDS_PER_STREAM, LONGEST_GATHER_SECONDS))
     finally:

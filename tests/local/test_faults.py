@@ -65,6 +65,7 @@ async def test_sigterm_lets_every_answer_finish(site):
     ("fault", "ending"),
     [
         ("Kill a web process", "interrupted"),
+        ("Kill both workers", "done"),
         ("Kill Redis", "done"),
         ("Kill Postgres", "done"),
         ("Model: 529", "failed"),
@@ -82,7 +83,10 @@ async def test_answers_go_on_while_fpl_fails(site):
     assert (seen.wrongs, set(seen.endings)) == ([], {"done"})
 
 
-async def test_answers_and_scheduled_work_go_on_after_the_workers_are_killed(site):
-    seen = await faults.endure(site, STREAMS, faults.kill_workers)
-    assert (seen.wrongs, set(seen.endings)) == ([], {"done"})
+async def test_beat_and_the_workers_outlast_their_servers(site):
+    async def kill_both(site):
+        for name in ("redis", "postgres"):
+            await faults.kill_server(name, site)
+
+    assert (await faults.endure(site, STREAMS, kill_both)).wrongs == []
     await faults.background_work_resumes(site)

@@ -1,11 +1,14 @@
+import re
 import runpy
 from datetime import UTC, datetime
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from fplchat.checks import check_settings
+from fplchat.local import programs
 from fplchat.settings import machine
 from fpldata.demo import DEMO_NOW
 from tests.local.processes import embedded_in, run
@@ -104,3 +107,12 @@ def test_a_public_site_passes_the_deployment_checks_and_they_start_no_server(tmp
     )
     assert "no issues (0 silenced)" in checked.stdout, checked.stderr
     assert not list(tmp_path.rglob("*.pid"))
+
+
+def test_the_manual_has_every_setting_and_no_other():
+    folder = Path(machine.__file__).parent
+    source = "".join(file.read_text() for file in [*folder.glob("*.py"), Path(programs.__file__)])
+    read = re.findall(r'(?:text|parsed|number|_url)\(\s*"([A-Z_]+)"|"(FPLCHAT_\w+)"', source)
+    manual = (folder.parents[1] / "docs/settings.md").read_text()
+    first_cells = " ".join(re.findall(r"^\| (`.*?) \|", manual, re.MULTILINE))
+    assert set(re.findall(r"\w+", first_cells)) == {"".join(name) for name in read}
