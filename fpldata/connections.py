@@ -27,6 +27,7 @@ REDIS_OPTIONS: dict[str, Any] = {
 }
 
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
+_urgent_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="urgent")
 _gave_up_at = 0.0
 
 
@@ -53,7 +54,9 @@ def async_redis() -> redis.asyncio.Redis:
     return redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
 
 
-def in_thread(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:
+def in_thread(
+    function: Callable[P, R], *, urgent: bool = False
+) -> Callable[P, Coroutine[Any, Any, R]]:
     """Make blocking database work awaitable, and hand its connection back to the pool after.
 
     Channels' own wrapper shares one thread with every socket's dispatch, and a bare async ORM
@@ -72,5 +75,6 @@ def in_thread(function: Callable[P, R]) -> Callable[P, Coroutine[Any, Any, R]]:
                 _gave_up_at = time.monotonic()
             raise
 
-    threaded = DatabaseSyncToAsync(attempt, thread_sensitive=False, executor=_threads)
+    threads = _urgent_thread if urgent else _threads
+    threaded = DatabaseSyncToAsync(attempt, thread_sensitive=False, executor=threads)
     return lambda *args, **kwargs: threaded(time.monotonic(), *args, **kwargs)

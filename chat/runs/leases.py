@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -19,6 +20,13 @@ def lease_end() -> datetime:
 def claim(run: AgentRun) -> bool:
     waiting = AgentRun.objects.filter(pk=run.pk, status=RunStatus.QUEUED)
     return waiting.update(status=RunStatus.RUNNING, lease_until=lease_end()) == 1
+
+
+def renew(run_ids: set[UUID]) -> set[UUID]:
+    """Returns those that should go on: not stopped, swept or deleted."""
+    held = AgentRun.objects.filter(pk__in=run_ids).live()
+    held.filter(lease_until__lt=lease_end() - LEASE / 3).update(lease_until=lease_end())
+    return {*held.filter(stop_requested=False).values_list("pk", flat=True)}
 
 
 def write(run: AgentRun, fields: dict[str, Any]) -> bool:

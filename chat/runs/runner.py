@@ -4,9 +4,8 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import Context
-from typing import Any
 from uuid import UUID
 
 import structlog
@@ -26,7 +25,7 @@ log = structlog.get_logger(__name__)
 
 RELAY_SECONDS = 0.1
 HEARTBEAT_SECONDS = 1.0
-# Storing a run costs as much as a second of its stream. A lease lasts three times as long.
+# Storing a run costs as much as a second of its stream.
 BEATS_PER_CHECKPOINT = 5
 DRAIN_SECONDS = 25
 USER_SHARE = 0.1  # Of a process's runs, so that one user cannot starve the rest.
@@ -60,7 +59,7 @@ class Runner:
         self._places[user.pk] += 1
         execution.task.add_done_callback(lambda _: self._forget(execution))
         running = {chore.get_name() for chore in self._chores if not chore.done()}
-        for chore in (self._relay, self._beat):
+        for chore in (self._relay, self._beat, self._checkpoint):
             if chore.__name__ not in running:
                 task = asyncio.create_task(chore(), name=chore.__name__, context=Context())
                 self._chores.add(task)
@@ -84,21 +83,28 @@ class Runner:
                 return
 
     async def _beat(self) -> None:
-        beats: dict[UUID, int] = {}  # Since each run was last stored.
         while self.executions:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            beats = {run_id: beats.get(run_id, 0) + 1 for run_id in self.executions}
-            due = [
-                self.executions[i] for i, count in beats.items() if count >= BEATS_PER_CHECKPOINT
-            ]
+            held = {*self.executions}
             try:
-                unwanted = await in_thread(checkpoint)([(e.run, e.state()) for e in due], {*beats})
+                # Ahead of the queue, so that a rush slows answers down but does not lose them.
+                wanted = await in_thread(leases.renew, urgent=True)(held)
             except DatabaseError:
                 log.warning("leases could not be renewed")
                 continue
-            beats |= {execution.run.pk: 0 for execution in due}
-            for run_id in unwanted:
+            for run_id in held - wanted:
                 self.stop(run_id)
+
+    async def _checkpoint(self) -> None:
+        """Store progress one run at a time, for a crash or a Redis outage to fall back on."""
+        beats: dict[UUID, int] = {}
+        while self.executions:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            beats = {run_id: beats.get(run_id, 0) + 1 for run_id in self.executions}
+            for run_id, count in beats.items():
+                if count % BEATS_PER_CHECKPOINT == 0 and (due := self.executions.get(run_id)):
+                    with suppress(DatabaseError):
+                        await in_thread(leases.write)(due.run, due.state())
 
     async def drain(self) -> None:
         """Take no more questions, and let the answers under way finish."""
@@ -115,14 +121,6 @@ class Runner:
             chore.cancel()
         await asyncio.gather(*self._chores, return_exceptions=True)
         await self._publisher.exchange([])
-
-
-def checkpoint(states: list[tuple[AgentRun, dict[str, Any]]], held: set[UUID]) -> set[UUID]:
-    """Store these runs' progress. Returns the held runs that were stopped, swept or deleted."""
-    for run, state in states:
-        leases.write(run, state)
-    wanted = AgentRun.objects.filter(pk__in=held, stop_requested=False).live()
-    return held - {*wanted.values_list("pk", flat=True)}
 
 
 this_runner = per_loop(Runner)

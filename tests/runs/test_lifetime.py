@@ -1,6 +1,7 @@
 """A run outlives its asker, ends when told to, and is swept up if its process dies."""
 
 import asyncio
+import threading
 from datetime import timedelta
 
 import pytest
@@ -172,3 +173,22 @@ async def test_draining_lets_answers_finish_and_takes_no_more(alice, claude, mon
     script.release()
     await draining
     assert (await AgentRun.objects.aget(pk=run.pk)).answer == "One two"
+
+
+async def test_a_lease_is_renewed_while_all_other_database_work_is_stuck(alice, claude):
+    script, jam = claude.will_say("One two", hold_after=1), threading.Event()
+    run = await ask(alice, "hello")
+    await until_shown(follow(run), "One")
+    stuck = asyncio.gather(*(in_thread(jam.wait)() for _ in range(50)))
+    try:
+        await asyncio.sleep(0)
+        row = AgentRun.objects.filter(pk=run.pk)
+        await in_thread(row.update, urgent=True)(lease_until=(lapsed := timezone.now()))
+        async with asyncio.timeout(30):
+            while await in_thread(row.filter(lease_until=lapsed).exists, urgent=True)():  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+    finally:
+        jam.set()
+        await stuck
+    script.release()
+    assert (await finished(run)).status == "done"
