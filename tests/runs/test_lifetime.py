@@ -100,7 +100,8 @@ async def test_a_stop_at_any_event_leaves_a_chat_that_goes_on(alice, claude, ans
         assert (await answered("again", after=run)).answer == "Here it is."
         if run.status == "done":
             break
-    assert 10 < events < 99
+    # Three calls begin and end, and each of two replies comes in at least one piece.
+    assert 8 < events < 99
 
 
 def stop_after(execution, events):
