@@ -1,9 +1,11 @@
 """The daily budgets. Money is set aside before a model call, and the change returned after."""
 
+import math
 from dataclasses import dataclass
 from datetime import date
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import DailySpend, User
@@ -33,24 +35,36 @@ def reserve(user: User, microdollars: int) -> Reservation:
     if not take(user, day, microdollars, settings.USER_DAILY_DOLLARS):
         raise OverBudget("Your")
     if not take(None, day, microdollars, settings.SITE_DAILY_DOLLARS):
-        DailySpend.objects.filter(user=user, day=day).add(-microdollars, calls=-1)
+        add(user, day, -microdollars, calls=-1)
         raise OverBudget("This site's")
     return Reservation(user, day, microdollars)
 
 
 def take(user: User | None, day: date, microdollars: int, limit_dollars: float) -> bool:
     ceiling = round(limit_dollars * MICRODOLLARS) - microdollars
-    with_room = DailySpend.objects.filter(user=user, day=day, microdollars__lte=ceiling)
-    if with_room.add(microdollars, calls=1):
+    if add(user, day, microdollars, calls=1, ceiling=ceiling):
         return True
     DailySpend.objects.bulk_create([DailySpend(user=user, day=day)], ignore_conflicts=True)
-    return bool(with_room.add(microdollars, calls=1))
+    return add(user, day, microdollars, calls=1, ceiling=ceiling)
 
 
 def settle(reservation: Reservation, spent_microdollars: int) -> None:
     for user in (reservation.user, None):
-        spend = DailySpend.objects.filter(user=user, day=reservation.day)
-        spend.add(spent_microdollars - reservation.microdollars)
+        add(user, reservation.day, spent_microdollars - reservation.microdollars)
+
+
+def add(
+    user: User | None, day: date, microdollars: int, *, calls: int = 0, ceiling: float = math.inf
+) -> bool:
+    """False if there is no such row, or it is already above the ceiling."""
+    # Plain SQL: building these four updates through the ORM was a seventh of a question's CPU.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE accounts_dailyspend SET microdollars = microdollars + %s, calls = calls + %s"
+            " WHERE day = %s AND (user_id = %s OR user_id IS NULL AND %s) AND microdollars <= %s",
+            [microdollars, calls, day, user.pk if user else None, user is None, float(ceiling)],
+        )
+        return bool(cursor.rowcount)
 
 
 def dollars_spent_today(user: User) -> float:

@@ -2,13 +2,6 @@ from django.conf import settings
 from django.db import models
 
 
-class DailySpendQuerySet(models.QuerySet["DailySpend"]):
-    def add(self, microdollars: int, calls: int = 0) -> int:
-        return self.update(
-            microdollars=models.F("microdollars") + microdollars, calls=models.F("calls") + calls
-        )
-
-
 class DailySpend(models.Model):
     """What model calls cost on one UTC day, for one user or, with no user, the whole site.
 
@@ -20,8 +13,6 @@ class DailySpend(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True)
     microdollars = models.BigIntegerField(default=0)
     calls = models.PositiveIntegerField(default=0)
-
-    objects = DailySpendQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "daily spend"

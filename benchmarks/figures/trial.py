@@ -17,6 +17,7 @@ from tests.plugins.demo import demo_snapshot
 
 SETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.jsonl"))}
 BRACED = re.compile(r"\{([^}]*)\}")
+ALTERATIONS = 8  # Of each kind, for each answer, at most.
 
 
 @dataclass
@@ -40,8 +41,7 @@ class Trial:
     swaps: Tally = field(default_factory=Tally)  # Answers with two players swapped, and caught.
 
 
-def trial_of(name: str, alterations: int = 8) -> Trial:
-    """Each answer is altered up to so many times in each way."""
+def trial_of(name: str) -> Trial:
     trial, dice = Trial(), random.Random(name)
     for line in SETS[name].read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
@@ -51,11 +51,11 @@ def trial_of(name: str, alterations: int = 8) -> Trial:
         trial.marked.hits += len(wrongly)
         trial.marked.total += len(figures)
         trial.marked.examples += [around(answer, figure["start"]) for figure in wrongly]
-        for altered, place in with_a_digit_changed(case["answer"], dice, alterations):
+        for altered, place in with_a_digit_changed(case["answer"], dice):
             marks = [f for f in checked(case, altered) if not f["checked"]]
             caught = any(mark["start"] <= place < mark["end"] for mark in marks)
             record(trial.digits, caught, around(altered, place))
-        for altered, names in with_players_swapped(case["answer"], dice, alterations):
+        for altered, names in with_players_swapped(case["answer"], dice):
             marks = [f for f in checked(case, altered) if not f["checked"]]
             record(trial.swaps, len(marks) > len(wrongly), f"{names} in {case['question']!r}")
     return trial
@@ -76,20 +76,20 @@ def around(text, place):
     return f"{text[max(0, place - 50) : place]}▸{text[place : place + 30]}".replace("\n", " ")
 
 
-def with_a_digit_changed(braced, dice, times):
+def with_a_digit_changed(braced, dice):
     answer = BRACED.sub(r"\1", braced)
     figures = [
         [figure.start() - 2 * before + digit.start() for digit in re.finditer(r"\d", figure[1])]
         for before, figure in enumerate(BRACED.finditer(braced))
     ]
     figures = [digits for digits in figures if digits]
-    for digits in dice.sample(figures, min(times, len(figures))):
+    for digits in dice.sample(figures, min(ALTERATIONS, len(figures))):
         place = dice.choice(digits)
         other = dice.choice([digit for digit in "0123456789" if digit != answer[place]])
         yield answer[:place] + other + answer[place + 1 :], place
 
 
-def with_players_swapped(braced, dice, times):
+def with_players_swapped(braced, dice):
     """Two names trade places throughout. One at least must be followed by a figure of his."""
     names = sorted({player.name for player in demo_snapshot().players.values()}, key=len)[::-1]
     anyone = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, names))})(?![\w-])")
@@ -102,7 +102,7 @@ def with_players_swapped(braced, dice, times):
     }
     everyone = sorted({match[0] for match in named})
     pairs = [pair for pair in combinations(everyone, 2) if with_figures.intersection(pair)]
-    for first, second in dice.sample(pairs, min(times, len(pairs))):
+    for first, second in dice.sample(pairs, min(ALTERATIONS, len(pairs))):
         trade = {first: second, second: first}
         swapped = anyone.sub(lambda match, trade=trade: trade.get(match[0], match[0]), braced)
         yield BRACED.sub(r"\1", swapped), f"{first}, {second}"

@@ -30,6 +30,7 @@ SUM = re.compile(
 WINDOW = re.compile(rf"\b(?:last|next|past|first|in|over) (\d\d?|{'|'.join(SPELT)})\b", re.I)
 RUN = re.compile(r"\b(?:last|next|past|recent\w*|over|across|total\w*|run|GW\d+[-–]\d+)\b", re.I)
 AVERAGE = re.compile(r"\b(?:averag\w+|(?:an?|per) (?:game|match|week|gameweek|start))\b", re.I)
+THE_REST = re.compile(r"\b(?:anyone|any other|the next best|the rest|second|third)\b", re.I)
 RANGE = re.compile(r"GW(\d\d?)[-–](?:GW)?(\d\d?)")
 RATE = re.compile(r"\b(?:per|every|averag\w+|an? (?:game|match|week|gameweek|start))\b", re.I)
 ARMBAND = re.compile(r"\b(?:armband|doubl\w+|tripl\w+|captain\w*)\b", re.I)
@@ -46,7 +47,8 @@ MADE_OF = [
 
 def worked_out(claim: Claim, facts: Sequence[Fact], said: Sequence[Fact]) -> Source | None:
     """`said` is what the figures around this one were found to be, the nearest first."""
-    facts = [fact for fact in facts if not fact.score and is_about(fact, claim.nearby)]
+    compared = frozenset() if THE_REST.search(claim.words) else claim.nearby
+    facts = [fact for fact in facts if not fact.score and is_about(fact, compared)]
     workings = chain(
         of_two(claim, facts, said),
         of_a_run(claim, facts),
@@ -70,7 +72,7 @@ def pairs(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[tup
     measures, own = claim.figure.measures, bearing_on(claim, facts)
     said = [fact for fact in said if agree(measures, fact.measures)]
     yield from (pair for pair in combinations(said[:CLOSE], 2) if are_alike(*pair))
-    yield from ((a, b) for a, b in combinations(said, 2) if a.place.path == b.place.path)
+    yield from ((a, b) for a, b in combinations(said, 2) if a.place.path[-1] == b.place.path[-1])
     yield from like_for_like(own, facts)
     for fact in said[:CLOSE]:  # Another plan's, or another week's.
         alike = (f for f in own if not f.place.owners and f.place.path[-1] == fact.place.path[-1])

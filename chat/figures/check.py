@@ -7,7 +7,7 @@ from chat.figures.cast import Cast
 from chat.figures.claims import Answer, Claim
 from chat.figures.facts import Fact, facts_of
 from chat.figures.numbers import Figure, figures_in
-from chat.figures.sources import Source, stated
+from chat.figures.sources import Source, rows_of, stated_together
 from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
 
@@ -32,17 +32,20 @@ def check_figures(
     cast = Cast(snapshot)
     facts = facts_of(calls, cast)
     claims = list(Answer(answer, cast.asked_about(question), cast).claims())
+    sources = [source for row in rows_of(claims, answer) for source in stated_together(row, facts)]
     # The user's own "under £6m" is no claim of ours.
     asked = {figure.value for figure in figures_in(question)}
     return [
         as_checked(claim.figure, source)
-        for claim, source in zip(claims, sources_of(claims, facts), strict=True)
+        for claim, source in zip(claims, with_workings(claims, sources, facts), strict=True)
         if source or claim.figure.value not in asked
     ]
 
 
-def sources_of(claims: list[Claim], facts: list[Fact]) -> list[Source | None]:
-    sources = [stated(claim, facts) for claim in claims]
+def with_workings(
+    claims: list[Claim], found: list[Source | None], facts: list[Fact]
+) -> list[Source | None]:
+    sources = list(found)
     for place, claim in enumerate(claims):
         if not sources[place] and not claim.figure.score:
             nearest = sorted(enumerate(sources), key=lambda other: abs(other[0] - place))

@@ -21,7 +21,8 @@ PASSING = re.compile(
 TAKES_FIGURE = re.compile(r"[* ]*(?:['’]s|\(|:|,? who\b|,? whose\b)")
 PINS = re.compile(r"[* ]*(?:['’]s|\(|has|costs)[* ]*")
 GIVES_FIGURE = re.compile(
-    r"[* ]+|[^,.;:()\d]{0,30}\b(?:for|from|of|to)(?: (?:the|your)(?: \w+)?)?[ *]+"
+    r"[* ]+(?:(?:keeper|defender|midfielder|forward|striker) )?"
+    r"|[^,.;:()\d]{0,30}\b(?:for|from|of|to)(?: (?:the|your)(?: \w+)?)?[ *]+"
 )
 PAIRS = re.compile(r"[^,.;:()\d]{0,25}?(?:\b(?:vs?|versus|to|against|and)\b\.?|/)[ *+]*")
 AMONG_OTHERS = re.compile(r"\d.*(?:,|\band|\bagainst|\bvs?) \**$")
@@ -149,6 +150,9 @@ class Answer:
                 about = {s for s in about if s.kind not in kinds_of(mention.subjects)}
             if not about or GIVES_FIGURE.fullmatch(gap) or (possessive and " of " in gap[:4]):
                 about |= mention.subjects
+        # A briefing on one club names many opponents, and is never about them.
+        if len(self.asked_about) == 1 and kinds_of(self.asked_about) == {"club"}:
+            about |= self.asked_about
         return frozenset(about)
 
     def _is_pinned(self, figure: Figure, sentence: re.Match[str]) -> bool:
@@ -174,4 +178,4 @@ class Answer:
         players = [mention.subjects for mention in before if mention.is_player]
         if len(players) == 2 and players[0] <= first.about:
             return [replace(first, about=first.about - players[1] | players[0]), second]
-        return [first, replace(second, about=self.named | second.about)]
+        return [first, replace(second, about=self.named | self.asked_about | second.about)]

@@ -92,6 +92,8 @@ def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:
     if len(text) > 1 and not text.strip("WDL"):  # A club's form.
         for letter, outcome in (("W", "wins"), ("D", "draws"), ("L", "losses")):
             yield Fact(place, text.count(letter), frozenset([outcome]), text)
+    if place.path[-1] == "won_drawn_lost":
+        text = "{} wins, {} draws, {} losses".format(*text.split("-"))
     if not any(map(str.isdigit, text)) or not (figures := list(figures_in(text))):
         return
     if not place.owners:

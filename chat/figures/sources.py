@@ -8,6 +8,7 @@ from itertools import pairwise
 from chat.figures.claims import Claim, Subjects, kinds_of
 from chat.figures.facts import Fact
 from chat.figures.measures import agree
+from fpldata.snapshot import grouped
 
 FIXTURE_TALK = re.compile(r"fixture|difficult|fdr|rate|\b(?:run|home|away)\b|\([HA]\)", re.I)
 ESTIMATE_TALK = re.compile(
@@ -21,6 +22,26 @@ ESTIMATE_TALK = re.compile(
 class Source:
     fact: Fact  # Made up, for a sum or a difference.
     text: str
+
+
+def rows_of(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
+    """The claims in order, with those of a bare list such as "7, 14, 6 and 7" together."""
+    rows = [[claim] for claim in claims[:1]]
+    for before, claim in pairwise(claims):
+        if answer[before.figure.end : claim.figure.start].rstrip("-−") in (", ", " and "):
+            rows[-1].append(claim)
+        else:
+            rows.append([claim])
+    return rows
+
+
+def stated_together(row: list[Claim], facts: Sequence[Fact]) -> list[Source | None]:
+    """A list is of one thing, so its figures come from the one field that explains most."""
+    if len(row) < 3 or not facts or not all(claim.figure.text[-1].isdigit() for claim in row):
+        return [stated(claim, facts) for claim in row]
+    fields = grouped(facts, lambda fact: fact.place.path).values()
+    readings = ([stated(claim, field) for claim in row] for field in fields)
+    return max(readings, key=lambda found: sum(map(bool, found)))
 
 
 def stated(claim: Claim, facts: Sequence[Fact]) -> Source | None:

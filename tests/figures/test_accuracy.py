@@ -2,7 +2,7 @@ from benchmarks.figures.trial import trial_of
 
 
 def test_altered_answers_are_caught_and_correct_ones_left_alone():
-    trial = trial_of("tuning", alterations=2)
+    trial = trial_of("held_out")
     assert trial.marked.share <= 0.02
     assert trial.digits.share >= 0.9
     assert trial.swaps.share >= 0.9

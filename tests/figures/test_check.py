@@ -80,6 +80,7 @@ def test_a_true_figure_is_found(check, answer):
         ("{Z} has 22 goals.", ["22"]),
         ("{C} are 17th, and lost 3-1.", ["17th", "3-1"]),
         ("| | {B} | {A} |\n|---|---|---|\n| Goals | 22 | 6 |", ["22", "6"]),
+        ("{A} is projected 10.6, 19.6 and 4.7.", ["19.6"]),
         ("Meg has 1,850.", ["1,850"]),
     ],
 )

@@ -110,6 +110,8 @@ async def test_many_players_come_in_brief(tools):
     names = [player.name for player in tools.ctx.snapshot.players.values()][:30]
     result = await tools.facts("get_players", names=names)
     assert not any("recent" in player for player in result["players"])
+    many = await tools.facts("get_players", names=["Haaland", *names[:5]])
+    assert many["players"][0]["blanks_and_doubles"] == "GW34 blank"
     assert "at most 30" in (await tools.call("get_players", names=[*names, "Saka"])).error
 
 

@@ -88,6 +88,7 @@ class Profile(PlayerRow):
     expected_points: list[float] | None = None
     expected_total: float | None = None
     fixtures: list[str] | None = None
+    blanks_and_doubles: str | None = None  # Beyond the one fixture of a brief profile.
     points_per_game: float | None = None
     starts: int | None = None
     goals: int | None = None
@@ -189,6 +190,7 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
         expected_points=list(rounded.values()) or None,
         expected_total=round(sum(points.values()), 1) if points else None,
         fixtures=[rated_label(snapshot, player.club_id, week) for week in weeks[:1]] or None,
+        blanks_and_doubles=blanks_and_doubles(snapshot, player, weeks[1:]),
         card=Drawing(
             weeks=[week_of(snapshot, player.club_id, week, rounded.get(week)) for week in weeks],
             gameweeks=[],
@@ -196,6 +198,12 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
             xg=[],
         ),
     )
+
+
+def blanks_and_doubles(snapshot: Snapshot, player: Player, weeks: list[int]) -> str | None:
+    matches = {week: len(snapshot.club_fixtures_in(player.club_id, week)) for week in weeks}
+    odd = (f"GW{week} {'double' if n else 'blank'}" for week, n in matches.items() if n != 1)
+    return ", ".join(odd) or None
 
 
 def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
@@ -207,6 +215,7 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.fixtures = [rated_label(snapshot, player.club_id, week) for week in weeks] or None
     profile.club_name = snapshot.club_of(player).name
     profile.one_yellow_from_a_ban = is_one_from_a_ban(snapshot, player) or None
+    profile.blanks_and_doubles = None
     profile.set_pieces = set_pieces(player)
     profile.recent = recent(snapshot, player)
     profile.last_season = last_season(snapshot, player)
