@@ -15,7 +15,7 @@ import httpx
 from websockets.sync.client import connect
 
 from benchmarks.doors.client import Client
-from benchmarks.doors.inputs import BEFORE, LINK, Names, command_inputs, tool_inputs
+from benchmarks.doors.inputs import BEFORE, CORRECT, LINK, Names, command_inputs, tool_inputs
 from benchmarks.pages import stored
 from benchmarks.product import Site, percentile, print_table, site
 from tests.fakes.claude import Claude, Script
@@ -32,11 +32,13 @@ COMMAND_DOORS = {
 SIZES = ("usual", "ten times")
 TOOL_REPEATS, COMMAND_REPEATS = 20, 3
 TARGET_MS = 15
+IDS_AT_ONCE = 200
 
 
 class Bench:
     def __init__(self, running: Site, client: Client) -> None:
         self.client, self.web = client, running.up.child("serve")
+        self.kept_id = 1  # In a new database, the link to the team.
         self.all_ms: dict[str, list[float]] = defaultdict(list)
         self.cpu_ms: dict[str, float] = defaultdict(float)
 
@@ -76,11 +78,11 @@ class Bench:
         self.start_afresh()
 
     def start_afresh(self) -> None:
-        """Take back whatever the last tool recorded."""
-        self.client.result(*LINK)
-        ids = [each["id"] for each in self.client.result("get_squad", {}).get("corrections", ())]
-        if ids:
-            self.client.result("undo_corrections", {"ids": ids})
+        """Take back what the last case recorded, or every later call would have to read it."""
+        [latest] = self.client.result(*CORRECT)["saved"]
+        for first in range(self.kept_id + 1, latest["id"] + 1, IDS_AT_ONCE):
+            self.client.json_tool("undo_corrections", {"ids": [*range(first, first + IDS_AT_ONCE)]})
+        self.kept_id = latest["id"]
 
     def totals(self) -> Iterator[list[object]]:
         for total, ms in sorted(self.all_ms.items()):
