@@ -7,7 +7,9 @@ import json
 import re
 import time
 from contextlib import closing
+from dataclasses import dataclass
 from statistics import median
+from typing import Self
 from uuid import uuid4
 
 import httpx
@@ -17,7 +19,7 @@ from benchmarks.product import Site, percentile, print_table, site
 from tests.fakes.claude import Claude, Script
 
 RUNS = 100_000
-REPEATS = 30
+REPEATS = 20
 QUESTIONS = (
     "Compare Haaland and Saka",
     "Is Palmer worth it?",
@@ -57,10 +59,10 @@ def stop_ms(running: Site, session: str, claude: Claude) -> float:
         return (time.perf_counter() - started) * 1000
 
 
-def first_card_ms(running: Site, session: str) -> list[float]:
+def first_card_ms(running: Site, session: str, rounds: int = 20) -> list[float]:
     times = []
     with socket_to(running, session) as socket:
-        for question in QUESTIONS * 20:
+        for question in QUESTIONS * rounds:
             started = time.perf_counter()
             socket.send(json.dumps({"action": "ask", "question": question, "key": uuid4().hex}))
             while 'class="card"' not in (frame := socket.recv(10)):
@@ -71,41 +73,45 @@ def first_card_ms(running: Site, session: str) -> list[float]:
     return times
 
 
-def page_ms(running: Site, *readers: tuple[str, str]) -> dict[str, list[float]]:
-    """Each page's median for each reader, a session and a chat. They take turns, to share noise."""
+@dataclass(frozen=True)
+class Reader:
+    url: str
+    session: str
+    chat: str
 
-    def once(address: str, session: str, chat: str) -> float:
-        response = client.get(address.format(chat=chat), headers={"Cookie": f"sessionid={session}"})
-        return response.raise_for_status().elapsed.total_seconds() * 1000
+    @classmethod
+    def with_chats(cls, running: Site, count: int) -> Self:
+        email = f"has-{count}@example.com"
+        call = f"session_of({email!r}), store_chats({email!r}, {count})"
+        return cls(running.url, *stored(running, call).split())
 
-    def medians(address: str) -> list[float]:
-        rounds = [[once(address, *reader) for reader in readers] for _ in range(REPEATS)]
-        return [median(times) for times in zip(*rounds, strict=True)]
-
-    with httpx.Client(base_url=running.url) as client:
-        return {name: medians(address) for name, address in PAGES.items()}
-
-
-def reader(running: Site, chats: int) -> tuple[str, str]:
-    email = f"has-{chats}@example.com"
-    session, chat = stored(
-        running, f"session_of({email!r}), store_chats({email!r}, {chats})"
-    ).split()
-    return session, chat
+    def ms_for(self, client: httpx.Client, address: str) -> float:
+        url, cookie = self.url + address.format(chat=self.chat), f"sessionid={self.session}"
+        response = client.get(url, headers={"Cookie": cookie}).raise_for_status()
+        return response.elapsed.total_seconds() * 1000
 
 
-def measure(running: Site, claude: Claude) -> None:
+def page_ms(readers: list[Reader], address: str) -> list[float]:
+    """Each reader's median. They take turns, so that the machine's noise falls on all alike."""
+    with httpx.Client() as client:
+        rounds = [[reader.ms_for(client, address) for reader in readers] for _ in range(REPEATS)]
+    return [median(times) for times in zip(*rounds, strict=True)]
+
+
+def measure(small: Site, running: Site, claude: Claude) -> None:
     asker = stored(running, "session_of('asker@example.com')")
     cards = {"an empty database": first_card_ms(running, asker)}
-    light = reader(running, 10)
-    before = page_ms(running, light)
-    heavy = reader(running, 1000)
+    first_card_ms(small, stored(small, "session_of('asker@example.com')"), rounds=1)
+    readers = [Reader.with_chats(*pair) for pair in ((small, 10), (running, 10), (running, 1000))]
     runs = int(stored(running, f"crowd({RUNS})"))
-    after = page_ms(running, light, heavy)
+    rows = [
+        [name, *(f"{ms:.1f}" for ms in page_ms(readers, address)), "the same"]
+        for name, address in PAGES.items()
+    ]
     cards[f"{runs:,} runs"] = first_card_ms(running, asker)
     print_table(
         ["Median ms", "10 chats (baseline)", f"and {runs:,} runs", "and 1,000 chats", "Target"],
-        [[name, *(f"{ms:.1f}" for ms in before[name] + after[name]), "the same"] for name in PAGES],
+        rows,
     )
     print()
     print_table(
@@ -122,8 +128,9 @@ def measure(running: Site, claude: Claude) -> None:
 def main() -> None:
     with closing(Claude()) as claude:
         claude.otherwise = lambda request: Script("A scripted answer.")
-        with site(ANTHROPIC_API_KEY="scripted", ANTHROPIC_BASE_URL=claude.url) as running:
-            measure(running, claude)
+        model = {"ANTHROPIC_API_KEY": "scripted", "ANTHROPIC_BASE_URL": claude.url}
+        with site(**model) as small, site(**model) as running:
+            measure(small, running, claude)
 
 
 if __name__ == "__main__":
