@@ -11,7 +11,7 @@ RUN uv sync --no-dev --no-editable
 FROM python:3.12-slim
 RUN useradd --create-home fplchat
 COPY --from=build /opt/fplchat /opt/fplchat
-ENV PATH=/opt/fplchat/bin:$PATH PYTHONUNBUFFERED=1
+ENV PATH=/opt/fplchat/bin:$PATH PYTHONUNBUFFERED=1 MALLOC_ARENA_MAX=1
 USER fplchat
 WORKDIR /home/fplchat
 EXPOSE 8000

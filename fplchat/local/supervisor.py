@@ -27,6 +27,8 @@ class Supervisor:
         port, fd = listener.getsockname()[1], listener.fileno()
         # The terminal is for a person: only trouble is logged, unless they ask for more.
         shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")}
+        # glibc would give each of a request's threads a heap of its own, and seldom hand it back.
+        shared["MALLOC_ARENA_MAX"] = text("MALLOC_ARENA_MAX", "1")
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
         self.background = [
             # Celery's banners are all that workers print. Their logs go to standard error.

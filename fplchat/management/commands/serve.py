@@ -29,6 +29,7 @@ class Command(BaseCommand):
         # What is loaded by now lives for ever. Scanning it again would pause every stream.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(2000)  # Raised for the imports, it would now let garbage pile up.
         log.info("serving", address=address_of(listener))
         WebServer(application, listener, drain).run()
         log.info("stopped")
