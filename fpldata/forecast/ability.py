@@ -64,10 +64,14 @@ def ability_features(ledger: Ledger, ratings: Ratings) -> Columns:
         if name in ("xg", "xa", "threat", "creativity"):
             lately = per_90(ledger, name, prior, 2, ease=eased, half_life=5, past_weights=(0.1, 0))
             found[f"{name}_lately"] = np.log(lately / norm)
-    found["xg_per_90"] = np.exp(found["xg"]) * np.array(NORMS["xg"][0])[ledger.position]
     minutes = matches["minutes"].sum(axis=1) + 0.5 * ledger.last_season["minutes"]
     found["evidence"] = np.log1p(minutes / 90)
     return found
+
+
+def xg_per_90(skill: Columns, position: Array) -> Array:
+    rate: Array = np.exp(skill["xg"]) * np.array(NORMS["xg"][0])[position]
+    return rate
 
 
 def set_piece_features(ledger: Ledger) -> Columns:

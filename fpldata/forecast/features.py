@@ -18,7 +18,7 @@ SCORED = ("goals", "assists", "clean_sheets", "goals_conceded", "defensive_actio
 ALSO_FOR_RETURNS = (
     *(position.name for position in POSITIONS),
     *("penalty_order", "free_kick_order", "corner_order"),
-    *("price", "price_over_floor", "price_rank", "owned", "owned_root"),
+    *("price", "price_over_floor", "price_rank", "owned"),
     *("role", "minutes_when_starting"),
 )
 ALSO_FOR_SELECTION = (
@@ -53,7 +53,8 @@ def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
     match = match_features(ratings, rows)
     selection = selection_features(ledger, news, rows) | timing_features(rows, week)
     returns = skill | match | {name: selection[name] for name in ALSO_FOR_RETURNS}
-    returns |= sides.strength_features(rows["side"], rows["facing"], selection, skill)
+    rates = skill | {"xg_per_90": ability.xg_per_90(skill, ledger.position[rows["player"]])}
+    returns |= sides.strength_features(rows["side"], rows["facing"], selection, rates)
     selection |= {name: returns[name] for name in ALSO_FOR_SELECTION}
     return Features(about(ledger, news, rows), selection, returns)
 

@@ -17,14 +17,14 @@ from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
 
 SELECTION = Recipe(softmax, (64, 32), members=5, epochs=8, learning_rate=0.004, weight_decay=0.3)
 RETURN_RATES = Recipe(
-    exponential, (32,), members=5, epochs=12, learning_rate=0.004, weight_decay=0.3
+    exponential, (32,), members=5, epochs=12, learning_rate=0.004, weight_decay=1.5
 )
 
 LATER_WEEKS_SAMPLE = 0.1  # Each match is seen from eight deadlines; a few of them are enough.
 EARLY_GAMEWEEKS, EARLY_SAMPLE = 3, 0.6  # But a season's start, with little known, is rarely seen.
 WITHOUT_TRANSFERS_SAMPLE = 0.1  # So that it also forecasts well before anyone has made one.
 HALF_LIFE_DAYS = 700
-LUCK = 0.3  # The weight of what happened, against what the chances deserved.
+LUCK = 0.15  # The weight of what happened, against what the chances deserved.
 RETURN_WEIGHTS = {"goals": 3, "assists": 2, "clean_sheet": 2, "bonus": 0.4, "keeping": 0.5}
 
 
