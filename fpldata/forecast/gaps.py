@@ -1,6 +1,7 @@
 """Stand-ins for matches that FPL did not give us, so that a regular is not read as a newcomer."""
 
 from itertools import pairwise
+from typing import Any
 
 from fpldata.api.payloads import STATS
 from fpldata.game import Match, Player
@@ -18,7 +19,8 @@ def whole_history(snapshot: Snapshot, player: Player) -> list[Match]:
     # A substitute's minutes are few, so the starts take nearly everything.
     weights = [1.0 if started else 0.1 for started in starts]
     for fixture, started, weight in zip(missing, starts, weights, strict=True):
-        stats = {name: max(0, total) * weight / sum(weights) for name, total in left.items()}
+        share = weight / sum(weights)
+        stats: dict[str, Any] = {name: max(0, total) * share for name, total in left.items()}
         stats |= {"starts": started, "minutes": min(90, stats["minutes"]), "red_cards": 0}
         home = fixture.home_id == player.club_id
         held[fixture.id] = Match(player_id=player.id, fixture_id=fixture.id, home=home, **stats)
