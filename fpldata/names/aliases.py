@@ -6,6 +6,7 @@ PLAYER_ALIASES = {
     118748: "mo, egyptian king",  # M.Salah
     244851: "cold palmer",
     226597: "gabby, gabi, big gabi, big gab",  # Gabriel
+    97032: "van dyke",  # Virgil: by rule, a common surname is nobody's misspelling
     223340: "starboy",  # Saka
     243016: "macca",  # Mac Allister
     116535: "ali",  # A.Becker
@@ -30,13 +31,14 @@ PLAYER_ALIASES = {
     85971: "sonny",  # Son
 }
 
-# Footballers whom people ask about wherever they play. Unless the game lists somebody under one
+# People whom managers ask about wherever they work. Unless the game lists somebody under one
 # of these names, it is never taken for a misspelling, a first name or the start of a longer one.
 WELL_KNOWN = """
     aguero, alvarez, antony, awb, bale, bellingham, benzema, bernardo, bowen, darwin, de bruyne,
     diaz, ederson, firmino, gordon, hazard, henry, jorginho, jota, kane, kante, kdb, lukaku, mahrez,
     mane, mbappe, messi, mitrovic, neymar, pedri, pogba, ronaldo, rooney, salah, sancho, sane, son,
     sterling, suarez, taa, toney, trent, vardy, vini, walker, yamal, zaha,
+    benteke, dembele, lautaro, morata, olise, raphinha, rodrygo, arteta, guardiola, klopp,
     anthony gordon, bernardo silva, harry kane, kyle walker, luis diaz
 """
 

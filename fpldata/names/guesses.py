@@ -32,9 +32,9 @@ def by_start(index: NameIndex, typed: str) -> Weights:
 def by_pet_name(index: NameIndex, typed: str) -> Weights:
     """Tarks, Rashy and Madders."""
     pet = PET_ENDING.fullmatch(typed)
-    if not pet or len(pet[1]) > 4 or is_surname(typed):
+    if not pet or len(sound(pet[1])) > 4 or is_surname(typed):
         return {}
-    stems = pet[1], re.sub(r"(.)\1$", r"\1", pet[1])
+    stems = pet[1], re.sub(r"([^aeiou])\1$", r"\1", pet[1])
     weights = next(filter(None, (starting_with(index, stem) for stem in stems)), {})
     return {i: weight for i, weight in weights.items() if index.fame[i] >= KNOWN / 2}
 
@@ -107,9 +107,10 @@ def fame_for_slip(typed: str, name: str, apart: float) -> float:
 def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:
     """Those who bear every word, and whether it took a misspelling to find them."""
     ids = {player_id for word in words for player_id in bearers_of_word(index, word)}
+    ids = {i for i in ids if all(word_fit(word, index.words[i]) for word in words)}
     ids = {i for i in ids if not only_lesser_names(index, words, i)}
     fits = {i: [word_fit(word, index.words[i]) for word in words] for i in ids}
-    weights = {i: min(fit) * max(fit) for i, fit in fits.items() if min(fit) and sum(fit) >= 0.5}
+    weights = {i: min(fit) * max(fit) for i, fit in fits.items() if sum(fit) >= 0.5}
     return weights, all(min(fits[i]) < SHORTENED for i in weights)
 
 

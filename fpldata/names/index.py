@@ -104,7 +104,15 @@ def initials_of(player: Player) -> set[str]:
     """DCL, VVD and NOR from the whole name, VDV from the surname; two letters say too little."""
     # Not from names that nobody uses: Igor Jesus Maciel da Cruz is not MDC.
     in_use = fold(player.second_name) in (fold(player.name), fold(player.name.split(".")[-1]))
-    forms = [f"{player.first_name} {player.second_name}", player.known_name]
+    forms = [player.known_name]
+    if not has_unused_surname(player):
+        forms.append(f"{player.first_name} {player.second_name}")
     forms += [player.second_name] if in_use else []
     parts = (words_of(re.sub(r"['’]", " ", form)) for form in forms)
     return {"".join(word[0] for word in words) for words in parts if 3 <= len(words) <= 4}
+
+
+def has_unused_surname(player: Player) -> bool:
+    """As Buendía Stati has, whom nobody calls EBS."""
+    shown, surnames = words_of(player.name), words_of(player.second_name)
+    return any(word in shown for word in surnames) and surnames[-1] not in shown

@@ -1,5 +1,6 @@
 """Which player a name means: the far likelier one, a choice of several, or nobody."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -19,11 +20,13 @@ MAX_CANDIDATES = 5
 MAX_WORDS = 10
 
 LINKING_WORDS = frozenset({"the", "of", "from", "at"})
+# An armband or a price, as in "Haaland (c)" and "Haaland £14.5m".
+TAG = re.compile(r"\((?:v?c|v|tc)\)|(?<![\w.])£?\d{1,2}\.\d ?m?(?!\w)", re.IGNORECASE)
 
 
 def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Found[Player]:
     """A name may carry a club or a position, as "Palmer (IPS)" and "Villa keeper Martinez" do."""
-    words = words_of(text)
+    words = words_of(TAG.sub(" ", text))
     if not 0 < len(words) <= MAX_WORDS:
         return Found()
     search = Search(snapshot, owned_ids)
@@ -38,7 +41,7 @@ def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
             # "Nunez (Liverpool)" is not Ipswich's Núñez, though he may have moved there.
             elsewhere = (anywhere.match,) if anywhere.match else anywhere.candidates
             found = narrowed if narrowed.ambiguous else Found(None, elsewhere, guessed=True)
-    return found
+    return found if found.match or found.candidates else search.by_one_word(words)
 
 
 def at_his_club(search: "Search", snapshot: Snapshot, words: list[str]) -> Found[Player] | None:
@@ -101,6 +104,12 @@ class Search:
         return self.by_lesser_name(
             bearers, guesses.by_start(self.index, typed), typed
         ) or self.by_guess(typed)
+
+    def by_one_word(self, words: list[str]) -> Found[Player]:
+        """Never a match: "Saka stats" is about Saka, but "Roy Keane" is not Michael."""
+        bearers = (bearer for word in words for bearer in self.index.names.get(word, {}).items())
+        surnames = {i: kind.value for i, kind in bearers if kind >= Kind.SURNAME}
+        return Found(None, self.listed(self.ranked(surnames)), guessed=True)
 
     def by_guess(self, typed: str) -> Found[Player]:
         """One slip is likelier than a pet name, and a pet name than two slips."""

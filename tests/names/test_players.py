@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from benchmarks.typed_names import nicknames, strangers, variations
-from fpldata.names import find_player, split_names, unique_name
+from fpldata.names import find_player, lists, split_names, unique_name
 from fpldata.snapshot import Snapshot
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.recordings import MAIN, recorded
@@ -49,6 +49,9 @@ def test_generated_spellings_are_97_percent_right_and_never_confidently_wrong():
         ("Palmer (IPS)", "Palmer IPS"),
         ("ipswich keeper palmer", "Palmer IPS"),
         ("rodgers", "Rogers CHE"),
+        ("van dyke", "Virgil LIV"),
+        ("Haaland (c)", "Haaland MCI"),
+        ("Haaland £14.5m", "Haaland MCI"),
         ("vn hecke", "Van Hecke TOT"),
     ],
 )
@@ -72,6 +75,9 @@ def test_a_name_is_found_however_it_is_typed(season, typed, meant):
         "March",
         "Price",
         "Cancelo",
+        "Kroos",
+        "Guardiola",
+        "ebs",
         "",
     ],
 )
@@ -106,6 +112,24 @@ def test_every_player_has_a_name_that_finds_him(season):
 def test_names_of_several_words_need_no_separators(season):
     typed = "joao pedro van dijk salah saka"
     assert split_names(season, typed) == ["joao pedro", "van dijk", "salah", "saka"]
+
+
+def test_a_known_name_among_other_words_is_offered_and_not_assumed(season):
+    found = find_player(season, "Roy Keane")
+    assert (found.match, [player.name for player in found.candidates]) == (None, ["Keane"])
+
+
+def test_a_long_run_of_junk_gets_few_searches_and_keeps_its_names(season, monkeypatch):
+    searched = []
+    monkeypatch.setattr(
+        lists, "find_player", lambda s, name: searched.append(name) or find_player(s, name)
+    )
+    junk = " ".join(f"the zq{a}{b}" for a in "bcdfg" for b in "hjklmn")
+    assert split_names(season, f"{junk} joao pedro, virgil van dyk")[-2:] == [
+        "joao pedro",
+        "virgil van dyk",
+    ]
+    assert len([name for name in searched if " " in name]) <= lists.MAX_GUESSES + 1
 
 
 @seeded
