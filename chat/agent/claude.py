@@ -68,9 +68,11 @@ async def stream_reply(
             async for text in texts:
                 yield text
         except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
-            raise stalled() from error
+            if reply.stop_reason is None:
+                raise stalled() from error
         except (anthropic.APIError, httpx2.TransportError, msgspec.DecodeError) as error:
-            raise BrokenStream(repr(error)) from error
+            if reply.stop_reason is None:  # A whole reply stands, however its connection ends.
+                raise BrokenStream(repr(error)) from error
     if reply.error:
         raise BrokenStream(f"The stream reported {reply.error!s:.300}")
     if reply.stop_reason is None:

@@ -21,7 +21,7 @@ class Reply:
 
     def take(self, event: Json) -> str:
         """Add an event of the stream, and return the text that it brought."""
-        match event["type"]:
+        match event.get("type"):
             case "content_block_delta":
                 return self._extend(self.blocks[-1], event["delta"])
             case "content_block_start":
@@ -35,8 +35,8 @@ class Reply:
             case "message_start":
                 self._report(event["message"]["usage"])
             case "message_delta":
-                self.stop_reason = event["delta"].get("stop_reason")
-                self._report(event["usage"])
+                self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
+                self._report(event.get("usage") or {})
             case "error":
                 self.error = event
         return ""

@@ -4,17 +4,21 @@ The SDK's typed events cost more than all else that we do for a word, so we read
 """
 
 import asyncio
-from collections.abc import AsyncGenerator
+import re
+from collections.abc import AsyncGenerator, Iterator
 
 import httpx2
 import msgspec
 
 from chat.agent.reply import Reply
+from chat.tools.registry import Json
 
 # A read costs far more than the words in it. So the busier the process, the longer each stream
 # lets its words gather: no time when it is alone, and at most a twelfth of a second.
 GATHER_SECONDS_PER_STREAM = 0.001
 LONGEST_GATHER_SECONDS = 0.08
+
+EVENT_END = re.compile(rb"\n\n|\r\n\r\n|\r\r")
 
 _decode = msgspec.json.Decoder(dict).decode
 _reading: set[httpx2.Response] = set()
@@ -22,13 +26,12 @@ _reading: set[httpx2.Response] = set()
 
 async def read_into(reply: Reply, response: httpx2.Response) -> AsyncGenerator[str, None]:
     """Yield the text of each read."""
-    unfinished_line = b""
+    unfinished = b""
     _reading.add(response)
     try:
         async for chunk in response.aiter_bytes():
-            *lines, unfinished_line = (unfinished_line + chunk).split(b"\n")
-            events = [_decode(line[5:]) for line in lines if line.startswith(b"data:")]
-            if text := "".join(map(reply.take, events)):
+            *frames, unfinished = EVENT_END.split(unfinished + chunk)
+            if text := "".join(map(reply.take, events_in(frames))):
                 yield text
             if reply.error:
                 return
@@ -38,3 +41,11 @@ async def read_into(reply: Reply, response: httpx2.Response) -> AsyncGenerator[s
     finally:
         _reading.discard(response)
         await response.aclose()
+
+
+def events_in(frames: list[bytes]) -> Iterator[Json]:
+    """Gateways add comments, empty pings and "[DONE]", which are no events of the model's."""
+    for frame in frames:
+        data = b"".join([line[5:] for line in frame.splitlines() if line.startswith(b"data:")])
+        if data.lstrip().startswith(b"{"):
+            yield _decode(data)

@@ -66,3 +66,9 @@ async def test_a_run_has_a_time_limit(answered, claude, monkeypatch):
     claude.will_say("One two", hold_after=1)
     run = await answered("hello")
     assert (run.status, run.error) == ("failed", "The run passed its time limit.")
+
+
+async def test_a_whole_reply_stands_though_its_connection_drops(answered, claude):
+    claude.will_say("One two", hold_after=99, fault="drop")
+    run = await answered("hello")
+    assert (run.status, run.answer, run.model_calls) == ("done", "One two", 1)
