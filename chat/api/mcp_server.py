@@ -107,6 +107,11 @@ async def list_resources(request: Request, params: object) -> types.ListResource
     )
 
 
+async def list_templates(request: Request, params: object) -> types.ListResourceTemplatesResult:
+    """Clients ask every server that has resources, and show "Method not found" as a fault."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
 async def read_resource(
     request: Request, params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
@@ -129,5 +134,6 @@ server = Server(
     on_list_prompts=list_prompts,
     on_get_prompt=get_prompt,
     on_list_resources=list_resources,
+    on_list_resource_templates=list_templates,
     on_read_resource=read_resource,
 )

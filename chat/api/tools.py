@@ -10,6 +10,7 @@ from chat.api.base import PROBLEMS, Problem, problem
 from chat.models import KEY_LENGTH
 from chat.runs.start import THREADS
 from chat.tools.calls import Call, call_tool
+from fpldata.managers.cache import REST_SECONDS
 
 router = Router(tags=["tools"])
 
@@ -36,6 +37,8 @@ async def tool(request: TokenRequest, name: str, key: str = KEY) -> HttpResponse
         return problem(f"The body must be a JSON object of arguments. {error}", 400)
     turn_id = uuid5(THREADS, f"{request.auth.pk}:tool:{key}") if key else None
     call = await call_tool(await context_for(request.auth, turn_id), Call(name, arguments))
+    if call.fault == "fpl_down":
+        return problem(call.error, 503, Retry_After=str(REST_SECONDS))
     if call.fault:
         return problem(call.error, STATUSES[call.fault])
     return HttpResponse(call.text, content_type="application/json")

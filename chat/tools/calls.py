@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from accounts.limits import RateLimited
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, Tool, ToolError, all_tools
-from fpldata.api.errors import FplError
+from fpldata.api.errors import FplError, FplMissing
 
 log = structlog.get_logger(__name__)
 
@@ -27,7 +27,7 @@ TOOL_SECONDS = Histogram(
     buckets=(0.001, 0.005, 0.015, 0.05, 0.25, 1, 3, 10),
 )
 
-Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "crashed"]
+Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "fpl_down", "crashed"]
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,10 @@ async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
     try:
         outcome = tool.function(ctx, **dict(arguments))
         result = await outcome if inspect.isawaitable(outcome) else outcome
-    except (ToolError, FplError) as error:
+    except (ToolError, FplMissing) as error:
         return replace(call, fault="refused", error=str(error))
+    except FplError as error:
+        return replace(call, fault="fpl_down", error=str(error))
     except RateLimited as error:
         return replace(call, fault="limited", error=str(error))
     except Exception:

@@ -107,6 +107,13 @@ async def test_rate_limits_say_when_to_come_back(api, settings):
         assert 0 < int(reply.headers["Retry-After"]) <= 60
 
 
+async def test_an_outage_at_fpl_is_not_blamed_on_the_request(api, replay, settings):
+    replay().fault, settings.DEMO = "updating", False
+    reply = await api.post("/api/tools/get_squad", json={"entry": 1001})
+    assert (reply.status_code, reply.json()["detail"]) == (503, "FPL is updating the game.")
+    assert int(reply.headers["Retry-After"]) > 0
+
+
 async def test_swagger_loads_nothing_from_elsewhere(api):
     page = await api.get("/api/docs")
     assert "/static/ninja/swagger-ui-bundle.js" in page.text

@@ -55,6 +55,7 @@ async def test_resources_hold_the_gameweek_clubs_and_players(api, demo):
             r.name: json.loads((await client.read_resource(r.uri)).contents[0].text)
             for r in (await client.list_resources()).resources
         }
+        assert (await client.list_resource_templates()).resource_templates == []
     assert read["gameweek"]["next_gameweek"] == read["gameweek"]["current_gameweek"] + 1
     assert len(read["clubs"]["clubs"]) == 20
     assert {row[0] for row in read["players"]["players"]} == set(demo.players_by_code)
