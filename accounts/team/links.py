@@ -14,6 +14,8 @@ NOT_A_LINK = (
 
 # The site's pages and the API's alike have /entry/ID in their path.
 IN_LINK = re.compile(r"(?<![a-z])(?:entry|my-team)\s*/\s*([0-9]+)(?![0-9a-z])")
+# Draft and Challenge number their teams apart, so such an id is a stranger's in this game.
+OTHER_GAME = re.compile(r"(?:draft|fplchallenge)\.premierleague\.com")
 LEAD_IN = r"(?:(?:here'?s|here|this|it'?s|is|link|my|fpl|team|entry|manager|id|number)\b[\s:=]*)*"
 NUMBER = re.compile(rf"\W*{LEAD_IN}#?\s*(?<!^-)([0-9]{{1,3}}(?:[ ,.'][0-9]{{3}})+|[0-9]+)\W*")
 ONLY_LINK = re.compile(rf"\W*{LEAD_IN}\S*(?:entry|my-team)\s*/\s*[0-9]\S*\W*")
@@ -21,6 +23,8 @@ ONLY_LINK = re.compile(rf"\W*{LEAD_IN}\S*(?:entry|my-team)\s*/\s*[0-9]\S*\W*")
 
 def entry_id_in(text: str) -> int | None:
     plain = tidy(text)
+    if OTHER_GAME.search(plain):
+        return None
     found = IN_LINK.search(plain) or NUMBER.fullmatch(plain)
     entry_id = int(re.sub(r"\D", "", found[1])) if found else 0
     return entry_id if 0 < entry_id <= MAX_ENTRY_ID else None

@@ -14,7 +14,10 @@ MAX_SQUAD_LENGTH = 4000
 
 AMOUNT = r"£?(\d{1,3}(?:[.,]\d\d?)?|\.\d)(?: ?m\b)?"
 BANK = r"(?:itb|(?:money )?(?:left )?in (?:the )?bank|bank)"
-FREE = r"(?:fts?|free transfers?)"
+FREE = r"(?:fts?|free transfers?|frees|free(?! ?hit| ?[a-z]))"
+COUNTS = {"no": 0, "zero": 0, "nothing": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+COUNT_IN_WORDS = re.compile(rf"\b({'|'.join(COUNTS)})(?= (?:{FREE}|{BANK})\b)", re.IGNORECASE)
+THOUSANDS = re.compile(r"\b([1-9])00k\b", re.IGNORECASE)
 
 
 class Money(NamedTuple):
@@ -41,13 +44,19 @@ class Mention:
 def read_money(text: str) -> Money:
     """Take "0.7 itb" and "2 FT" out of a text."""
     text = re.sub(r"[^\S\n\t]+", " ", unicodedata.normalize("NFKC", text.replace("©", "(c)")))
+    text = COUNT_IN_WORDS.sub(lambda word: str(COUNTS.get(word[0].lower(), word[0])), text)
+    text = THOUSANDS.sub(r"0.\1", text)
     free, text = take_figure(text, FREE, r"(\d)(?![\d.])")
     bank, text = take_figure(text, BANK, AMOUNT)
     return Money(float(bank.replace(",", ".")) if bank else None, int(free) if free else None, text)
 
 
 def take_figure(text: str, label: str, figure: str) -> tuple[str, str]:
-    forms = rf"\b{label} ?[:=] ?{figure}", rf"(?<![\w.]){figure} ?{label}\b", rf"\b{label} {figure}"
+    forms = (
+        rf"\b{label} ?[:=] ?{figure}",
+        rf"(?<![\w.]){figure} ?{label}\b",
+        rf"\b{label} (?:is |of )?{figure}",
+    )
     for form in forms:
         if found := re.search(form, text, re.IGNORECASE):
             return found[1], f"{text[: found.start()]},{text[found.end() :]}"

@@ -21,9 +21,10 @@ def describe_breach(snapshot: Snapshot, breach: Breach, squad_ids: Collection[in
             return f"{position}: {too} in the lineup."
         case Breach(rule=Rule.CLUB_LIMIT, club_id=club_id) if club_id:
             squad = (snapshot.players[player_id] for player_id in squad_ids)
-            held = ", ".join(player.name for player in squad if player.club_id == club_id)
+            held = [player.name for player in squad if player.club_id == club_id]
+            who = (f"{by} of " if len(held) > by else "") + ", ".join(held)
             limit = f"{snapshot.clubs[club_id].name}: {too}. The limit is {rules.club_limit}"
-            return f"{limit}, so {by} of {held} must go." if held else f"{limit}."
+            return f"{limit}, so {who} must go." if len(held) >= by else f"{limit}."
     return {
         Rule.LINEUP_SIZE: f"{too} in the lineup.",
         Rule.REPEATED: f"{name} is named more than once.",

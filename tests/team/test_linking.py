@@ -62,6 +62,7 @@ def test_any_text_gives_a_possible_id_or_none(text):
         "9" * 9,
         "https://fantasy.premierleague.com/leagues/314/standings/c",
         "https://fantasy.premierleague.com/my-team",
+        "https://draft.premierleague.com/entry/1064/event/1",
         "entry/5/" + "x" * MAX_LINK_LENGTH,
     ],
 )

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.team.selection import read_selection
-from accounts.team.typed import MAX_SQUAD_LENGTH
+from accounts.team.typed import MAX_SQUAD_LENGTH, read_money
 from chat.tools.naming import full_name
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from fpldata.game import Position, Status
@@ -146,3 +146,17 @@ async def test_an_unknown_name_is_reported_and_too_much_text_is_refused(toolbox)
     assert "at most 4000 characters" in refused.error
     for wordy, limit in ("Okonedo " * 121, "over 120 words"), ("qwxzt " * 31, "Over 30"):
         assert limit in (await tools.call("get_squad", typed=wordy)).error
+
+
+@pytest.mark.parametrize(
+    ("typed", "bank", "free_transfers"),
+    [
+        ("£1m in the bank, no FTs", 1.0, 0),
+        ("two free transfers and nothing in the bank", 0.0, 2),
+        ("1 free, 700k itb", 0.7, 1),
+        ("bank is 0.3", 0.3, None),
+        ("no free hit, 1 free hit left", None, None),
+    ],
+)
+def test_money_is_read_in_words_too(typed, bank, free_transfers):
+    assert read_money(typed)[:2] == (bank, free_transfers)
