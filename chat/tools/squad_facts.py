@@ -77,7 +77,7 @@ class SquadFacts(Money):
     selling_value: float
     chips_available: list[Chip]
     chip_notes: list[str] | None
-    lineup_expected_points: float | None
+    as_picked_expected_points_without_subs: float | None
     players: list[OwnedPlayer]
     blanks_and_doubles: list[UnevenWeek]  # Empty: none is confirmed.
     warnings: list[str] | None
@@ -131,7 +131,7 @@ def squad_facts(
         selling_value=sum(sells_for.values()) / 10,
         chips_available=chips,
         chip_notes=list(chip_notes(snapshot, squad)) or None,
-        lineup_expected_points=(
+        as_picked_expected_points_without_subs=(
             round(lineup_points(lineup, points, squad.chip), 1) if forecast else None
         ),
         players=[

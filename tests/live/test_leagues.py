@@ -111,7 +111,10 @@ async def test_head_to_head_matches_count_as_they_stand(saturday):
     for match in facts["matches"]:
         for side, other in (match["sides"], match["sides"][::-1]):
             earned = 3 * (side["points"] > other["points"]) + (side["points"] == other["points"])
-            assert by_name(facts["rows"])[side["name"]]["total"] == before[side["name"]] + earned
+            assert (
+                by_name(facts["rows"])[side["name"]]["league_points"]
+                == before[side["name"]] + earned
+            )
 
 
 @pytest.mark.parametrize("matches_lag", [False, True])
@@ -125,7 +128,9 @@ async def test_a_decided_head_to_head_week_is_not_counted_twice(friday, fpl, mat
 
     rows = (await friday.facts("get_league", league="five a side"))["rows"]
 
-    assert [(r["entry"], r["total"]) for r in rows] == [(r["entry"], r["total"]) for r in official]
+    assert [(r["entry"], r["league_points"]) for r in rows] == [
+        (r["entry"], r["total"]) for r in official
+    ]
 
 
 async def test_the_odd_one_out_plays_the_gameweeks_average(saturday, fpl):
@@ -252,3 +257,12 @@ async def test_the_default_rival_in_a_head_to_head_league_is_this_weeks_opponent
     rival = (await saturday.facts("get_rival", league="h2h"))["rival"]
 
     assert (rival["name"], rival["points"]) == tuple(match["sides"][1].values())[:2]
+
+
+async def test_the_default_rival_comes_with_both_places_in_the_league(friday):
+    rows = by_name((await friday.facts("get_league", league="work"))["rows"])
+
+    facts = await friday.facts("get_rival", league="work")
+
+    for side in (facts["you"], facts["rival"]):
+        assert side["official_league_rank"] == rows[side["name"]]["rank"]

@@ -39,7 +39,15 @@ class Joined(NamedTuple):
 
 class Rival(NamedTuple):
     entry_id: int
-    league: League | None
+    roll: Roll | None
+
+    @property
+    def league(self) -> League | None:
+        return self.roll.league if self.roll else None
+
+    def rank_of(self, entry_id: int) -> int | None:
+        members = self.roll.members if self.roll else ()
+        return next((member.rank for member in members if member.entry_id == entry_id), None)
 
 
 async def leagues_of_user(ctx: ToolContext, reader: Reader) -> list[Joined]:
@@ -123,7 +131,7 @@ def rival_among(
     rolls: list[Roll], text: str, own_id: int, likenesses: Sequence[Likeness]
 ) -> Rival | None:
     everyone = {
-        member.entry_id: (member, roll.league)
+        member.entry_id: (member, roll)
         for roll in reversed(rolls)  # So each is placed in the first league that has them.
         for member in roll.members
         if member.entry_id and member.entry_id != own_id

@@ -55,6 +55,7 @@ class Side(Facts):
     name: str
     manager: str
     entry: int
+    official_league_rank: int | None = None
     total_points: int
     points: int  # After any hit.
     hit: int | None
@@ -109,6 +110,8 @@ async def get_rival(
         team_or_none(reader, found.entry_id),
         own_team(ctx),
     )
+    for side in (rival, you):
+        side.official_league_rank = found.rank_of(side.entry)
     theirs = add_squad(ctx, board, rival, their_sheet, their_team)
     mine = add_squad(ctx, board, you, own_sheet, corrected.team)
     rival.unshared_players = edges(ctx, board, their_sheet, theirs - mine)
@@ -149,7 +152,7 @@ async def find_rival(
     roll = await roll_named(reader, own_leagues, league)
     if manager:
         return rival_named([roll], manager, own_id)
-    return Rival(await nearest_rival(reader, roll, own_id), roll.league)
+    return Rival(await nearest_rival(reader, roll, own_id), roll)
 
 
 async def nearest_rival(reader: Reader, roll: Roll, own_id: int) -> int:

@@ -22,6 +22,7 @@ class Row(Facts):
     places_gained: int | None = None
     points: int | None = None
     total: int | None = None
+    league_points: int | None = None  # In place of a total, in a head-to-head league.
     won_drawn_lost: str | None = None
     hit: int | None = None
     captain: str | None = None
@@ -60,9 +61,13 @@ def member_row(ctx: ToolContext, member: Member) -> Row:
 async def place_row(ctx: ToolContext, reader: Reader, head_to_head: bool, place: Place) -> Row:
     member = place.member
     row = member_row(ctx, member)
-    row.rank, row.points, row.total = place.rank, place.points, place.total
+    row.rank, row.points = place.rank, place.points
     row.places_gained = place.places_gained or None
-    row.won_drawn_lost = f"{member.won}-{member.drawn}-{member.lost}" if head_to_head else None
+    if head_to_head:
+        row.league_points = place.total
+        row.won_drawn_lost = f"{member.won}-{member.drawn}-{member.lost}"
+    else:
+        row.total = place.total
     if place.sheet and member.entry_id:
         add_picks(ctx, row, place.sheet)
         if moves := await fetch_moves(reader, member.entry_id, place.sheet.picks):
