@@ -48,11 +48,14 @@ def all_commands() -> dict[str, Command]:
 
 def parse_command(question: str) -> tuple[Command, str] | None:
     """The command that a question starts with, and the text after it."""
-    typed = re.fullmatch(r"\s*/\s*([\w-]*)[\s:]*(.*?)\s*", question, re.DOTALL)
+    typed = re.fullmatch(r"/\s*(([\w-]*).*)", question.strip(), re.DOTALL)
     if not typed:
         return None
-    word, text = typed[1].lower().replace("-", "_"), typed[2]
-    if word not in all_commands():
-        names = ", ".join(f"/{name}" for name in all_commands())
-        raise ToolError(f"There is no /{word[:30]} command. The commands are {names}.")
-    return all_commands()[word], text
+    # The longest first, since "/team briefing" is not /team.
+    for name in sorted(all_commands(), key=len, reverse=True):
+        spelling = name.replace("_", r"[\s_-]*")
+        if found := re.match(rf"{spelling}(?![\w-])[\s:]*", typed[1], re.IGNORECASE):
+            return all_commands()[name], typed[1][found.end() :]
+    names = ", ".join(f"/{name}" for name in all_commands())
+    unknown = "" if typed[2].lower() in ("", "help") else f"There is no /{typed[2][:30]} command. "
+    raise ToolError(f"{unknown}The commands are {names}.")

@@ -1,5 +1,6 @@
 """Names as arguments of tools, and the short labels that results share."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -7,11 +8,18 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from fpldata.game import Club, Fixture, Player
-from fpldata.names import Found, find_club, find_player, split_clubs
+from fpldata.names import Found, find_club, find_player, split_clubs, split_names
 from fpldata.snapshot import Snapshot
 
 MAX_NAME_LENGTH = 80
 MAX_TYPED_LENGTH = 300
+
+# What people type around the names in a command. No player or club is called any of it.
+CHATTER = re.compile(
+    r"\((?:v?c|v|tc)\)|(?<![^\s,(])(?:please|pls|thanks|stats|info|sell|buy|out|in|against|x(?= )"
+    r"|£?\d+\.\dm?)(?![^\s,:?!)])",
+    re.IGNORECASE,
+)
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
@@ -46,7 +54,11 @@ def clubs_named(ctx: ToolContext, names: list[str]) -> list[Club]:
 
 
 def typed_clubs(ctx: ToolContext, text: str) -> list[Club]:
-    return clubs_named(ctx, split_clubs(ctx.snapshot, text))
+    return clubs_named(ctx, split_clubs(ctx.snapshot, CHATTER.sub(",", text).strip(", ")))
+
+
+def typed_names(ctx: ToolContext, text: str) -> list[str]:
+    return split_names(ctx.snapshot, CHATTER.sub(",", within_limit(text)))
 
 
 def within_limit(text: str) -> str:
@@ -60,6 +72,9 @@ def why_no_club(snapshot: Snapshot, text: str, found: Found[Club]) -> str:
     if found.candidates:
         choices = " or ".join(club.name for club in found.candidates)
         return f"{quoted(text)} could be {choices}. Say which."
+    if player := find_player(snapshot, text).match:
+        club = snapshot.club_of(player).name
+        return f"{quoted(text)} is a player, not a club. He plays for {club}."
     clubs = ", ".join(club.name for club in snapshot.clubs.values())
     return f"{quoted(text)} is not in the {snapshot.name} Premier League. The clubs are {clubs}."
 

@@ -4,25 +4,38 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('fpldata', '0002_remove_refresh_failures_so_far'),
+        ("fpldata", "0002_remove_refresh_failures_so_far"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='DeadlineForecast',
+            name="DeadlineForecast",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('start_year', models.PositiveSmallIntegerField()),
-                ('gameweek', models.PositiveSmallIntegerField()),
-                ('made_at', models.DateTimeField(help_text="By the game's clock.")),
-                ('points', models.JSONField(help_text="Ours and FPL's, by player id.")),
-                ('grade', models.JSONField(help_text='How both did, once the points are final.', null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start_year", models.PositiveSmallIntegerField()),
+                ("gameweek", models.PositiveSmallIntegerField()),
+                ("made_at", models.DateTimeField(help_text="By the game's clock.")),
+                ("points", models.JSONField(help_text="Ours and FPL's, by player id.")),
+                (
+                    "grade",
+                    models.JSONField(
+                        help_text="How both did, once the points are final.", null=True
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-start_year', '-gameweek'],
-                'constraints': [models.UniqueConstraint(fields=('start_year', 'gameweek'), name='one_forecast_a_week')],
+                "ordering": ["-start_year", "-gameweek"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("start_year", "gameweek"), name="one_forecast_a_week"
+                    )
+                ],
             },
         ),
     ]

@@ -77,6 +77,18 @@ async def test_every_command_draws_its_cards_at_every_stage_of_a_season(tools_on
         ("/compare joao pedro van dijk", {"names": ["joao pedro", "van dijk"]}),
         ("/player  Gibbs White ", {"names": ["Gibbs White"]}),
         ("/team-briefing notts forest", {"names": ["Nott'm Forest"]}),
+        ("/Team Briefing Tottenham please", {"names": ["Spurs"]}),
+        ("/teambriefing: Brighton and Hove Albion", {"names": ["Brighton"]}),
+        ("/compare haaland-saka", {"names": ["haaland", "saka"]}),
+        ("/compare Haaland (c) x Saka £9.8m", {"names": ["Haaland", "Saka"]}),
+        (
+            "/compare saka against rice next 3 gws",
+            {"names": ["saka", "rice"], "gameweeks": 3},
+        ),
+        ("/compare gabriel jesus joao pedro", {"names": ["gabriel jesus", "joao pedro"]}),
+        ("/player saka stats", {"names": ["saka"]}),
+        ("/fixtures arsenal gw 33-36", {"clubs": ["Arsenal"], "from_gameweek": 33, "gameweeks": 4}),
+        ("/fixtures villa next 3 games", {"clubs": ["Aston Villa"], "gameweeks": 3}),
     ],
 )
 async def test_a_command_is_read_as_people_type_it(tools, typed, arguments):
@@ -90,6 +102,9 @@ async def test_a_command_is_read_as_people_type_it(tools, typed, arguments):
         ("/player", "Name a player: /player Haaland"),
         ("/compare saka", "two to four"),
         ("/top bananas", "“bananas” is not a position"),
+        ("/fixtures saka", "is a player, not a club. He plays for Arsenal"),
+        ("/team_briefing Arsenal Chelsea", "Name one club"),
+        ("/help", "^The commands are"),
         ("/fixtures 40", "1 to 12 gameweeks"),
         ("/team_briefing Real Madrid", "not in the 2025/26 Premier League"),
         ("/transfer_debate saka starboy", "two different players"),
@@ -100,6 +115,15 @@ async def test_a_command_is_read_as_people_type_it(tools, typed, arguments):
 async def test_a_command_that_will_not_do_says_what_would(tools, typed, advice):
     with pytest.raises(ToolError, match=advice):
         await tools.command(typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["Isak out Watkins in", "sell Isak, buy Watkins", "Watkins in for Isak out"]
+)
+async def test_a_debate_knows_who_is_sold(tools, typed):
+    players, alternatives = await tools.command(f"/transfer debate {typed}")
+    assert players.arguments == {"names": ["Isak", "Watkins"]}
+    assert alternatives.arguments["replacing"] == "Isak"
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)

@@ -28,7 +28,7 @@ class Topic(Enum):
     )
     ROTATION = r"rotating|rotation pairs?|rotate"
     NEWS = r"news|injur\w+|flag\w*|changed|pressers?"
-    LIVE = r"bonus|bps|baps|live|scores|did (?:PLAYER|CLUB)|comes? on"
+    LIVE = r"bonus|bps|baps|live|scores|did (?:PLAYER|CLUB)(?! (?:to|for|out|[-=>→]) )|comes? on"
     # Other managers and the user's score are FPL's to tell, so nothing can be had ahead.
     RIVALS = r"(?<!premier )leagues?|ml|h2h|rivals?|rank|arrow"
     SEARCH = r"top|best|most|whos?|which|any\w*|diff\w*|punts?|players|picks|options|\w+est"

@@ -8,8 +8,9 @@ from chat.tools.advice.captains import MAX_NAMES
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
+from chat.tools.naming import typed_names
 from chat.tools.registry import Json, ToolError
-from fpldata.names import find_position, split_names
+from fpldata.names import find_position
 
 MAX_TEXT_LENGTH = 400
 GAMEWEEK = re.compile(r"(?:\b(?:gw|game ?week|week) ?|^)(\d{1,2})\b", re.IGNORECASE)
@@ -32,7 +33,7 @@ FILLER = re.compile(
 def captain_analysis(ctx: ToolContext, text: str) -> list[Call]:
     """Who to captain, and why"""
     gameweek, text = take_gameweek(bounded(text, MAX_TEXT_LENGTH))
-    names = split_names(ctx.snapshot, re.sub(r"\(v?c\)", ",", text, flags=re.IGNORECASE))
+    names = typed_names(ctx, text)
     if len(names) > MAX_NAMES:
         raise ToolError(f"Name up to {MAX_NAMES} players.")
     return [Call("rank_captains", gameweek | ({"names": names} if names else {}))]

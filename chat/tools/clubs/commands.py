@@ -6,7 +6,8 @@ from chat.tools.calls import Call
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import club_named, typed_clubs, within_limit
+from chat.tools.naming import typed_clubs, within_limit
+from chat.tools.players.criteria import WEEKS
 from chat.tools.registry import Json, ToolError
 
 TEAM_BRIEFING = (
@@ -15,7 +16,10 @@ TEAM_BRIEFING = (
     " Key Players, Bottom Line. The bottom line says whom to buy, hold or avoid in FPL."
 )
 START = re.compile(r"\b(?:from\s*(?:gw|gameweek)?|gw|gameweek)\s*(\d+)\b", re.IGNORECASE)
-COUNT = re.compile(r"\b(?:next\s*)?(\d+)\b|\bnext\b", re.IGNORECASE)
+RANGE = re.compile(
+    r"\b(?:from ?)?(?:gws?|gameweeks?)? ?(\d+) ?(?:[-–]|to) ?(?:gw)?(\d+)\b", re.IGNORECASE
+)
+COUNT = re.compile(rf"\b(?:next\s*)?(\d+){WEEKS}\b|\bnext\b", re.IGNORECASE)
 
 
 @command("table")
@@ -35,7 +39,8 @@ def deadline(ctx: ToolContext, text: str) -> list[Call]:
 def fixtures(ctx: ToolContext, text: str) -> list[Call]:
     """A club's coming matches, or everyone's, easiest first"""
     arguments: Json = {}
-    if start := START.search(within_limit(text)):
+    text = RANGE.sub(as_start_and_count, " ".join(within_limit(text).split()))
+    if start := START.search(text):
         arguments["from_gameweek"] = int(start[1])
     rest = START.sub(" ", text)
     if counts := [int(count) for count in COUNT.findall(rest) if count]:
@@ -47,10 +52,16 @@ def fixtures(ctx: ToolContext, text: str) -> list[Call]:
     return [Call("get_fixtures", arguments)]
 
 
+def as_start_and_count(weeks: re.Match[str]) -> str:
+    first, last = sorted(map(int, weeks.groups()))
+    return f" from {first}, {last - first + 1} "
+
+
 @command("team_briefing", usage="<club>", brief=TEAM_BRIEFING)
 def team_briefing(ctx: ToolContext, text: str) -> list[Call]:
     """A written briefing on a club"""
-    if not text:
+    clubs = typed_clubs(ctx, within_limit(text))
+    if len(clubs) != 1:
         example = next(iter(ctx.snapshot.clubs.values())).name
-        raise ToolError(f"Name a club: /team_briefing {example}.")
-    return [Call("get_teams", {"names": [club_named(ctx, within_limit(text)).name]})]
+        raise ToolError(f"Name one club: /team_briefing {example}.")
+    return [Call("get_teams", {"names": [clubs[0].name]})]

@@ -5,11 +5,11 @@ import re
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import player_named, quoted, typed_clubs, within_limit
-from chat.tools.players.criteria import criteria_in, with_defaults
+from chat.tools.naming import player_named, quoted, typed_clubs, typed_names, within_limit
+from chat.tools.players.criteria import WEEKS, criteria_in, with_defaults
 from chat.tools.players.profiles import MAX_IN_FULL
-from chat.tools.registry import ToolError
-from fpldata.names import split_names, unique_name
+from chat.tools.registry import Json, ToolError
+from fpldata.names import unique_name
 
 TRANSFER_DEBATE = (
     "The manager is weighing a transfer between these two: out goes the one whom they own, or else"
@@ -19,24 +19,28 @@ TRANSFER_DEBATE = (
     " that takes a second transfer."
 )
 ALTERNATIVES = 6
+HORIZON = re.compile(rf"\b(?:(?:over|the)\s+)*next\s*(\d+){WEEKS}", re.IGNORECASE)
+BUYER_FIRST = re.compile(r"\b(?:in|buy)\b.*\b(?:out|sell)\b", re.IGNORECASE | re.DOTALL)
 FILLER = re.compile(r"\b(?:top|best|most|players?|by|in|at|for|from|the|of|only)\b")
 
 
 @command("player", usage="<name>")
 def player(ctx: ToolContext, text: str) -> list[Call]:
     """A player's price, form, news and fixtures"""
+    horizon, text = take_horizon(text)
     if not (names := typed_names(ctx, text)):
         raise ToolError(f"Name a player: /player {examples(ctx, 1)}.")
-    return [Call("get_players", {"names": names})]
+    return [Call("get_players", {"names": names} | horizon)]
 
 
 @command("compare", usage="<name> <name>")
 def compare(ctx: ToolContext, text: str) -> list[Call]:
     """Two to four players side by side"""
+    horizon, text = take_horizon(text)
     names = typed_names(ctx, text)
     if not 2 <= len(names) <= MAX_IN_FULL:
         raise ToolError(f"Name two to four players: /compare {examples(ctx, 2)}.")
-    return [Call("get_players", {"names": names})]
+    return [Call("get_players", {"names": names} | horizon)]
 
 
 @command("top", usage="[position] [measure] [under 6.0] [last 5]")
@@ -61,11 +65,12 @@ def top(ctx: ToolContext, text: str) -> list[Call]:
 @command("transfer_debate", usage="<sell> <buy>", brief=TRANSFER_DEBATE)
 def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
     """The case for and against a transfer"""
-    names = typed_names(ctx, text)
+    horizon, text = take_horizon(text)
+    names = typed_names(ctx, text)[:: -1 if BUYER_FIRST.search(text) else 1]
     players = [player_named(ctx, name) for name in names[:3]]
     if len(names) != 2 or len(set(players)) != 2:
         raise ToolError(f"Name two different players: /transfer_debate {examples(ctx, 2)}.")
-    calls = [Call("get_players", {"names": names})]
+    calls = [Call("get_players", {"names": names} | horizon)]
     sold, bought = sorted(players, key=lambda player: player.id not in ctx.owned_ids)
     sell, buy = (unique_name(ctx.snapshot, player) for player in (sold, bought))
     if ctx.squad_ready and sold.id in ctx.owned_ids and bought.id not in ctx.owned_ids:
@@ -73,8 +78,10 @@ def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
     return [*calls, Call("rank_players", {"replacing": sell, "limit": ALTERNATIVES})]
 
 
-def typed_names(ctx: ToolContext, text: str) -> list[str]:
-    return split_names(ctx.snapshot, within_limit(text))
+def take_horizon(text: str) -> tuple[Json, str]:
+    """As an argument, and the rest of the text."""
+    found = HORIZON.search(within_limit(text))
+    return ({"gameweeks": int(found[1])}, HORIZON.sub(",", text)) if found else ({}, text)
 
 
 def examples(ctx: ToolContext, count: int) -> str:
