@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from importlib.util import find_spec
+from urllib.parse import urljoin
 from urllib.request import urlopen, urlretrieve
 
 
@@ -15,7 +16,7 @@ def find_pip(scratch):
     with urlopen("https://pypi.org/pypi/pip/json", timeout=30) as reply:
         files = json.load(reply)["urls"]
     wheel = next(file["url"] for file in files if file["filename"].endswith(".whl"))
-    urlretrieve(wheel, f"{scratch}/pip.whl")
+    urlretrieve(urljoin(reply.url, wheel), f"{scratch}/pip.whl")
     return [f"{scratch}/pip.whl/pip"]
 
 
