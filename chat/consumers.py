@@ -10,6 +10,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error as DatabaseError
 
+from accounts.limits import RateLimited, throttle
 from accounts.models import User
 from accounts.sessions import signed_in, watchdog
 from accounts.time_zones import follow_browser
@@ -36,6 +37,7 @@ class SignedOut(Exception):
 
 class ChatConsumer(AsyncWebsocketConsumer):
     following: asyncio.Task[None] | None = None
+    user: User | None = None  # Whose limit to count against. Rights are read afresh each time.
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first tidy database connections, on one thread shared by every socket.
@@ -48,9 +50,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         # A browser is not told why a handshake failed, so accept first and close with the reason.
-        is_signed_in = await in_thread(signed_in)([self.session_key])
+        self.user = (await in_thread(signed_in)([self.session_key])).get(self.session_key)
         await self.accept()
-        if not is_signed_in:
+        if not self.user:
             await self.close(SIGNED_OUT)
 
     async def disconnect(self, code: int) -> None:
@@ -63,8 +65,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         except SignedOut:
             self.unfollow()
             await self.close(SIGNED_OUT)
-        except (Refused, DatabaseError) as error:
-            reason = str(error) if isinstance(error, Refused) else UNAVAILABLE
+        except (Refused, RateLimited, DatabaseError) as error:
+            reason = UNAVAILABLE if isinstance(error, DatabaseError) else str(error)
             key = action.key if isinstance(action, Ask) else None
             await self.send(json.dumps({"refused": reason, "key": key}))
 
@@ -72,6 +74,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if isinstance(action, Stop):
             await request_stop(await in_thread(self.run_to_stop)(action))
             return
+        if self.user and not isinstance(action, Ask):  # A question has a limit of its own.
+            await throttle(self.user, "tool calls")
         user, missed = await in_thread(self.look_back)(action)
         for run in missed:
             if run.is_live:

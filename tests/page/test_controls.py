@@ -63,6 +63,21 @@ async def test_a_refused_question_comes_back_to_the_box_with_the_reason(page, se
     await expect(page.get_by_label("Your question")).to_have_value("Well?")
 
 
+async def test_a_page_that_may_not_catch_up_says_so_and_recovers_on_the_same_socket(
+    browser_of, alice, demo, settings
+):
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 0}
+    page, sockets = await browser_of(alice), []
+    page.on("websocket", lambda socket: sockets.append(socket))
+    await page.clock.install()
+    await page.goto("/")
+    await expect(page.get_by_role("alert")).to_contain_text("Try again in")
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 10}
+    await page.clock.fast_forward(61_000)
+    await expect(page.locator("#trouble")).to_be_empty()
+    assert len(sockets) == 1
+
+
 async def test_the_last_question_can_be_edited_and_its_answer_rated_and_copied(page, alice, claude):
     runs = await in_thread(store_chat)(alice, "First", "Secnod")
     await page.context.grant_permissions(["clipboard-read", "clipboard-write"])

@@ -176,3 +176,23 @@ async def test_the_browser_sets_the_time_zone_until_the_user_does(socket_of, ali
     assert await zone_after("../../etc/passwd") == "Asia/Kolkata"
     await in_thread(User.objects.update)(time_zone_chosen=True)
     assert await zone_after("Europe/Oslo") == "Asia/Kolkata"
+
+
+async def test_a_sync_over_the_limit_is_refused_and_the_socket_carries_on(
+    socket_of, alice, stranger, settings, monkeypatch
+):
+    monkeypatch.setattr("accounts.limits.WINDOW_SECONDS", 10**9)
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 1}
+    first, second, theirs = (
+        await socket_of(alice),
+        await socket_of(alice),
+        await socket_of(stranger),
+    )
+    for socket in (first, theirs):
+        await socket.send("sync")
+        assert 'id="status"' in await socket.next()
+    await second.send("sync")
+    assert "a minute. Try again in" in await second.refusal()
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 10}
+    await second.send("sync")
+    assert 'id="status"' in await second.next()
