@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import structlog
+from asgiref.sync import async_to_sync
 
+from accounts.limits import RateLimited, throttle
 from accounts.models import User
 from accounts.team.notebook import read_notebook
 from chat.page.starters import Suggestion, starters
@@ -40,9 +42,12 @@ def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
 
 
 def card_or_none(ctx: ToolContext, team: Team) -> DeadlineCard | None:
-    """As in any other call of a tool, a crash costs its card and not the page."""
+    """As in any other call of a tool, the limit or a crash costs its card and not the page."""
     try:
+        async_to_sync(throttle)(ctx.user, "tool calls")
         return deadline_card(ctx, team)
+    except RateLimited:
+        return None
     except Exception:
         log.exception("tool crashed", tool="get_deadline_card")
         return None

@@ -37,7 +37,7 @@ async def test_a_live_card_updates_in_place_until_the_matches_end(
     assert len(claude.requests) == 2
 
 
-def test_only_a_recent_live_card_that_writes_nothing_is_looked_up_again(signed_in, alice):
+def test_only_a_recent_live_card_that_writes_nothing_is_looked_up_again(signed_in, alice, settings):
     def status_of(name, *, live=True, hours_old=0, place=0):
         call = Call(name, {"entry": DEMO_ENTRY_ID}, result={"card": {"live": live}})
         [run] = store_chat(alice, {"trace": [vars(call)]})
@@ -47,3 +47,5 @@ def test_only_a_recent_live_card_that_writes_nothing_is_looked_up_again(signed_i
     assert status_of("get_points") == 200
     assert status_of("get_points", live=False) == status_of("get_points", hours_old=13) == 404
     assert status_of("get_points", place=1) == status_of("unlink_team") == 404
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 0}
+    assert status_of("get_points") == 204

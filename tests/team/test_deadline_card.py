@@ -118,6 +118,16 @@ async def test_a_new_chat_opens_with_it_in_one_query_and_no_model_call(
     await in_thread(count)()
 
 
+async def test_over_the_limit_on_tool_calls_a_new_chat_opens_without_it(owner, alice, settings):
+    await owner()
+    assert "Working out move or roll" in await visit(alice)
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 0}
+    page = await visit(alice)
+    assert "Your question" in page
+    assert "Working out move or roll" not in page
+    assert await visit(alice, "/welcome/deadline/") == ""
+
+
 async def test_the_page_never_waits_for_fpl(before, fpl, career, alice, demo):
     await before(16)
     fpl.answering.clear()
