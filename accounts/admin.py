@@ -1,26 +1,14 @@
-from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
 
 from accounts.budget import MICRODOLLARS
 from accounts.models import DailySpend, User
+from fpldata.admin import RecordAdmin
 
 
 def dollars(microdollars: int) -> str:
     return f"${microdollars / MICRODOLLARS:,.4f}"
-
-
-class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """For what the site recorded: to be read, not made up or changed."""
-
-    show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 @admin.register(User)

@@ -6,8 +6,9 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from accounts.admin import RecordAdmin, dollars
+from accounts.admin import dollars
 from chat.models import AgentRun
+from fpldata.admin import RecordAdmin
 
 
 @admin.register(AgentRun)
