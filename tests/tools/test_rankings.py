@@ -86,6 +86,7 @@ async def test_the_users_own_minutes_move_a_ranking(tools, toolbox):
 async def test_in_preseason_form_gives_way_to_last_seasons_points(tools_on):
     result = await tools_on("2026-27-preseason-july").facts("rank_players", sort="form")
     assert "instead of form" in result["note"]
+    assert "Past figures cover last season" in result["sorted_by"]
     assert "last season's" in result["note"]
     assert result["players"][0]["points"] > 200
 

@@ -11,7 +11,7 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from chat.tools.schedule import coming_gameweeks, forecast_caveat, joined, span
 from fpldata.form.measures import FORECAST, RATES, STANDING, Measure, Window
-from fpldata.form.players import started_gameweeks
+from fpldata.form.players import started_gameweeks, totals_are_last_seasons
 from fpldata.form.totals import Column
 
 Per = Literal["90", "million"]
@@ -126,7 +126,8 @@ class Sorting:
 
     @property
     def description(self) -> str:
-        past = span(self.past) if self.past else "the season"
+        stale = self.window.forecast.snapshot.derived(totals_are_last_seasons)
+        past = span(self.past) if self.past else "last season" if stale else "the season"
         ahead = self.window.coming if self.window.forecast.gameweeks else []
         expected = f"; expected ones, {span(ahead)}" if ahead else ""
         return f"{self.title}. Past figures cover {past}{expected}."
