@@ -30,6 +30,7 @@ def players_and_clubs(ctx: ToolContext, text: str) -> Json:
 
 
 def is_club(ctx: ToolContext, name: str) -> bool:
-    player, club = find_player(ctx.snapshot, name), find_club(ctx.snapshot, name)
-    is_player = (player.match or player.candidates) and not player.guessed
-    return club.match is not None and not is_player
+    if find_club(ctx.snapshot, name).match is None:
+        return False
+    player = find_player(ctx.snapshot, name)
+    return player.guessed or not (player.match or player.candidates)

@@ -20,8 +20,8 @@ SEPARATOR = re.compile(
 )
 WORD = re.compile(r"\([^()]*\)|[^\s()]+")
 LONGEST_NAME_WORDS = 5
-# Of several words each. A guess holds the event loop for a millisecond or two.
-MAX_GUESSES = 40
+# A guess holds the event loop for a millisecond or two.
+MAX_GUESSES = 45
 
 Finder = Callable[[str], Found[Any]]
 
@@ -62,7 +62,7 @@ class Splitter:
 
     def words_in(self, part: str) -> list[str]:
         """ "Gibbs-White" is one word, and "Saka-Palmer" two."""
-        words = []
+        words: list[str] = []
         for word in WORD.findall(part):
             halves = word.split("-")
             parted = not self.is_known(word) and all(map(self.is_known, halves))
@@ -71,8 +71,8 @@ class Splitter:
 
     def worth_guessing(self, parts: list[list[str]]) -> set[str]:
         """What stands between separators is likeliest to be a name, and then the shortest runs."""
-        runs = [words for words in parts if 1 < len(words) <= LONGEST_NAME_WORDS]
-        for length in range(2, LONGEST_NAME_WORDS + 1):
+        runs = [words for words in parts if 0 < len(words) <= LONGEST_NAME_WORDS]
+        for length in range(1, LONGEST_NAME_WORDS + 1):
             runs += [w[at : at + length] for w in parts for at in range(len(w) - length + 1)]
         doubtful = (name for name in dict.fromkeys(map(" ".join, runs)) if not self.is_known(name))
         return set(islice(doubtful, MAX_GUESSES))
@@ -92,7 +92,7 @@ class Splitter:
     def cost(self, name: str, word_count: int) -> float:
         if self.is_known(name):
             return cost_of(self.find(name), word_count)
-        found = self.find(name) if word_count == 1 or name in self.guesses else Found()
+        found = self.find(name) if name in self.guesses else Found()
         # "gabriel jesus joao pedro" is not Gabriel and João Pedro Junqueira de Jesus.
         return cost_of(found, word_count) + (0.01 if found.match else 0)
 

@@ -129,7 +129,7 @@ def test_a_long_run_of_junk_gets_few_searches_and_keeps_its_names(season, monkey
         "joao pedro",
         "virgil van dyk",
     ]
-    assert len([name for name in searched if " " in name]) <= lists.MAX_GUESSES + 1
+    assert len(searched) <= lists.MAX_GUESSES + len(["joao", "pedro", "joao pedro", "virgil"])
 
 
 @seeded
