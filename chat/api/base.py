@@ -37,8 +37,9 @@ api = Api(
     urls_namespace="api",
     openapi_url="/api/openapi.json",
     docs_url="/api/docs",
-    # Swagger would otherwise send the schema's address to its makers' validator.
-    docs=Swagger(settings={"validatorUrl": None}),
+    # Swagger would otherwise send the schema's address to its makers' validator, and its deep
+    # links are links inside buttons, which screen readers cannot tell apart.
+    docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
 )
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from accounts.models import User
 from fpldata.connections import in_thread
 from fpldata.demo.people import DEMO_ENTRY_ID
+from fpldata.models import Refresh
 from tests.needs import missing
 from tests.page.chats import address_of, store_chat
 from tests.page.gallery import every_card
@@ -17,6 +19,9 @@ AXE = Path(__file__).parents[1] / "clients/node_modules/axe-core/axe.min.js"
 DESKTOP = {"width": 1280, "height": 800}
 VIOLATIONS = """async () => {
   document.querySelector("#sidebar")?.getAnimations().forEach((slide) => slide.finish());
+  // A change of theme fades in, and each fade that ends can start one in a child.
+  const fades = () => document.getAnimations().filter((a) => a instanceof CSSTransition);
+  while (fades().length) fades().forEach((fade) => fade.finish());
   const options = { resultTypes: ["violations"], preload: false };
   return (await axe.run(options)).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
@@ -102,4 +107,35 @@ async def test_every_card(browser_of, alice, gallery):
     await page.goto(address_of(gallery))
     await expect(page.locator(".card:visible")).to_have_count(len(gallery.trace))
     await page.locator(".card details").evaluate_all("all => all.forEach((d) => d.open = true)")
+    await assert_accessible(page)
+
+
+async def test_the_admin(browser_of, demo, answered, claude):
+    claude.will_call("get_teams")
+    claude.will_say("Twenty.")
+    run = await answered("How many?")
+    await in_thread(Refresh.objects.create)()
+    await in_thread(User.objects.update)(is_staff=True, is_superuser=True)
+    page = await browser_of(await in_thread(User.objects.get)())
+    for address in (
+        "",
+        "chat/agentrun/?q=many",
+        f"chat/agentrun/{run.pk}/change/",
+        "accounts/dailyspend/",
+        "fpldata/refresh/",
+    ):
+        assert (await page.goto(f"/admin/{address}")).ok
+        await expect(page.locator("#user-tools")).to_be_visible()
+        await assert_accessible(page)
+
+
+async def test_swagger_draws_itself_under_the_csp(browser_of, demo):
+    page = await browser_of()
+    assert "default-src 'self'" in (await page.goto("/api/docs")).headers["content-security-policy"]
+    await page.locator(".opblock-summary-control").first.click()
+    await page.get_by_role("button", name="Try it out").click()
+    await page.get_by_role("button", name="Execute").click()
+    await expect(page.locator(".live-responses-table")).to_contain_text("401")
+    await assert_accessible(page)
+    await page.get_by_role("button", name="Authorize", exact=True).click()
     await assert_accessible(page)
