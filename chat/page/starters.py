@@ -10,7 +10,7 @@ from django.conf import settings
 from chat.tools.advice.basis import players_of
 from chat.tools.advice.lineup import expiring_chips
 from chat.tools.context import ToolContext
-from chat.tools.squad_facts import uneven_weeks
+from chat.tools.team.squad_facts import uneven_weeks
 from fpldata.game import Status
 from fpldata.managers.squad import Team
 from fpldata.names import unique_name

@@ -135,7 +135,7 @@ async def test_what_cannot_be_so_is_refused_and_nothing_is_saved(before, career)
 
 
 async def test_past_the_limit_of_corrections_there_is_a_refusal(before, monkeypatch):
-    monkeypatch.setattr("chat.tools.corrections.MAX_CORRECTIONS", 2)
+    monkeypatch.setattr("chat.tools.team.corrections.MAX_CORRECTIONS", 2)
     await (await before(3)).facts("correct_squad", bank=1)
     assert "Undo some" in (await (await before(3)).call("correct_squad", bank=2)).error
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in
-from chat.tools.linking import link_in_question
 from chat.tools.registry import all_tools
+from chat.tools.team.linking import link_in_question
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from fpldata.demo.people import DAVE_ID, DEMO_ENTRY_ID, INSTRUCTING_NAME_ID
 from fpldata.managers.squad import MAX_ENTRY_ID

@@ -10,7 +10,7 @@ from chat.agent.lookahead.guesses import guesses_for
 from chat.agent.lookahead.question import Question
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
-from chat.tools.linking import link_in_question
+from chat.tools.team.linking import link_in_question
 
 # Time passing is not news: each turn gives the model the time.
 CLOCKS = {"data_age": "", "time_left": ""}

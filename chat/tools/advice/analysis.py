@@ -12,7 +12,7 @@ from chat.tools.own import EntryId
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import Horizon, span
-from chat.tools.squad_facts import basis_of, warnings_about
+from chat.tools.team.squad_facts import basis_of, warnings_about
 from fpldata.advice.squads import Run, Upgrade, template_squad
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team

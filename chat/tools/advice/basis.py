@@ -9,7 +9,7 @@ from chat.tools.context import ToolContext
 from chat.tools.own import other_team, own_squad
 from chat.tools.registry import Facts, ToolError
 from chat.tools.schedule import GameweekNumber, forecast_caveat, span
-from chat.tools.squad import SquadText, selected, team_of, unplaced
+from chat.tools.team.squad import SquadText, selected, team_of, unplaced
 from fpldata.advice.selection import Selector
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Position

@@ -21,7 +21,7 @@ from chat.tools.naming import gameweek_label
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.players.rows import percent
 from chat.tools.registry import Facts, tool
-from chat.tools.squad_facts import basis_of, warnings_about
+from chat.tools.team.squad_facts import basis_of, warnings_about
 from fpldata.advice.cover import OUTFIELD
 from fpldata.advice.selection import Selector
 from fpldata.game import Chip, Player, Position, Status

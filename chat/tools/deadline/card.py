@@ -15,7 +15,7 @@ from chat.tools.deadline.risks import Flagged, PriceRisk, flagged, price_risks
 from chat.tools.own import own_squad, require_deadline
 from chat.tools.registry import Facts, ToolError, tool
 from chat.tools.schedule import forecast_caveat, local_time
-from chat.tools.squad_facts import Money, basis_of, money_of, warnings_about
+from chat.tools.team.squad_facts import Money, basis_of, money_of, warnings_about
 from fpldata.game import Position
 from fpldata.managers.squad import Team
 from fpldata.rules.lineups import Lineup

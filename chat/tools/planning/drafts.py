@@ -17,8 +17,8 @@ from chat.tools.planning.wishes import ChipPlays, Count, Millions, Names
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import Facts, tool
 from chat.tools.schedule import GameweekNumber, Horizon
-from chat.tools.squad_facts import role_of
-from chat.tools.team_commands import take_chip
+from chat.tools.team.commands import take_chip
+from chat.tools.team.squad_facts import role_of
 from fpldata.game import Chip
 from fpldata.names import unique_name
 from fpldata.planner.advice import SIDE_WORK

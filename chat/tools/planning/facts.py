@@ -11,7 +11,7 @@ from chat.tools.planning.desk import Desk
 from chat.tools.players.rows import flag_text
 from chat.tools.registry import Facts
 from chat.tools.schedule import span
-from chat.tools.squad_facts import basis_of
+from chat.tools.team.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
 from fpldata.planner.advice import NEAR_TIE_POINTS, Advice
 from fpldata.planner.problem import Ending, Plan, Problem, Week

@@ -12,8 +12,8 @@ from chat.tools.naming import Name, club_named
 from chat.tools.planning.desk import Desk
 from chat.tools.registry import ToolError
 from chat.tools.schedule import GameweekNumber
-from chat.tools.team_commands import take_chip
-from chat.tools.transfers import player_among, player_to_buy
+from chat.tools.team.commands import take_chip
+from chat.tools.team.transfers import player_among, player_to_buy
 from fpldata.game import Chip, Player, Status
 from fpldata.names import find_club, find_player, find_position
 from fpldata.planner.chips import chip_options, undiscounted

@@ -10,13 +10,13 @@ from accounts.team.known import public_team
 from accounts.team.statements import Link, Minutes, TransferMade, TypedSquad
 from accounts.team.writing import Writer
 from chat.tools.context import ToolContext
-from chat.tools.correcting import Draft
 from chat.tools.naming import Name, player_named
 from chat.tools.own import own_team, reader_for, require_deadline
 from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.squad import SquadText, money_statements, own_facts
-from chat.tools.squad_facts import Money, Noted, SquadFacts, money_of, noted
-from chat.tools.transfers import Names, player_among, player_to_buy
+from chat.tools.team.correcting import Draft
+from chat.tools.team.squad import SquadText, money_statements, own_facts
+from chat.tools.team.squad_facts import Money, Noted, SquadFacts, money_of, noted
+from chat.tools.team.transfers import Names, player_among, player_to_buy
 from fpldata.game import Chip
 
 MAX_CORRECTIONS = 200  # Standing, in one gameweek.

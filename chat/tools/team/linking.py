@@ -7,10 +7,10 @@ from pydantic import Field
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in, is_only_id, is_only_link
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
-from chat.tools.corrections import require_room, writer_for
 from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.squad import own_facts
-from chat.tools.squad_facts import Noted, SquadFacts, noted
+from chat.tools.team.corrections import require_room, writer_for
+from chat.tools.team.squad import own_facts
+from chat.tools.team.squad_facts import Noted, SquadFacts, noted
 from fpldata.api.errors import FplError
 
 MAX_LEAGUES = 12

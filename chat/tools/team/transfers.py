@@ -11,7 +11,7 @@ from chat.tools.context import ToolContext
 from chat.tools.naming import Name, gameweek_label, player_named
 from chat.tools.own import own_squad, require_deadline
 from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.squad_facts import flag_text
+from chat.tools.team.squad_facts import flag_text
 from fpldata.game import Chip, Player, Position
 from fpldata.names import find_player
 from fpldata.rules.chips import chip_obstacle

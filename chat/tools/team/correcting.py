@@ -8,8 +8,8 @@ from chat.tools.breaches import too_many
 from chat.tools.context import ToolContext
 from chat.tools.own import require_players
 from chat.tools.registry import ToolError
-from chat.tools.squad import money_statements, selected, unplaced
-from chat.tools.transfers import Moves
+from chat.tools.team.squad import money_statements, selected, unplaced
+from chat.tools.team.transfers import Moves
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import chip_obstacle

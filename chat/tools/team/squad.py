@@ -13,7 +13,7 @@ from chat.tools.context import ToolContext
 from chat.tools.naming import player_named
 from chat.tools.own import EntryId, other_team, own_team, require_players
 from chat.tools.registry import ToolError, tool
-from chat.tools.squad_facts import SquadFacts, squad_facts
+from chat.tools.team.squad_facts import SquadFacts, squad_facts
 from fpldata.managers.squad import Team
 
 MAX_UNPLACED = 6

@@ -1,0 +1,1 @@
+"""The user's own team: linking it, its squad, corrections and checks of transfers."""
