@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
+from functools import lru_cache
+from typing import Any
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
@@ -21,8 +23,7 @@ CHECK_SECONDS = 1.0
 def signed_in(session_keys: Collection[str]) -> dict[str, User]:
     """The users of those sessions that no sign-out, new password or deactivation has ended."""
     rows = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
-    decode = SessionStore().decode
-    sessions = {key: decode(data) for key, data in rows.values_list("pk", "session_data")}
+    sessions = {key: decoded(data) for key, data in rows.values_list("pk", "session_data")}
     user_ids = [session.get(SESSION_KEY) for session in sessions.values()]
     users = {str(user.pk): user for user in User.objects.filter(pk__in=user_ids, is_active=True)}
     return {
@@ -31,6 +32,12 @@ def signed_in(session_keys: Collection[str]) -> dict[str, User]:
         if (user := users.get(session.get(SESSION_KEY, "")))
         and constant_time_compare(session.get(HASH_SESSION_KEY, ""), user.get_session_auth_hash())
     }
+
+
+@lru_cache(maxsize=1024)
+def decoded(session_data: str) -> dict[str, Any]:
+    """The watchdog reads the same sessions every second."""
+    return SessionStore().decode(session_data)
 
 
 class Watchdog:

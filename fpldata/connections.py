@@ -26,7 +26,8 @@ REDIS_OPTIONS: dict[str, Any] = {
     "max_connections": 2000,
 }
 
-_threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
+# More would only fight the event loop for the interpreter.
+_threads = ThreadPoolExecutor(max_workers=3, thread_name_prefix="database")
 _urgent_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="urgent")
 _gave_up_at = 0.0
 

@@ -17,7 +17,7 @@ from accounts.models import User
 from chat.agent.events import Unanswered
 from chat.agent.prompt import static_prefix
 from chat.agent.reply import Reply
-from chat.agent.stream import read_into
+from chat.agent.stream import note_transport, read_into
 from chat.agent.usage import Usage, cost_of, highest_cost
 from chat.tools.registry import Json
 from fpldata.connections import in_thread, per_loop
@@ -37,7 +37,7 @@ class BrokenStream(Unanswered):
 @per_loop
 def connections() -> httpx2.AsyncClient:
     # aiohttp reads a stream for much less CPU than the SDK's default transport.
-    return anthropic.DefaultAioHttpClient()
+    return anthropic.DefaultAioHttpClient(event_hooks={"response": [note_transport]})
 
 
 @lru_cache(maxsize=1)

@@ -6,6 +6,7 @@ The SDK's typed events cost more than all else that we do for a word, so we read
 import asyncio
 import re
 from collections.abc import AsyncGenerator, Iterator
+from typing import Any
 
 import httpx2
 import msgspec
@@ -36,11 +37,29 @@ async def read_into(reply: Reply, response: httpx2.Response) -> AsyncGenerator[s
             if reply.error:
                 return
             if text and not reply.stop_reason:
-                others = len(_reading) - 1
-                await asyncio.sleep(min(others * GATHER_SECONDS_PER_STREAM, LONGEST_GATHER_SECONDS))
+                await let_words_gather(response)
     finally:
         _reading.discard(response)
         await response.aclose()
+
+
+async def let_words_gather(response: httpx2.Response) -> None:
+    """In the kernel, where they cost nothing. aiohttp would wake for each one."""
+    seconds = min((len(_reading) - 1) * GATHER_SECONDS_PER_STREAM, LONGEST_GATHER_SECONDS)
+    # The connection is None once all has arrived.
+    connection = seconds and response.extensions["aiohttp"].connection
+    if connection and (transport := connection.transport):
+        transport.pause_reading()
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            transport.resume_reading()
+
+
+async def note_transport(response: httpx2.Response) -> None:
+    """The SDK's aiohttp transport gives no public way to its socket."""
+    stream: Any = response.stream
+    response.extensions["aiohttp"] = stream._stream._aiohttp_response
 
 
 def events_in(frames: list[bytes]) -> Iterator[Json]:

@@ -29,11 +29,12 @@ NOT_FIGURES = "|".join(
 SPELT = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 COUNTED = r"goals|assists|clean sheets|free transfers|points|yellows?|wins|draws|defeats"
 NUMBER = re.compile(
-    rf"{NOT_FIGURES}"
+    # The look-ahead spares most characters from being tried against every form.
+    rf"(?=^|[\d£`\]#/−-]|\b[^\W\d])(?:{NOT_FIGURES}"
     rf"|(?P<spelt>(?i:\b(?:{'|'.join(SPELT)})))(?= (?:{COUNTED})\b)"
     r"|(?<![\w.])(?P<score>\d[-–]\d)(?![\w%]|\.\d)"
     r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})"
-    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?(?![^\W_])",
+    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?(?![^\W_]))",
     re.MULTILINE,
 )
 UNITS = {"%": PERCENT, " percent": PERCENT, " per cent": PERCENT, "pts": "points"}

@@ -10,6 +10,7 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.team.notebook import read_notebook
 from chat.agent.events import Unanswered
 from chat.agent.loop import Agent
 from chat.agent.turn import History, Turn
@@ -19,7 +20,7 @@ from chat.runs import leases
 from chat.runs.history import history_before
 from chat.runs.metrics import RUNS, count_usage
 from chat.runs.progress import Progress
-from chat.tools.context import load_context
+from chat.tools.context import ToolContext
 from fpldata.connections import in_thread
 from fpldata.store import current_snapshot
 
@@ -68,16 +69,21 @@ class Execution:
 
     async def _answer(self, opens_conversation: bool) -> None:
         run = self.run
-        if not await in_thread(leases.claim)(run):
-            raise Unanswered(leases.INTERRUPTED, "The run could not be claimed.")
-        run.status = RunStatus.RUNNING
         if (snapshot := await current_snapshot()) is None:
             raise Unanswered(NO_DATA)
-        history = History() if opens_conversation else await in_thread(history_before)(run)
-        ctx = await load_context(snapshot, self.user, run.turn_id)
+        ctx = ToolContext(snapshot, self.user, turn_id=run.turn_id)
+        history = await in_thread(self._take_up)(ctx, opens_conversation)
+        run.status = RunStatus.RUNNING
         self._agent = Agent(ctx, history, self.turn)
         async for event in self._agent.answer():
             self.progress.record(event)
+
+    def _take_up(self, ctx: ToolContext, opens_conversation: bool) -> History:
+        """All that a run needs from Postgres, in one trip: in a rush, each waits in a queue."""
+        if not leases.claim(self.run):
+            raise Unanswered(leases.INTERRUPTED, "The run could not be claimed.")
+        ctx.adopt(read_notebook(ctx.user, ctx.snapshot, ctx.now))
+        return History() if opens_conversation else history_before(self.run)
 
     async def _see_through(self) -> None:
         await asyncio.wait([self._work], timeout=RUN_SECONDS)
