@@ -11,6 +11,7 @@ from chat.agent.prompt import static_prefix
 from chat.api.handler import TokenHandler
 from chat.page.cards import compile_templates
 from chat.routing import websocket_application
+from fpldata.connections import per_loop
 
 
 def routed(django_application: Any) -> ASGIApp:
@@ -35,9 +36,15 @@ def routed(django_application: Any) -> ASGIApp:
     return application
 
 
-async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
+@per_loop
+def mcp_door() -> asyncio.Task[ASGIApp]:
     # MCP's library is a tenth of a process's memory, and most sites are never called this way.
-    door = await asyncio.to_thread(import_string, "chat.api.mcp_transport.mcp_application")
+    path = "chat.api.mcp_transport.mcp_application"
+    return asyncio.create_task(asyncio.to_thread(import_string, path))
+
+
+async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
+    door = await asyncio.shield(mcp_door())
     await door(scope, receive, send)
 
 

@@ -13,6 +13,10 @@ from django.middleware.security import SecurityMiddleware
 
 
 class TokenHandler(ASGIHandler):
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Django would start a thread for each request. These do their queries through `in_thread`.
+        await self.handle(scope, receive, send)
+
     def load_middleware(self, is_async: bool = True) -> None:
         view: Any = convert_exception_to_response(self._get_response_async)  # type: ignore[attr-defined]
         security = SecurityMiddleware(view)
