@@ -34,7 +34,8 @@ NUMBER = re.compile(
     rf"|(?P<spelt>(?i:\b(?:{'|'.join(SPELT)})))(?= (?:{COUNTED})\b)"
     r"|(?<![\w.])(?P<score>\d[-–]\d)(?![\w%]|\.\d)"
     r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})"
-    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?(?![^\W_]))",
+    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?"
+    r"(?![^\W_]))",
     re.MULTILINE,
 )
 UNITS = {"%": PERCENT, " percent": PERCENT, " per cent": PERCENT, "pts": "points"}
