@@ -8,17 +8,15 @@ the table is worked out from picks as it is during matches.
 import asyncio
 import gzip
 import json
-import os
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-import django
 import httpx
 
-from benchmarks.product import ENTRY_ID, RECORDING, REPLAY, print_table, replay
+from benchmarks.product import ENTRY_ID, RECORDING, REPLAY, in_this_process, print_table, replay
 
 LATENCY_MS = 100
 COLD_RUNS, WARM_RUNS = 3, 30
@@ -27,21 +25,12 @@ RECORDED = REPLAY.parents[1] / "recordings" / RECORDING
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home, replay(LATENCY_MS, enlarged(Path(home))) as fpl:
-        os.environ.update(
-            fpl,
-            DJANGO_SETTINGS_MODULE="fplchat.settings",
-            FPLCHAT_HOME=home,
-            DATABASE_URL="",
-            REDIS_URL="",
-            FPLCHAT_DEMO="",
-        )
-        django.setup()
-        from fplchat.local.database import migrate_if_needed, servers
-
-        with servers():
-            migrate_if_needed()
-            rows = asyncio.run(measure(fpl["FPL_API_BASE"]))
+    with (
+        tempfile.TemporaryDirectory() as home,
+        replay(LATENCY_MS, enlarged(Path(home))) as fpl,
+        in_this_process(home, **fpl),
+    ):
+        rows = asyncio.run(measure(fpl["FPL_API_BASE"]))
     print_table(["Measure, median", "Target", "Measured", "Baseline"], rows)
 
 

@@ -1,5 +1,6 @@
 """The whole product as its users run it, for a benchmark to call: `fplchat up` on a recording."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -7,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import django
 
 from tests.local.processes import Running, embedded_in, run
 
@@ -64,6 +67,19 @@ def site(**settings: str) -> Iterator[Site]:
             running = Site(up.ready_at(), environment, up)
             running.fplchat("refresh_fpl")
             yield running
+
+
+@contextmanager
+def in_this_process(home: str, **settings: str) -> Iterator[None]:
+    """Django set up here, on a migrated Postgres and a Redis that live in `home`."""
+    own = {"DJANGO_SETTINGS_MODULE": "fplchat.settings", "FPLCHAT_DEMO": ""}
+    os.environ.update(settings | embedded_in(home) | own)
+    django.setup()
+    from fplchat.local.database import migrate_if_needed, servers
+
+    with servers():
+        migrate_if_needed()
+        yield
 
 
 def percentile(values: Sequence[float], share: float) -> float:

@@ -12,30 +12,17 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from statistics import median
 
-import django
 import httpx
 
-from benchmarks.product import print_table, replay
+from benchmarks.product import in_this_process, print_table, replay
 
 LATENCY_MS = 25
 LOADS = 7
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="fplchat.settings",
-            FPLCHAT_HOME=home,
-            DATABASE_URL="",
-            REDIS_URL="",
-            FPLCHAT_DEMO="",
-        )
-        django.setup()
-        from fplchat.local.database import migrate_if_needed, servers
-
-        with servers():
-            migrate_if_needed()
-            rows = [*refreshes(0), *refreshes(LATENCY_MS), asyncio.run(loading())]
+    with tempfile.TemporaryDirectory() as home, in_this_process(home):
+        rows = [*refreshes(0), *refreshes(LATENCY_MS), asyncio.run(loading())]
     print_table(["Measure", "Target", "Measured", "Baseline"], rows)
 
 
