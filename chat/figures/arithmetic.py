@@ -109,7 +109,7 @@ def of_a_run(claim: Claim, facts: list[Fact]) -> Iterator[Source]:
     """The total or average of a list by match or gameweek, or of its first or last few."""
     averaged = bool(AVERAGE.search(claim.words))
     counts = [word.lower() for word in WINDOW.findall(claim.sentence)]
-    lengths = [SPELT.index(word) + 2 if word in SPELT else int(word) for word in counts]
+    lengths = [SPELT.get(word) or int(word) for word in counts]
     lengths += [abs(int(last) - int(first)) + 1 for first, last in RANGE.findall(claim.sentence)]
     if not (averaged or lengths or RUN.search(claim.sentence)):
         return

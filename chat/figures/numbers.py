@@ -26,7 +26,8 @@ NOT_FIGURES = "|".join(
         r"(?<![\w.])[-−](?:4|8|12)\b(?!\.\d)|\b(?:4|four)-point hit",  # The rules' price for a hit.
     ]
 )
-SPELT = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+SPELT = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
+SPELT |= {"ten": 10, "eleven": 11, "twelve": 12}
 COUNTED = r"goals|assists|clean sheets|free transfers|points|yellows?|wins|draws|defeats"
 NUMBER = re.compile(
     # The look-ahead spares most characters from being tried against every form.
@@ -84,7 +85,7 @@ def figures_in(text: str) -> Iterator[Figure]:
 def read_figure(text: str, match: re.Match[str]) -> Figure:
     before = text[max(0, match.start() - 60) : match.start()]
     unit, decimals = match["unit"] or "", match["decimals"] or ""
-    whole = match["digits"] or str(SPELT.index(match["spelt"].lower()) + 2)
+    whole = match["digits"] or str(SPELT[match["spelt"].lower()])
     value = float(f"{whole.replace(',', '')}.{decimals}")
     low, high = span_of(value, decimals, before.rstrip("*")[-16:], has_unit=bool(unit))
     # "1.2m" may be a price or a rank, and "40%" may be stored as 0.4.

@@ -64,14 +64,7 @@ def is_likely_meant(fact: Fact, claim: Claim) -> bool:
 
 def score_source(score: list[str], facts: Sequence[Fact]) -> Source | None:
     """In either order, since "lost 2-1" and "L 1-2" are the same result."""
-    for fact in facts:
-        if fact.score == score:
-            return Source(fact, str(fact))
-    for home, away in pairwise(fact for fact in facts if "goals" in fact.measures):
-        sides = home.place.path[-1].startswith("home") and away.place.path[-1].startswith("away")
-        if sides and sorted([home.shown, away.shown]) == score:
-            return Source(home, f"{home}, {away}")
-    return None
+    return next((Source(fact, str(fact)) for fact in facts if fact.score == score), None)
 
 
 def bearing_on(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
