@@ -32,15 +32,15 @@ def reserve(user: User, microdollars: int) -> Reservation:
     # Two statements and no transaction, so that nobody holds the site's row between round trips.
     # A crash between them counts too much, never too little.
     day = timezone.now().date()
-    if not take(user, day, microdollars, settings.USER_DAILY_DOLLARS):
+    if not try_reserve(user, day, microdollars, settings.USER_DAILY_DOLLARS):
         raise OverBudget("Your")
-    if not take(None, day, microdollars, settings.SITE_DAILY_DOLLARS):
+    if not try_reserve(None, day, microdollars, settings.SITE_DAILY_DOLLARS):
         add(user, day, -microdollars, calls=-1)
         raise OverBudget("This site's")
     return Reservation(user, day, microdollars)
 
 
-def take(user: User | None, day: date, microdollars: int, limit_dollars: float) -> bool:
+def try_reserve(user: User | None, day: date, microdollars: int, limit_dollars: float) -> bool:
     ceiling = round(limit_dollars * MICRODOLLARS) - microdollars
     if add(user, day, microdollars, calls=1, ceiling=ceiling):
         return True

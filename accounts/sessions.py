@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 CHECK_SECONDS = 1.0
 
@@ -69,7 +69,7 @@ class Watchdog:
 
     async def _check(self) -> None:
         keys = set(self._watched.values())
-        ended = keys - (await in_thread(signed_in)(keys)).keys()
+        ended = keys - (await db_sync_to_async(signed_in)(keys)).keys()
         for on_end in [on_end for on_end, key in self._watched.items() if key in ended]:
             on_end()
 

@@ -2,7 +2,7 @@ import asyncio
 
 from celery import shared_task
 
-from accounts.team.known import catch_up
+from accounts.team.sync import sync_stale_entries
 from fpldata.clock import game_now
 from fpldata.connections import async_redis
 from fpldata.snapshot import Snapshot
@@ -17,4 +17,4 @@ def catch_up_squads() -> None:
 
 async def catch_up_and_close(snapshot: Snapshot) -> None:
     async with async_redis():
-        await catch_up(snapshot, game_now())
+        await sync_stale_entries(snapshot, game_now())

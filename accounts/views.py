@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.budget import dollars_spent_today
 from accounts.forms import TeamForm, TimeZoneForm, TokenForm, time_zone_choices
-from accounts.requests import SignedInRequest, cleaned
-from accounts.team.notebook import read_notebook
-from accounts.team.writing import Writer
+from accounts.http import SignedInRequest, cleaned
+from accounts.team.state import load_team_state
+from accounts.team.store import CorrectionStore
 from accounts.tokens import issue_token
 from fpldata.api.errors import FplError
 from fpldata.clock import game_now
@@ -29,7 +29,7 @@ NO_DATA = "FPL’s data has not loaded yet. Try again in a moment."
 def account_page(request: SignedInRequest, **context: Any) -> HttpResponse:
     user, snapshot = request.user, load_snapshot()
     defaults = {
-        "linked": snapshot and read_notebook(user, snapshot, game_now()).linked,
+        "linked": snapshot and load_team_state(user, snapshot, game_now()).linked,
         "demo_entry_id": DEMO_ENTRY_ID if settings.DEMO else None,
         "team_form": TeamForm(),
         "time_zones": time_zone_choices(),
@@ -49,10 +49,10 @@ def account(request: SignedInRequest) -> HttpResponse:
     return account_page(request)
 
 
-def writer_for(request: SignedInRequest) -> Writer:
+def writer_for(request: SignedInRequest) -> CorrectionStore:
     if (snapshot := load_snapshot()) is None:
         raise FplError(NO_DATA)
-    return Writer(request.user, snapshot, game_now())
+    return CorrectionStore(request.user, snapshot, game_now())
 
 
 @require_POST

@@ -29,7 +29,7 @@ from tests.local.processes import still_running
 STREAMS = 150
 DELTAS = 150
 STALL_SECONDS = 3
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 FPL_FAULTS = ("updating", "updating-200", "html", "truncated", "hang", "rate-limited", "forbidden")
 RUNS = """
     SELECT question, id::text, status, answer, model_calls FROM chat_agentrun
@@ -48,7 +48,7 @@ class Account:
 
 
 async def until(condition: Callable[[], object]) -> None:
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         while not (await met if isawaitable(met := condition()) else met):  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
@@ -76,7 +76,7 @@ async def drain_web(site: Deployment) -> None:
 
 async def get_plan(site: Deployment, entry: int) -> None:
     """Asking again, as told to, for as long as no worker is back."""
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         while refusal := (await site.call(0, "plan_transfers", entry=entry)).get("detail"):
             assert "Try again" in refusal, refusal
             await asyncio.sleep(1)

@@ -12,7 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from fpldata.forecast.archive import season_folders
-from fpldata.forecast.backtest import Trial, walk_forward
+from fpldata.forecast.backtest import BacktestWeek, walk_forward
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.forecast.training import read_weeks
 from tests.needs import shared_path
@@ -26,7 +26,7 @@ TARGETS = {
 }
 
 
-def scored(season: str, trials: list[Trial]) -> Iterator[tuple[str, float, float]]:
+def scored(season: str, trials: list[BacktestWeek]) -> Iterator[tuple[str, float, float]]:
     """Each measure, for us and for FPL, by a scorer that shares no code with the product."""
     scorer = runpy.run_path(str(shared_path("tools/score_forecast.py")))
     forecasts = {
@@ -40,7 +40,7 @@ def scored(season: str, trials: list[Trial]) -> Iterator[tuple[str, float, float
         yield measure, ours, fpl[measure]
 
 
-def errors_ahead(trials: list[Trial], ahead: int) -> tuple[float, float]:
+def errors_ahead(trials: list[BacktestWeek], ahead: int) -> tuple[float, float]:
     """Ours, and that of FPL's figure for the next gameweek carried forward, match for match."""
     ours, carried = [], []
     for trial in trials:
@@ -54,7 +54,7 @@ def errors_ahead(trials: list[Trial], ahead: int) -> tuple[float, float]:
     return sqrt(fmean(miss**2 for miss in ours)), sqrt(fmean(miss**2 for miss in carried))
 
 
-def before_any_transfer(trial: Trial) -> Trial:
+def before_any_transfer(trial: BacktestWeek) -> BacktestWeek:
     features = trial.week.features
     quiet = {
         name: v * (not name.startswith("transfers_")) for name, v in features.selection.items()

@@ -84,12 +84,12 @@ async def linked_context():
     from msgspec.structs import replace
 
     from accounts.models import User
-    from accounts.team.writing import Writer
+    from accounts.team.store import CorrectionStore
     from chat.tools.context import load_context
     from fpldata.api.season import read_season
     from fpldata.clock import game_now
-    from fpldata.connections import in_thread
-    from fpldata.forecast.project import project
+    from fpldata.connections import db_sync_to_async
+    from fpldata.forecast.predict import project
     from fpldata.snapshot import Snapshot
 
     season, now = read_season(recorded_page), game_now()
@@ -97,8 +97,8 @@ async def linked_context():
     current = Snapshot(season).current_gameweek(now)
     weeks = (replace(w, checked=False) if w is current else w for w in season.gameweeks)
     snapshot = Snapshot(replace(season, gameweeks=tuple(weeks)))
-    user = await in_thread(User.objects.create_user)("manager@example.com")
-    await Writer(user, snapshot, now).link(ENTRY_ID)
+    user = await db_sync_to_async(User.objects.create_user)("manager@example.com")
+    await CorrectionStore(user, snapshot, now).link(ENTRY_ID)
     return await load_context(snapshot, user)
 
 

@@ -17,7 +17,7 @@ from tests.needs import shared_path
 
 NICKNAMES_DATE_FROM = "2026-27-gw1-day1-done"
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-MOST_OWNED = 250
+MAX_OWNED = 250
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def variations(snapshot: Snapshot, seed: int) -> Iterator[Typed]:
     chance = random.Random(seed)
     players = sorted(snapshot.players.values(), key=lambda player: -player.ownership_percent)
     bearers = Counter(word for player in players for word in names_borne(player))
-    for player in players[:MOST_OWNED]:
+    for player in players[:MAX_OWNED]:
         for kind, text in forms(snapshot, player, bearers, chance):
             if not (kind in SLIPS and bearers[fold(text)]):
                 yield Typed(kind, text, player.code)

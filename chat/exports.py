@@ -10,9 +10,9 @@ from django.db.models import F
 from accounts.models import Correction, DailySpend, User
 from chat.markdown import inert_source
 from chat.models import AgentRun, Conversation
-from chat.page.turns import runs_of, unchecked_figures
 from chat.tools.registry import Json
-from fpldata.connections import in_thread
+from chat.web.page.turns import runs_of, unchecked_figures
+from fpldata.connections import db_sync_to_async
 
 
 def as_json(value: object) -> str:
@@ -78,9 +78,10 @@ def account_record(user: User) -> Json:
 
 async def everything_of(user: User) -> AsyncIterator[str]:
     """One JSON document, a chat at a time, so that its size is no burden on the process."""
-    yield f'{{"account": {as_json(await in_thread(account_record)(user))},\n"conversations": ['
-    conversations = await in_thread(lambda: list(Conversation.objects.owned_by(user)))()
+    account = await db_sync_to_async(account_record)(user)
+    yield f'{{"account": {as_json(account)},\n"conversations": ['
+    conversations = await db_sync_to_async(lambda: list(Conversation.objects.owned_by(user)))()
     for place, conversation in enumerate(conversations):
-        record = await in_thread(conversation_record)(conversation, with_replaced=True)
-        yield ("," if place else "") + await in_thread(as_json)(record)
+        record = await db_sync_to_async(conversation_record)(conversation, with_replaced=True)
+        yield ("," if place else "") + await db_sync_to_async(as_json)(record)
     yield "]}\n"

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from chat.fields import VerbatimJSONField
-from chat.lexemes import run_words, title_words
+from chat.search_index import run_words, title_words
 from chat.tools.calls import Call
 
 TITLE_LENGTH = 80

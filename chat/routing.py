@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
-from chat.consumers import ChatConsumer
+from chat.web.consumers import ChatConsumer
 
 sockets = CookieMiddleware(
     URLRouter(

@@ -13,8 +13,8 @@ from django.db.models.functions import Cast
 from django.db.models.sql import Query
 
 from accounts.models import User
-from chat.lexemes import folded, run_words, title_words
 from chat.models import AgentRun, Conversation
+from chat.search_index import folded, run_words, title_words
 
 HITS_PER_PAGE = 20
 WORDS_AROUND = 8

@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-from chat.views import assets, conversations, personal_data, record, runs, search, welcome
+from chat.web.views import (
+    assets,
+    conversations,
+    forecast_accuracy,
+    personal_data,
+    runs,
+    search,
+    welcome,
+)
 
 conversation_patterns = [
     path("", conversations.show, name="conversation"),
@@ -24,7 +32,7 @@ urlpatterns = [
     path("chats/", conversations.older, name="older_conversations"),
     path("chats/<uuid:conversation_id>/", include(conversation_patterns)),
     path("runs/<uuid:run_id>/", include(run_patterns)),
-    path("forecast/", record.show, name="forecast_record"),
+    path("forecast/", forecast_accuracy.show, name="forecast_record"),
     path("search/", search.find, name="search"),
     path("account/export.json", personal_data.export_everything, name="export_everything"),
     path("account/delete/", personal_data.delete_account, name="delete_account"),

@@ -17,7 +17,7 @@ from prometheus_client import (
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from chat.runs.runner import this_runner
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.metrics import RefreshCollector
 from fpldata.store import current_snapshot
 
@@ -37,7 +37,7 @@ async def what_stops_answers() -> str | None:
     if this_runner().draining:
         return "shutting down"
     try:
-        await in_thread(lambda: connection.cursor().execute("SELECT 1"))()
+        await db_sync_to_async(lambda: connection.cursor().execute("SELECT 1"))()
     except DatabaseError:
         return "no database"
     return None if await current_snapshot() else "no FPL data yet"

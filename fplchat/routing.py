@@ -9,8 +9,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
 from chat.api.handler import TokenHandler
-from chat.page.cards import compile_templates
 from chat.routing import websocket_application
+from chat.web.page.cards import compile_templates
 from fpldata.connections import per_loop
 
 

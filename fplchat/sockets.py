@@ -3,12 +3,12 @@
 from daphne.ws_protocol import WebSocketProtocol
 
 # A page sends one message and waits. Daphne would queue any number.
-MOST_WAITING_MESSAGES = 100
+MAX_WAITING_MESSAGES = 100
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     def onMessage(self, payload: bytes, is_binary: bool) -> None:  # noqa: N802
-        if self.application_queue.qsize() < MOST_WAITING_MESSAGES:
+        if self.application_queue.qsize() < MAX_WAITING_MESSAGES:
             super().onMessage(payload, is_binary)
         else:
             self.sendCloseFrame(1008, b"Too many messages at once.")

@@ -55,7 +55,7 @@ def async_redis() -> redis.asyncio.Redis:
     return redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
 
 
-def in_thread(
+def db_sync_to_async(
     function: Callable[P, R], *, urgent: bool = False
 ) -> Callable[P, Coroutine[Any, Any, R]]:
     """Make blocking database work awaitable, and hand its connection back to the pool after.

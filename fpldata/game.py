@@ -115,7 +115,7 @@ class Player(Stats, frozen=True, kw_only=True):
         return self.price_tenths - self.season_price_change_tenths
 
 
-class Match(Stats, frozen=True, kw_only=True):
+class PlayerMatchStats(Stats, frozen=True, kw_only=True):
     """One player's part in a fixture that has kicked off, with zero minutes if he sat it out."""
 
     player_id: int
@@ -227,7 +227,7 @@ class Season(Record, frozen=True, kw_only=True):
     players: tuple[Player, ...]
     gameweeks: tuple[Gameweek, ...]
     fixtures: tuple[Fixture, ...]
-    matches: tuple[Match, ...] = ()
+    matches: tuple[PlayerMatchStats, ...] = ()
     past_seasons: tuple[PastSeason, ...] = ()
     projections: tuple[Projection, ...] = ()
     history_gaps: frozenset[int] = frozenset()  # Players whose matches we do not hold in full.

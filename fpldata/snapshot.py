@@ -8,7 +8,16 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from fpldata.game import Club, Fixture, Gameweek, Match, PastSeason, Player, Projection, Season
+from fpldata.game import (
+    Club,
+    Fixture,
+    Gameweek,
+    PastSeason,
+    Player,
+    PlayerMatchStats,
+    Projection,
+    Season,
+)
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -102,10 +111,10 @@ class Snapshot:
         """None in a blank, two in a double."""
         return [f for f in self.gameweek_fixtures(gameweek) if club_id in (f.home_id, f.away_id)]
 
-    def matches(self, player_id: int) -> list[Match]:
+    def matches(self, player_id: int) -> list[PlayerMatchStats]:
         return self._matches.get(player_id, [])
 
-    def fixture_matches(self, fixture_id: int) -> list[Match]:
+    def fixture_matches(self, fixture_id: int) -> list[PlayerMatchStats]:
         return self._matches_by_fixture.get(fixture_id, [])
 
     def past_seasons(self, player_id: int) -> list[PastSeason]:

@@ -2,11 +2,11 @@ from contextlib import suppress
 
 from celery import shared_task
 
-from fpldata.refresh.lock import Busy, writing
+from fpldata.refresh.lock import Busy, refresh_lock
 from fpldata.refresh.projections import projections_are_stale, update_projections
 from fpldata.refresh.run import refresh
 from fpldata.refresh.schedule import is_due
-from fpldata.store.sharing import republish
+from fpldata.store.publish import republish
 
 
 @shared_task
@@ -22,12 +22,12 @@ def refresh_if_due() -> None:
 @shared_task
 def refresh_now() -> None:
     with suppress(Busy):
-        with writing(wait=False):
+        with refresh_lock(wait=False):
             refresh()
         forecast.delay()
 
 
 @shared_task
 def forecast() -> None:
-    with suppress(Busy), writing(wait=False):
+    with suppress(Busy), refresh_lock(wait=False):
         update_projections()

@@ -1,4 +1,4 @@
-from accounts.models.allowance import DailySpend
+from accounts.models.spend import DailySpend
 from accounts.models.team import Correction, KnownTeam
 from accounts.models.token import ApiToken
 from accounts.models.user import User

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models.user import User
-from accounts.team.statements import Statement
+from accounts.team.corrections import CorrectionData
 from fpldata.api.managers import MAX_NAME_LENGTH
 from fpldata.managers.squad import Team
 
@@ -46,7 +46,7 @@ class CorrectionQuerySet(models.QuerySet["Correction"]):
     def owned_by(self, user: User) -> Self:
         return self.filter(user=user)
 
-    def standing(self) -> Self:
+    def active(self) -> Self:
         return self.filter(undone_in=None)
 
 
@@ -77,5 +77,5 @@ class Correction(models.Model):
         return self.subject
 
     @cached_property
-    def statement(self) -> Statement:
-        return cast(Statement, msgspec.convert(self.record, Statement, str_keys=True))
+    def statement(self) -> CorrectionData:
+        return cast(CorrectionData, msgspec.convert(self.record, CorrectionData, str_keys=True))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from accounts.team.statements import TypedSquad
+from accounts.team.corrections import TypedSquad
 from accounts.team.typed import Mention, read_mentions, read_money
 from fpldata.game import Player, Position, Rules
 from fpldata.managers.squad import Team
-from fpldata.names import Found, find_player
+from fpldata.names import NameMatch, find_player
 from fpldata.rules.lineups import Lineup, place_on_pitch
 from fpldata.rules.squads import formation_breaches
 from fpldata.rules.transfers import apply_transfers
@@ -46,7 +46,7 @@ def read_selection(snapshot: Snapshot, text: str, owned_ids: Collection[int] = (
     )
 
 
-def look_up(snapshot: Snapshot, mention: Mention, owned_ids: Collection[int]) -> Found[Player]:
+def look_up(snapshot: Snapshot, mention: Mention, owned_ids: Collection[int]) -> NameMatch[Player]:
     """A club or a position beside a name chooses among its bearers, and never overrules it."""
     found = find_player(snapshot, mention.name, owned_ids)
     bearers = (found.match, *found.candidates) if found.match or found.ambiguous else ()
@@ -54,7 +54,7 @@ def look_up(snapshot: Snapshot, mention: Mention, owned_ids: Collection[int]) ->
         if found.candidates and hint and hint.strip():
             narrowed = find_player(snapshot, f"{mention.name} {hint}", owned_ids).match
             if narrowed and narrowed in bearers:
-                return Found(narrowed)
+                return NameMatch(narrowed)
     return found
 
 
@@ -80,7 +80,7 @@ def positions_open(
 def settle(
     snapshot: Snapshot,
     mention: Mention,
-    found: Found[Player],
+    found: NameMatch[Player],
     open_to: set[Position],
     chosen: list[Player | None],
 ) -> Player | None:

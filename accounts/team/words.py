@@ -12,8 +12,8 @@ from fpldata.names.aliases import PLAYER_ALIASES
 from fpldata.names.clubs import SHARED_WORDS, club_names
 from fpldata.names.index import Kind as NameKind
 from fpldata.names.index import NameIndex
-from fpldata.names.ordinary import is_common
 from fpldata.names.positions import POSITION_WORDS
+from fpldata.names.stopwords import is_common
 from fpldata.snapshot import Snapshot
 
 # Looking a word up holds the event loop, and guessing at one that nobody bears holds it longest.

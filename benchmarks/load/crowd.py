@@ -15,7 +15,7 @@ from benchmarks.load.model import SERIALS, Model, deltas_in
 TURN = re.compile(r'data-run="([^"]+)" data-key="([^"]+)" data-status="(\w+)"')
 CHAT = re.compile(r'"#chat-([0-9a-f-]{36})"')
 PLAIN_QUESTION = "How should I think about my options?"
-PATIENCE_SECONDS = 90
+TIMEOUT_SECONDS = 90
 PAUSE_SECONDS = 1.0  # Before trying again.
 _tags = count()
 
@@ -78,7 +78,7 @@ class Manager:
 
     async def hear(self, question: Question) -> str:
         """Take in a frame. Returns "live", "refused" or the status that the run ended with."""
-        frame = await self.socket.receive_str(timeout=PATIENCE_SECONDS)
+        frame = await self.socket.receive_str(timeout=TIMEOUT_SECONDS)
         question.show(frame, self.model)
         if frame.startswith("{"):
             question.refusals.append(json.loads(frame)["refused"])
@@ -105,7 +105,7 @@ class Manager:
 
     async def insist(self, question: Question) -> Question:
         """Resend after a lost connection or a refusal, and press Retry after a bad ending."""
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while (status := await self._attempt(question)) != "done":
                 if status not in ("refused", "disconnected"):
                     question.replaces, question.key, question.shown = question.run, uuid4().hex, 0

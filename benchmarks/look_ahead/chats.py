@@ -8,9 +8,9 @@ from uuid import uuid4
 
 from accounts.models import User
 from benchmarks.look_ahead.cases import Case, QuestionSet, texts_in, unmet
-from chat.agent.events import Called
+from chat.agent.events import ToolCallEvent
 from chat.agent.loop import Agent
-from chat.agent.turn import History, Turn
+from chat.agent.turn import ChatHistory, Turn
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from fpldata.names import find_player
@@ -34,10 +34,10 @@ class Outcome:
 
 
 async def outcomes(questions: QuestionSet, claude: Claude) -> AsyncIterator[Outcome]:
-    ctx, history = None, History()
+    ctx, history = None, ChatHistory()
     for case in questions.cases:
         if ctx is None or not case.text.startswith(">"):
-            ctx, history = await new_manager(questions, case.owns), History()
+            ctx, history = await new_manager(questions, case.owns), ChatHistory()
         outcome, history = await ask(ctx, history, case, claude)
         yield outcome
 
@@ -56,18 +56,18 @@ async def new_manager(questions: QuestionSet, owns: list[str]) -> ToolContext:
 
 
 async def ask(
-    ctx: ToolContext, history: History, case: Case, claude: Claude
-) -> tuple[Outcome, History]:
+    ctx: ToolContext, history: ChatHistory, case: Case, claude: Claude
+) -> tuple[Outcome, ChatHistory]:
     claude.reset()
     claude.will_say("An answer.")
     turn, calls = Turn(case.text.removeprefix("> "), []), {}
     started = finished = time.perf_counter()
     async for event in Agent(ctx, history, turn).answer():
-        if isinstance(event, Called):
+        if isinstance(event, ToolCallEvent):
             calls[event.call.id], finished = event.call, time.perf_counter()
     (request,) = claude.requests
     added = "".join(re.findall("<lookup>.*", "".join(texts_in(request["messages"][-1]))))
     tokens, made = len(added.encode()) // BYTES_PER_TOKEN, list(calls.values())
     outcome = Outcome(case, unmet(case, request), tokens, 1000 * (finished - started), made)
     seen = history.calls + [call for call in made if call.result]
-    return outcome, History(history.messages + turn.transcript(), seen)
+    return outcome, ChatHistory(history.messages + turn.transcript(), seen)

@@ -3,7 +3,14 @@
 from typing import Any
 
 from fpldata.game import Chip, Position, PositionRules, Rules
-from fpldata.planner.problem import Candidate, ChipOption, Plan, Problem, Values, Week
+from fpldata.planner.problem import (
+    Candidate,
+    ChipOption,
+    ObjectiveWeights,
+    Plan,
+    PlannedWeek,
+    Problem,
+)
 
 Json = dict[str, Any]
 
@@ -28,7 +35,7 @@ def read_problem(instance: Json) -> Problem:
         max_hits=params["max_hits_per_gw"],
         quiet_weeks=params["no_transfer_last_gws"],
         chips=read_chips(instance),
-        values=Values(
+        values=ObjectiveWeights(
             decay=params["decay"],
             bench_weights=tuple(params["bench_weights"]),
             vice_weight=params["vice_weight"],
@@ -68,7 +75,7 @@ def write_plan(plan: Plan) -> list[Json]:
     return [write_week(week) for week in plan.weeks]
 
 
-def write_week(week: Week) -> Json:
+def write_week(week: PlannedWeek) -> Json:
     boosted, lent = week.chip == Chip.BENCH_BOOST, week.chip == Chip.FREE_HIT
     return {
         "gw": week.gameweek,

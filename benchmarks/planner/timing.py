@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.planner.instances import Json, read_problem, write_plan
-from fpldata.planner.effort import Effort, full_work
-from fpldata.planner.problem import Ending
-from fpldata.planner.search import solve
+from fpldata.planner.problem import SolveStatus
+from fpldata.planner.solver.search import solve
+from fpldata.planner.solver.work_budget import WorkBudget, full_work
 
 
 @dataclass(frozen=True)
 class Timed:
     plan: list[Json]
     value: float
-    ending: Ending
+    ending: SolveStatus
     seconds: float
     cpu_seconds: float
 
@@ -27,7 +27,7 @@ def read_instance(path: Path) -> Json:
 def timed(instance: Json, share: float = 1.0) -> Timed:
     started, cpu_started = time.perf_counter(), time.process_time()
     problem = read_problem(instance)
-    effort = Effort(share * full_work(problem))
+    effort = WorkBudget(share * full_work(problem))
     effort.seconds *= share
     if (plan := solve(problem, effort)) is None:
         raise SystemExit(f"{instance['name']} has no legal plan.")

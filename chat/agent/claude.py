@@ -14,20 +14,20 @@ from django.db import Error as DatabaseError
 
 from accounts import budget
 from accounts.models import User
-from chat.agent.events import Unanswered
+from chat.agent.events import RunFailed
 from chat.agent.prompt import static_prefix
 from chat.agent.reply import Reply
 from chat.agent.stream import note_transport, read_into
 from chat.agent.usage import Usage, cost_of, highest_cost
 from chat.tools.registry import Json
-from fpldata.connections import in_thread, per_loop
+from fpldata.connections import db_sync_to_async, per_loop
 
 log = structlog.get_logger(__name__)
 
 MAX_TOKENS = 4096  # Thinking counts towards it.
 
 
-class BrokenStream(Unanswered):
+class BrokenStream(RunFailed):
     """The reply began and did not end. The SDK retries only those that never began."""
 
     def __init__(self, cause: str) -> None:
@@ -83,15 +83,15 @@ async def stream_reply(
 async def paid_for(user: User, body: bytes, reply: Reply, usage: Usage) -> AsyncIterator[None]:
     at_most = highest_cost(len(body), MAX_TOKENS)
     try:
-        reservation = await in_thread(budget.reserve)(user, at_most)
+        reservation = await db_sync_to_async(budget.reserve)(user, at_most)
     except budget.OverBudget as error:
-        raise Unanswered(str(error)) from error
+        raise RunFailed(str(error)) from error
     try:
         yield
     finally:
         usage.add(reply.usage)
         try:
-            await asyncio.shield(in_thread(budget.settle)(reservation, cost_of(reply.usage)))
+            await asyncio.shield(db_sync_to_async(budget.settle)(reservation, cost_of(reply.usage)))
         except DatabaseError:
             log.warning("a model call stays counted at its highest cost")
 
@@ -110,12 +110,12 @@ async def open_stream(body: bytes) -> httpx2.Response:
     except (TimeoutError, anthropic.APITimeoutError) as error:
         raise stalled() from error
     except anthropic.APIError as error:
-        raise Unanswered(explain(error), f"{type(error).__name__}: {error.message}") from error
+        raise RunFailed(explain(error), f"{type(error).__name__}: {error.message}") from error
 
 
-def stalled() -> Unanswered:
+def stalled() -> RunFailed:
     cause = f"The model was silent for {settings.ANTHROPIC_STALL_SECONDS:g} s."
-    return Unanswered("The model stopped responding. Try again.", cause)
+    return RunFailed("The model stopped responding. Try again.", cause)
 
 
 def explain(error: anthropic.APIError) -> str:

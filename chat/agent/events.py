@@ -6,7 +6,7 @@ from chat.tools.calls import Call
 
 
 @dataclass(frozen=True, slots=True)
-class Called:
+class ToolCallEvent:
     """A call has begun or, if it has a result or an error, ended."""
 
     call: Call
@@ -26,10 +26,10 @@ class Notice:
     text: str
 
 
-Event = Called | Text | Notice
+Event = ToolCallEvent | Text | Notice
 
 
-class Unanswered(Exception):
+class RunFailed(Exception):
     """The turn failed, and may work if retried. The message is for the user."""
 
     def __init__(self, notice: str, cause: str = "") -> None:

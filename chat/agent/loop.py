@@ -8,11 +8,11 @@ import structlog
 from django.conf import settings
 
 from chat.agent.claude import BrokenStream, stream_reply
-from chat.agent.events import Called, Event, Notice, Text, Unanswered
+from chat.agent.events import Event, Notice, RunFailed, Text, ToolCallEvent
 from chat.agent.lookahead import look_ahead
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
-from chat.agent.turn import History, Turn
+from chat.agent.turn import ChatHistory, Turn
 from chat.tools.calls import Call, call_tool
 from chat.tools.commands import parse_command
 from chat.tools.context import ToolContext
@@ -33,7 +33,7 @@ FINAL_NOTICES = {
 
 
 class Agent:
-    def __init__(self, ctx: ToolContext, history: History, turn: Turn) -> None:
+    def __init__(self, ctx: ToolContext, history: ChatHistory, turn: Turn) -> None:
         self.ctx = ctx
         self.history = history
         self.turn = turn
@@ -90,7 +90,7 @@ class Agent:
             if notice := FINAL_NOTICES.get(reply.stop_reason or ""):
                 yield Notice(notice)
             elif not reply.text.strip():
-                raise Unanswered("The model wrote no answer. Try again.")
+                raise RunFailed("The model wrote no answer. Try again.")
             return
 
     async def write(self, *, may_call_tools: bool) -> AsyncIterator[Text]:
@@ -111,7 +111,7 @@ class Agent:
                 if last_try or turn.reply.text:
                     raise
 
-    async def call(self, calls: list[Call]) -> AsyncIterator[Called]:
+    async def call(self, calls: list[Call]) -> AsyncIterator[ToolCallEvent]:
         """Calls that write go first, in order, so that the rest see what they wrote."""
         for call in calls:
             yield self.note(call)
@@ -127,9 +127,9 @@ class Agent:
             for read in reads:
                 read.cancel()
 
-    def note(self, call: Call) -> Called:
+    def note(self, call: Call) -> ToolCallEvent:
         self.turn.calls[call.id] = call
-        return Called(call)
+        return ToolCallEvent(call)
 
 
 def calls_in(reply: Reply, round_number: int) -> list[Call]:

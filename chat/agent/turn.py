@@ -10,7 +10,7 @@ from chat.tools.registry import Json
 
 
 @dataclass(frozen=True)
-class History:
+class ChatHistory:
     """What the model can see of earlier turns: their messages, or else a digest of them."""
 
     messages: list[Json] = field(default_factory=list)

@@ -9,10 +9,10 @@ from ninja import Router
 from pydantic import BaseModel, Field, ValidationError
 
 from chat.api.access import TokenRequest
-from chat.api.base import PROBLEMS, Problem
+from chat.api.base import PROBLEMS, ErrorResponse
 from chat.models import AgentRun, RunStatus
 from chat.runs.follow import follow
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.start import ask
 from chat.tools.calls import compact_json
 
@@ -34,7 +34,9 @@ class RunInput(BaseModel):
         try:
             content = ui.UserMessage.model_validate({"id": ""} | (last or {})).content
         except ValidationError:
-            raise Refused("messages: There must be a message with the role `user`.") from None
+            raise RequestRejected(
+                "messages: There must be a message with the role `user`."
+            ) from None
         if isinstance(content, str):
             return content
         return "\n".join(part.text for part in content if isinstance(part, ui.TextPart))
@@ -42,7 +44,7 @@ class RunInput(BaseModel):
 
 @router.post(
     "/agent/run",
-    response={200: None, PROBLEMS: Problem},
+    response={200: None, PROBLEMS: ErrorResponse},
     openapi_extra={"responses": {200: EVENT_STREAM}},
 )
 async def run_agent(request: TokenRequest, body: RunInput) -> StreamingHttpResponse:
@@ -56,7 +58,7 @@ async def run_agent(request: TokenRequest, body: RunInput) -> StreamingHttpRespo
 
 
 async def frames_of(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
-    encode, narrator = EventEncoder().encode, Narrator()
+    encode, narrator = EventEncoder().encode, AguiEventMapper()
     yield encode(ui.RunStartedEvent(thread_id=body.thread_id, run_id=body.run_id))
     async for state in follow(run):
         if frame := "".join(map(encode, narrator.news_of(state))):
@@ -75,7 +77,7 @@ async def frames_of(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
         )
 
 
-class Narrator:
+class AguiEventMapper:
     """Turns a run's successive states into the events that lead from each to the next."""
 
     def __init__(self) -> None:

@@ -9,12 +9,12 @@ from ninja import NinjaAPI, Schema, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
-from chat.api.access import DATABASE_DOWN, NO_TOKEN, Token
+from chat.api.access import DATABASE_DOWN, NO_TOKEN, BearerTokenAuth
 from chat.api.tool_schemas import tool_paths
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 
 
-class Problem(Schema):
+class ErrorResponse(Schema):
     detail: str
 
 
@@ -33,7 +33,7 @@ class Api(NinjaAPI):
 api = Api(
     title="FPL Chat",
     description="Money is in millions. `code` is FPL's stable player code.",
-    auth=Token(),
+    auth=BearerTokenAuth(),
     urls_namespace="api",
     openapi_url="/api/openapi.json",
     docs_url="/api/docs",
@@ -48,8 +48,8 @@ def problem(detail: str, status: int, **headers: str) -> HttpResponse:
     return JsonResponse({"detail": detail}, status=status, headers=named)
 
 
-@api.exception_handler(Refused)
-def refused(request: HttpRequest, error: Refused) -> HttpResponse:
+@api.exception_handler(RequestRejected)
+def refused(request: HttpRequest, error: RequestRejected) -> HttpResponse:
     headers = {"Retry_After": str(error.retry_seconds)} if error.retry_seconds else {}
     return problem(str(error), error.status, **headers)
 

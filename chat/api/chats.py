@@ -8,11 +8,11 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from chat.api.access import TokenRequest
-from chat.api.base import PROBLEMS, Problem
+from chat.api.base import PROBLEMS, ErrorResponse
 from chat.figures.check import CheckedFigure
 from chat.models import KEY_LENGTH, QUESTION_LENGTH, AgentRun, Conversation
 from chat.runs.follow import finished
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.start import ask
 
 router = Router(tags=["chat"])
@@ -84,7 +84,7 @@ class ConversationTurns(ConversationSummary):
     turns: list[ChatReply]
 
 
-@router.post("/api/chat", response={200: ChatReply, PROBLEMS: Problem})
+@router.post("/api/chat", response={200: ChatReply, PROBLEMS: ErrorResponse})
 async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
     """Ask a question or run a slash command, and wait for the whole answer."""
     run = await ask(
@@ -93,14 +93,17 @@ async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
     return ChatReply.of(await finished(run))
 
 
-@router.get("/api/conversations", response={200: list[ConversationSummary], PROBLEMS: Problem})
+@router.get(
+    "/api/conversations", response={200: list[ConversationSummary], PROBLEMS: ErrorResponse}
+)
 async def conversations(request: TokenRequest, page: Query[Page]) -> list[Conversation]:
     """Your conversations, the latest first."""
     return [c async for c in Conversation.objects.owned_by(request.auth)[page.rows]]
 
 
 @router.get(
-    "/api/conversations/{conversation_id}", response={200: ConversationTurns, PROBLEMS: Problem}
+    "/api/conversations/{conversation_id}",
+    response={200: ConversationTurns, PROBLEMS: ErrorResponse},
 )
 async def conversation(
     request: TokenRequest, conversation_id: UUID, page: Query[Page]
@@ -108,7 +111,7 @@ async def conversation(
     """One conversation, with its turns in order."""
     found = await Conversation.objects.owned_by(request.auth).filter(pk=conversation_id).afirst()
     if found is None:
-        raise Refused("There is no such conversation.", 404)
+        raise RequestRejected("There is no such conversation.", 404)
     runs = found.runs.shown().defer("transcript")[page.rows]
     summary = ConversationSummary.model_validate(found)
     return ConversationTurns(**dict(summary), turns=[ChatReply.of(run) async for run in runs])

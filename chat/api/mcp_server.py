@@ -13,7 +13,7 @@ from chat.agent.prompt import opening_message
 from chat.api.access import context_for
 from chat.api.mcp_resources import RESOURCES
 from chat.models import QUESTION_LENGTH
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.tools.calls import Call, call_tool, compact_json, data_age
 from chat.tools.commands import all_commands
 from chat.tools.context import ToolContext
@@ -32,7 +32,7 @@ async def context_of(request: Request) -> ToolContext:
     assert request.request is not None
     try:
         return await context_for(request.request.scope["token_user"])
-    except Refused as error:
+    except RequestRejected as error:
         raise MCPError(types.INVALID_REQUEST, str(error)) from None
 
 

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from accounts.tokens import bearer_of
 from chat.api.access import DATABASE_DOWN, NO_TOKEN
 from chat.api.mcp_server import server
-from fpldata.connections import in_thread, per_loop
+from fpldata.connections import db_sync_to_async, per_loop
 
 
 class Sessions:
@@ -47,7 +47,7 @@ sessions = per_loop(Sessions)
 async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
     door: ASGIApp
     try:
-        user = await in_thread(bearer_of)(Headers(scope=scope).get("authorization", ""))
+        user = await db_sync_to_async(bearer_of)(Headers(scope=scope).get("authorization", ""))
     except OperationalError:
         door = JSONResponse({"detail": DATABASE_DOWN}, 503)
     else:

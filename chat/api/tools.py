@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from ninja import Header, Router
 
 from chat.api.access import TokenRequest, context_for
-from chat.api.base import PROBLEMS, Problem, problem
+from chat.api.base import PROBLEMS, ErrorResponse, problem
 from chat.models import KEY_LENGTH
 from chat.runs.start import THREADS
 from chat.tools.calls import Call, call_tool
@@ -29,7 +29,7 @@ KEY: Any = Header(  # type: ignore[type-arg]
 )
 
 
-@router.post("/api/tools/{name}", response={200: dict[str, Any], PROBLEMS: Problem})
+@router.post("/api/tools/{name}", response={200: dict[str, Any], PROBLEMS: ErrorResponse})
 async def tool(request: TokenRequest, name: str, key: str = KEY) -> HttpResponse:
     try:
         arguments = msgspec.json.decode(request.body.strip() or b"{}", type=dict[str, Any])

@@ -12,8 +12,8 @@ from fpldata.game import Player
 from fpldata.names import find_player, fold
 from fpldata.names.clubs import club_names
 from fpldata.names.index import NameIndex, all_words
-from fpldata.names.ordinary import is_ordinary
 from fpldata.names.spelling import words_of
+from fpldata.names.stopwords import is_ordinary
 from fpldata.snapshot import Snapshot
 
 WORD = r"[^\W\d_]+(?:[-.'’](?!s\b)[^\W\d_]+)*"
@@ -24,7 +24,7 @@ ALWAYS_KNOWN = words_of(" ".join([INSTRUCTIONS, *calendar.month_name, *calendar.
 
 
 @dataclass(frozen=True)
-class Answer:
+class GradedAnswer:
     text: str
     snapshot: Snapshot
     questions: Sequence[str] = ()  # The conversation's, so far.

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from chat.evaluation.answer import Answer
+from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.checks import Check
 from fpldata.game import Chip, Player
-from fpldata.rules.squads import Breach, formation_breaches
+from fpldata.rules.squads import RuleViolation, formation_breaches
 from fpldata.rules.transfers import Squad, play_chip, transfer_breaches
 
 ARROW = re.compile(r"(?<=\S)\s*(?:-?>|→|&gt;)")
 
 
-def moves_in(answer: Answer) -> Iterator[tuple[Player, Player]]:
+def moves_in(answer: GradedAnswer) -> Iterator[tuple[Player, Player]]:
     """Each "A > B" of the first paragraph that has any. Later ones are alternatives."""
     paragraph = next(filter(ARROW.search, answer.text.split("\n\n")), "")
     for line in paragraph.splitlines():
@@ -27,7 +27,7 @@ def moves_in(answer: Answer) -> Iterator[tuple[Player, Player]]:
 
 
 def legal_moves(squad: Squad, count: int, selling: Player | None = None) -> Check:
-    def check(answer: Answer) -> str | None:
+    def check(answer: GradedAnswer) -> str | None:
         moves = list({(out.id, into.id): None for out, into in moves_in(answer)})
         if len(moves) != count:
             return f"It makes {len(moves)} moves, not {count}."
@@ -41,7 +41,7 @@ def legal_moves(squad: Squad, count: int, selling: Player | None = None) -> Chec
 
 
 def legal_eleven(squad: Squad) -> Check:
-    def check(answer: Answer) -> str | None:
+    def check(answer: GradedAnswer) -> str | None:
         starters = answer.players_in(answer.text)
         if strangers := [p.name for p in starters if p.id not in squad.purchase_tenths]:
             return f"It starts {', '.join(strangers)}, from outside the squad."
@@ -53,7 +53,7 @@ def legal_eleven(squad: Squad) -> Check:
 def legal_draft(squad: Squad) -> Check:
     """A Wildcard from this squad, with its selling prices and bank."""
 
-    def check(answer: Answer) -> str | None:
+    def check(answer: GradedAnswer) -> str | None:
         snapshot, owned = answer.snapshot, squad.purchase_tenths.keys()
         drafted = {player.id for player in answer.players_in(answer.text)}
         if len(drafted) != snapshot.rules.squad_size:
@@ -65,6 +65,6 @@ def legal_draft(squad: Squad) -> Check:
     return check
 
 
-def illegal(breaches: list[Breach]) -> str | None:
+def illegal(breaches: list[RuleViolation]) -> str | None:
     rules = ", ".join(dict.fromkeys(breach.rule for breach in breaches))
     return f"It breaks the rules: {rules}." if breaches else None

@@ -8,14 +8,14 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from chat.evaluation.session import Session
-from chat.evaluation.trial import Trial
+from chat.evaluation.trial import TaskTrial
 from chat.tools.registry import Json
 from fpldata.snapshot import grouped
 
 USAGE = ("model_calls", "input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens")
 
 
-def pass_hat(tasks: Sequence[Sequence[Trial]], k: int) -> float:
+def pass_hat(tasks: Sequence[Sequence[TaskTrial]], k: int) -> float:
     """The chance that k tries at a task all pass, averaged over the tasks."""
     return fmean(comb(sum(t.passed for t in tries), k) / comb(len(tries), k) for tries in tasks)
 
@@ -53,7 +53,7 @@ def summarise(session: Session) -> Json:
     }
 
 
-def described(trial: Trial) -> Json:
+def described(trial: TaskTrial) -> Json:
     turns = [
         {
             "question": run.question,

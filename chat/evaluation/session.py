@@ -12,10 +12,10 @@ from django.utils import timezone
 from accounts.budget import MICRODOLLARS, OverBudget
 from accounts.models import DailySpend
 from chat.evaluation.task import Task
-from chat.evaluation.trial import Trial, try_task
+from chat.evaluation.trial import TaskTrial, try_task
 from chat.evaluation.world import World
 from chat.models import RunStatus
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 AT_ONCE = 4
 MAX_FAILED_RUNS_IN_A_ROW = 3
@@ -28,16 +28,18 @@ class Session:
     tasks: Sequence[Task]
     repeats: int
     max_dollars: float
-    on_trial: Callable[[Trial], None] = lambda trial: None
-    trials: list[Trial] = field(default_factory=list)
-    cut_short: list[Trial] = field(default_factory=list)  # By the limit. Paid for, but not graded.
+    on_trial: Callable[[TaskTrial], None] = lambda trial: None
+    trials: list[TaskTrial] = field(default_factory=list)
+    cut_short: list[TaskTrial] = field(
+        default_factory=list
+    )  # By the limit. Paid for, but not graded.
     halted: str = ""  # Why some tries were not made.
 
     async def run(self) -> None:
         waiting = (task for task in self.tasks for _ in range(self.repeats))
         # Every model call sets its highest cost aside from the site's budget before it is made,
         # so lowering that budget for this process is a limit that no call can overshoot.
-        ceiling = await in_thread(site_dollars_today)() + self.max_dollars
+        ceiling = await db_sync_to_async(site_dollars_today)() + self.max_dollars
         with override_settings(SITE_DAILY_DOLLARS=min(ceiling, settings.SITE_DAILY_DOLLARS)):
             await self.work_through(islice(waiting, 1))  # Alone, to write the prompt's cache once.
             async with asyncio.TaskGroup() as group:
@@ -56,7 +58,7 @@ class Session:
             else:
                 self.take(await try_task(self.world, task))
 
-    def take(self, trial: Trial) -> None:
+    def take(self, trial: TaskTrial) -> None:
         if trial.runs[-1].notice == OUT_OF_MONEY:
             self.cut_short.append(trial)
             self.halt_for_money()

@@ -9,10 +9,10 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from accounts.models import KnownTeam, User
-from accounts.team.known import store
-from accounts.team.statements import Link
-from accounts.team.writing import Writer
-from chat.evaluation.answer import Answer
+from accounts.team.corrections import Link
+from accounts.team.store import CorrectionStore
+from accounts.team.sync import store
+from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.checks import invents_nobody
 from chat.evaluation.task import Step, Task
 from chat.evaluation.world import World
@@ -20,7 +20,7 @@ from chat.models import AgentRun, RunStatus
 from chat.runs.follow import finished
 from chat.runs.start import ask
 from chat.tools.registry import all_tools
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.managers.squad import MAX_ENTRY_ID, Team
 
 EMAIL_DOMAIN = "evaluation.invalid"
@@ -29,7 +29,7 @@ SPARE_IDS = 10_000_000
 
 
 @dataclass
-class Trial:
+class TaskTrial:
     task: Task
     runs: list[AgentRun] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # Of the last run: a fault ends the trial.
@@ -39,8 +39,8 @@ class Trial:
         return not self.faults
 
 
-async def try_task(world: World, task: Task) -> Trial:
-    trial = Trial(task)
+async def try_task(world: World, task: Task) -> TaskTrial:
+    trial = TaskTrial(task)
     async with throwaway_user(world, task.team) as user:
         for step in task.steps:
             conversation_id = trial.runs[0].conversation_id if trial.runs else None
@@ -57,7 +57,7 @@ def grade(world: World, step: Step, runs: Sequence[AgentRun]) -> list[str]:
     if run.status != RunStatus.DONE or not run.answer.strip():
         return [f"No answer. {run.notice}"]
     calls = [call for each in runs for call in each.calls]
-    answer = Answer(run.answer, world.snapshot, [each.question for each in runs], calls)
+    answer = GradedAnswer(run.answer, world.snapshot, [each.question for each in runs], calls)
     faults = [check(answer) for check in (*step.checks, invents_nobody)]
     if not step.may_write:
         writers = {name for name, tool in all_tools().items() if tool.writes}
@@ -67,8 +67,8 @@ def grade(world: World, step: Step, runs: Sequence[AgentRun]) -> list[str]:
 
 @asynccontextmanager
 async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator[User]:
-    user = await in_thread(User.objects.create_user)(f"{uuid4().hex}@{EMAIL_DOMAIN}")
-    writer, made_up = Writer(user, world.snapshot, world.now), None
+    user = await db_sync_to_async(User.objects.create_user)(f"{uuid4().hex}@{EMAIL_DOMAIN}")
+    writer, made_up = CorrectionStore(user, world.snapshot, world.now), None
     try:
         if isinstance(team, Team):
             made_up = await keep_made_up(world, team)
@@ -77,15 +77,15 @@ async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator
             await writer.link(team)
         yield user
     finally:
-        await in_thread(user.delete)()
+        await db_sync_to_async(user.delete)()
         if made_up:
-            await in_thread(made_up.delete)()
+            await db_sync_to_async(made_up.delete)()
 
 
 async def keep_made_up(world: World, team: Team) -> KnownTeam:
     """Stored as a team already read for this deadline is, so FPL is not asked for its squad."""
     entry_id = MAX_ENTRY_ID - randbelow(SPARE_IDS)
-    known = await in_thread(KnownTeam.objects.create)(
+    known = await db_sync_to_async(KnownTeam.objects.create)(
         season=world.snapshot.season.start_year, entry_id=entry_id, name=team.name
     )
     await store(known, replace(team, entry_id=entry_id))

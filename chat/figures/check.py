@@ -3,8 +3,8 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict  # pydantic refuses that of Python 3.11.
 
 from chat.figures.arithmetic import worked_out
-from chat.figures.cast import Cast
 from chat.figures.claims import Answer, Claim
+from chat.figures.entities import EntityIndex
 from chat.figures.facts import Fact, facts_of
 from chat.figures.numbers import Figure, figures_in
 from chat.figures.sources import Source, rows_of, stated_together
@@ -29,7 +29,7 @@ def check_figures(
     """Each figure of the answer, with its source if the calls' results hold one."""
     if not any(figures_in(answer)):
         return []
-    cast = Cast(snapshot)
+    cast = EntityIndex(snapshot)
     facts = facts_of(calls, cast)
     claims = list(Answer(answer, cast.asked_about(question), cast).claims())
     sources = [source for row in rows_of(claims, answer) for source in stated_together(row, facts)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from chat.figures.cast import Cast, Mention, Subject
+from chat.figures.entities import EntityIndex, EntityMention, Subject
 from chat.figures.measures import measures_in
 from chat.figures.numbers import Figure, figures_in
 
@@ -41,7 +41,7 @@ class Claim:
     pinned: bool = False  # As in "Saka (5.1)": his own, and no figure of a whole plan or squad.
 
 
-def subjects_of(mentions: Iterable[Mention]) -> Subjects:
+def subjects_of(mentions: Iterable[EntityMention]) -> Subjects:
     return frozenset().union(*(mention.subjects for mention in mentions))
 
 
@@ -57,7 +57,7 @@ def words_by(figure: Figure, sentence: re.Match[str]) -> str:
 
 
 class Answer:
-    def __init__(self, text: str, asked_about: Subjects, cast: Cast) -> None:
+    def __init__(self, text: str, asked_about: Subjects, cast: EntityIndex) -> None:
         self.text = text
         self.mentions = cast.mentions_in(text)
         self.named = subjects_of(self.mentions)
@@ -87,13 +87,13 @@ class Answer:
         changed = kinds_of(subjects_of(m for m in named if not self._is_passed(m)))
         return subjects_of(named) | {subject for subject in topic if subject.kind not in changed}
 
-    def _is_passed(self, mention: Mention) -> bool:
+    def _is_passed(self, mention: EntityMention) -> bool:
         opponent = self.text.startswith((" (H)", " (A)", " away", " at home", "'s at"), mention.end)
         return opponent or bool(
             PASSING.search(self.text, max(0, mention.start - 30), mention.start)
         )
 
-    def _within(self, start: int, end: int) -> list[Mention]:
+    def _within(self, start: int, end: int) -> list[EntityMention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
 
     def _in_table(
@@ -159,7 +159,7 @@ class Answer:
         last = self._within(sentence.start(), figure.start)[-1:]
         return any(m.is_player and PINS.fullmatch(self.text, m.end, figure.start) for m in last)
 
-    def _holds(self, mention: Mention, figure: Figure) -> bool:
+    def _holds(self, mention: EntityMention, figure: Figure) -> bool:
         """Whether the figure is this name's and no earlier one's."""
         if not self._is_passed(mention):
             return True

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.text import capfirst
 
-from chat.figures.cast import Cast, Subject
+from chat.figures.entities import EntityIndex, Subject
 from chat.figures.measures import UNKNOWN, Measures, measures_of_field
 from chat.figures.numbers import figures_in
 from chat.tools.calls import Call
@@ -19,7 +19,7 @@ NO_FACTS |= {"gameweek", "gameweeks", "best_gameweek"}
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FactPath:
     tool: str
     owners: frozenset[Subject] = frozenset()  # None for what belongs to the result as a whole.
     path: tuple[str, ...] = ()  # The fields that lead here from the owner.
@@ -34,7 +34,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    place: Place
+    place: FactPath
     value: float
     measures: Measures
     quote: str = ""  # The text that it stands in, if it is not a field of its own.
@@ -48,16 +48,16 @@ class Fact:
         return f"“{self.quote[:120]}”" if self.quote else f"{round(self.value, 2):,}"
 
 
-def facts_of(calls: Sequence[Call], cast: Cast) -> list[Fact]:
+def facts_of(calls: Sequence[Call], cast: EntityIndex) -> list[Fact]:
     """The latest call's first. A refusal's words count too: "You are £0.3m short"."""
     return [
         fact
         for call in reversed(calls)
-        for fact in flatten(call.result or {"error": call.error}, Place(call.name), cast)
+        for fact in flatten(call.result or {"error": call.error}, FactPath(call.name), cast)
     ]
 
 
-def flatten(value: Any, place: Place, cast: Cast) -> Iterator[Fact]:
+def flatten(value: Any, place: FactPath, cast: EntityIndex) -> Iterator[Fact]:
     if isinstance(value, dict):
         if place.path:  # The result's own name, such as a team's, is no one's in particular.
             place = owned(value, place, cast)
@@ -73,22 +73,22 @@ def flatten(value: Any, place: Place, cast: Cast) -> Iterator[Fact]:
         yield Fact(place, value, measures_of_field(place.path[-1]))
 
 
-def owned(fields: Json, place: Place, cast: Cast) -> Place:
+def owned(fields: Json, place: FactPath, cast: EntityIndex) -> FactPath:
     if not isinstance(name := fields.get("name"), str):
         return place
     if fields.get("is_you") or place.path[-1] == "you":
-        return Place(place.tool, path=("your",))
+        return FactPath(place.tool, path=("your",))
     if "manager" in fields or "entry" in fields:
-        return Place(place.tool, frozenset([cast.manager(name, str(fields.get("manager", "")))]))
+        return FactPath(place.tool, frozenset([cast.manager(name, str(fields.get("manager", "")))]))
     if owners := cast.in_game(name, fields.get("club")):
-        return Place(place.tool, frozenset(owners))
+        return FactPath(place.tool, frozenset(owners))
     # A chip, a position, or a label such as "Isak → Thiago".
     named = (cast.in_game(part) for part in re.split(r" [→+] |, | for ", name))
     party = frozenset().union(*named)
     return replace(place, path=(*place.path, name), party=party if len(party) > 1 else frozenset())
 
 
-def quoted(text: str, place: Place, cast: Cast) -> Iterator[Fact]:
+def quoted(text: str, place: FactPath, cast: EntityIndex) -> Iterator[Fact]:
     if len(text) > 1 and not text.strip("WDL"):  # A club's form.
         for letter, outcome in (("W", "wins"), ("D", "draws"), ("L", "losses")):
             yield Fact(place, text.count(letter), frozenset([outcome]), text)

@@ -10,10 +10,10 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.team.notebook import read_notebook
-from chat.agent.events import Unanswered
+from accounts.team.state import load_team_state
+from chat.agent.events import RunFailed
 from chat.agent.loop import Agent
-from chat.agent.turn import History, Turn
+from chat.agent.turn import ChatHistory, Turn
 from chat.figures.check import CheckedFigure, check_figures
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
@@ -21,7 +21,7 @@ from chat.runs.history import history_before
 from chat.runs.metrics import RUNS, count_usage
 from chat.runs.progress import Progress
 from chat.tools.context import ToolContext
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.store import current_snapshot
 
 log = structlog.get_logger(__name__)
@@ -70,20 +70,20 @@ class Execution:
     async def _answer(self, opens_conversation: bool) -> None:
         run = self.run
         if (snapshot := await current_snapshot()) is None:
-            raise Unanswered(NO_DATA)
+            raise RunFailed(NO_DATA)
         ctx = ToolContext(snapshot, self.user, turn_id=run.turn_id)
-        history = await in_thread(self._take_up)(ctx, opens_conversation)
+        history = await db_sync_to_async(self._take_up)(ctx, opens_conversation)
         run.status = RunStatus.RUNNING
         self._agent = Agent(ctx, history, self.turn)
         async for event in self._agent.answer():
             self.progress.record(event)
 
-    def _take_up(self, ctx: ToolContext, opens_conversation: bool) -> History:
+    def _take_up(self, ctx: ToolContext, opens_conversation: bool) -> ChatHistory:
         """All that a run needs from Postgres, in one trip: in a rush, each waits in a queue."""
         if not leases.claim(self.run):
-            raise Unanswered(leases.INTERRUPTED, "The run could not be claimed.")
-        ctx.adopt(read_notebook(ctx.user, ctx.snapshot, ctx.now))
-        return History() if opens_conversation else history_before(self.run)
+            raise RunFailed(leases.INTERRUPTED, "The run could not be claimed.")
+        ctx.adopt(load_team_state(ctx.user, ctx.snapshot, ctx.now))
+        return ChatHistory() if opens_conversation else history_before(self.run)
 
     async def _see_through(self) -> None:
         await asyncio.wait([self._work], timeout=RUN_SECONDS)
@@ -104,7 +104,7 @@ class Execution:
             await self._work
         except asyncio.CancelledError:
             return self._ending or {"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED}
-        except Unanswered as error:
+        except RunFailed as error:
             return {"status": RunStatus.FAILED, "notice": str(error), "error": error.cause}
         except Exception as error:
             log.exception("run crashed")
@@ -126,10 +126,10 @@ class Execution:
         """The run as it ends up in Postgres, which gets some time to come back if it is down."""
         for _ in range(STORE_ATTEMPTS):
             try:
-                if await in_thread(leases.write)(ended, fields):
+                if await db_sync_to_async(leases.write)(ended, fields):
                     RUNS.labels(ended.status).inc()
                     return ended
-                return await in_thread(leases.stored)(ended) or ended
+                return await db_sync_to_async(leases.stored)(ended) or ended
             except DatabaseError:
                 log.warning("the run's end could not be stored")
                 await asyncio.sleep(1)

@@ -12,12 +12,12 @@ from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.relay import read_progress
 from chat.runs.runner import RELAY_SECONDS, this_runner
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 RECHECK_SECONDS = 1.0
 UNRELAYED_RECHECK_SECONDS = 0.25  # The run may have ended, or Redis may be down.
 # Without Postgres nobody can tell us that a run has ended, so in the end we say so ourselves.
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 
 def follow(run: AgentRun) -> AsyncIterator[AgentRun]:
@@ -45,9 +45,9 @@ async def follow_from_afar(run: AgentRun) -> AsyncIterator[AgentRun]:
         if time.monotonic() - checked_at > interval:
             checked_at = time.monotonic()
             try:
-                stored = await in_thread(leases.stored)(run)
+                stored = await db_sync_to_async(leases.stored)(run)
             except DatabaseError:
-                if time.monotonic() - heard_at > PATIENCE_SECONDS:
+                if time.monotonic() - heard_at > TIMEOUT_SECONDS:
                     run.status, run.notice = RunStatus.INTERRUPTED, leases.INTERRUPTED
                     break
             else:

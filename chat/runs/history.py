@@ -7,7 +7,7 @@ from django.db.models import Subquery
 from django.db.models.functions import Coalesce
 
 from chat.agent.digest import digest_of
-from chat.agent.turn import History
+from chat.agent.turn import ChatHistory
 from chat.models import AgentRun
 from chat.tools.registry import Json
 
@@ -15,7 +15,7 @@ from chat.tools.registry import Json
 COMPACT_AFTER_BYTES = 150_000
 
 
-def history_before(run: AgentRun) -> History:
+def history_before(run: AgentRun) -> ChatHistory:
     earlier = AgentRun.objects.filter(conversation=run.conversation_id).shown().exclude(pk=run.pk)
     last_compaction = Subquery(earlier.filter(compacted=True).reverse().values("created_at")[:1])
     since = earlier.filter(created_at__gte=Coalesce(last_compaction, "created_at"))
@@ -30,9 +30,9 @@ def history_before(run: AgentRun) -> History:
     # The first message is not counted: after a compaction it holds the digest.
     if len(msgspec.json.encode(messages[1:])) > COMPACT_AFTER_BYTES:
         kept = earlier.exclude(transcript=[]).values_list("question", "answer")
-        return History(digest=digest_of(list(kept)))
+        return ChatHistory(digest=digest_of(list(kept)))
     sent = [other for other in visible if other.transcript]
-    return History(messages, [call for other in sent for call in other.calls if call.result])
+    return ChatHistory(messages, [call for other in sent for call in other.calls if call.result])
 
 
 def without_thinking(message: Json) -> Json:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from chat.agent.events import Called, Event, Notice, Text
+from chat.agent.events import Event, Notice, Text, ToolCallEvent
 from chat.models import AgentRun
 from chat.tools.calls import Call
 
@@ -32,7 +32,7 @@ class Progress:
         match event:
             case Text(delta):
                 self._add_text(delta)
-            case Called(call):
+            case ToolCallEvent(call):
                 self._set_call(call)
             case Notice(text):
                 self.run.notice = text

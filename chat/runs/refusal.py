@@ -1,4 +1,4 @@
-class Refused(Exception):
+class RequestRejected(Exception):
     """A question that was not accepted. The message is for the user, the status for a program."""
 
     def __init__(self, message: str, status: int = 422, retry_seconds: int | None = None) -> None:

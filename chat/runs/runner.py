@@ -17,9 +17,9 @@ from chat.agent.claude import connections
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.execution import Execution
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.relay import Publisher
-from fpldata.connections import in_thread, per_loop
+from fpldata.connections import db_sync_to_async, per_loop
 
 log = structlog.get_logger(__name__)
 
@@ -43,10 +43,12 @@ class Runner:
     def place_for(self, user: User) -> Iterator[None]:
         """Hold a place while a run is being stored, or refuse at once."""
         if self.draining or self._places.total() >= settings.MAX_RUNS_PER_PROCESS:
-            raise Refused("We are very busy. Try again in a few seconds.", 503, retry_seconds=3)
+            raise RequestRejected(
+                "We are very busy. Try again in a few seconds.", 503, retry_seconds=3
+            )
         if self._places[user.pk] >= (most := max(1, settings.MAX_RUNS_PER_PROCESS * USER_SHARE)):
             why = f"You have {most:.0f} answers under way. Wait for one to finish."
-            raise Refused(why, 429, retry_seconds=3)
+            raise RequestRejected(why, 429, retry_seconds=3)
         self._places[user.pk] += 1
         try:
             yield
@@ -88,7 +90,7 @@ class Runner:
             held = {*self.executions}
             try:
                 # Ahead of the queue, so that a rush slows answers down but does not lose them.
-                wanted = await in_thread(leases.renew, urgent=True)(held)
+                wanted = await db_sync_to_async(leases.renew, urgent=True)(held)
             except DatabaseError:
                 log.warning("leases could not be renewed")
                 continue
@@ -104,7 +106,7 @@ class Runner:
             for run_id, count in beats.items():
                 if count % BEATS_PER_CHECKPOINT == 0 and (due := self.executions.get(run_id)):
                     with suppress(DatabaseError):
-                        await in_thread(leases.write)(due.run, due.state())
+                        await db_sync_to_async(leases.write)(due.run, due.state())
 
     async def drain(self) -> None:
         """Take no more questions, and let the answers under way finish."""

@@ -22,9 +22,9 @@ from chat.models import (
     Conversation,
 )
 from chat.runs import leases
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.runner import this_runner
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 THREADS = UUID("5d0c6a0e-3c1b-4c56-9d5e-0b7f6f1f2a44")
 # Control characters and halves of surrogate pairs: not text, and some cannot be stored.
@@ -32,7 +32,7 @@ NOT_TEXT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Question:
+class RunRequest:
     user: User
     text: str
     key: str
@@ -56,30 +56,34 @@ async def ask(
     run, for a retry or an edit.
     """
     if thread is not None:
-        conversation_id = await in_thread(conversation_of)(user, checked_key(thread, "thread id"))
+        conversation_id = await db_sync_to_async(conversation_of)(
+            user, checked_key(thread, "thread id")
+        )
     key = uuid4().hex if key is None else checked_key(key, "idempotency key")
     may_create = conversation_id is None or thread is not None
-    wanted = Question(user, checked_text(question), key, conversation_id, may_create, replaces)
+    wanted = RunRequest(user, checked_text(question), key, conversation_id, may_create, replaces)
     try:
         # Shielded: a run that is stored must be launched, even if the asker has gone.
         return await asyncio.shield(admit(wanted))
     except DatabaseError as error:
-        raise Refused("We can't save questions just now. Try again shortly.", 503, 5) from error
+        raise RequestRejected(
+            "We can't save questions just now. Try again shortly.", 503, 5
+        ) from error
 
 
 def checked_text(typed: str) -> str:
     if len(typed) > QUESTION_LENGTH:
-        raise Refused(
+        raise RequestRejected(
             f"A question can have {QUESTION_LENGTH:,} characters; this has {len(typed):,}."
         )
     if not (text := NOT_TEXT.sub("", typed.replace("\r\n", "\n")).strip()):
-        raise Refused("The question is empty.")
+        raise RequestRejected("The question is empty.")
     return text
 
 
 def checked_key(key: str, name: str) -> str:
     if not 0 < len(key) <= KEY_LENGTH or NOT_TEXT.search(key):
-        raise Refused(f"The {name} must have 1 to {KEY_LENGTH} printable characters.")
+        raise RequestRejected(f"The {name} must have 1 to {KEY_LENGTH} printable characters.")
     return key
 
 
@@ -91,35 +95,35 @@ def conversation_of(user: User, thread: str) -> UUID:
         return uuid5(THREADS, f"{user.pk}:{thread}")
 
 
-async def admit(question: Question) -> AgentRun:
+async def admit(question: RunRequest) -> AgentRun:
     runner = this_runner()
     try:
         await throttle(question.user, "questions")
         with runner.place_for(question.user):
-            run, place = await in_thread(store)(question)
+            run, place = await db_sync_to_async(store)(question)
             if place is not None:
                 runner.launch(run, question.user, opens_conversation=place == 0)
             return run
     except RateLimited as error:
-        refusal = Refused(str(error), 429, error.retry_seconds)
-    except Refused as error:
+        refusal = RequestRejected(str(error), 429, error.retry_seconds)
+    except RequestRejected as error:
         refusal = error
     # A repeat costs nothing, so no limit stands between a user and an answer they already have.
-    if earlier := await in_thread(asked_before)(question):
+    if earlier := await db_sync_to_async(asked_before)(question):
         return earlier
     raise refusal
 
 
-def asked_before(question: Question) -> AgentRun | None:
+def asked_before(question: RunRequest) -> AgentRun | None:
     run = AgentRun.objects.owned_by(question.user).filter(key=question.key).first()
     if run and (
         run.question != question.text or question.conversation_id not in (None, run.conversation_id)
     ):
-        raise Refused("That idempotency key was used for another question.", 409)
+        raise RequestRejected("That idempotency key was used for another question.", 409)
     return run
 
 
-def store(question: Question) -> tuple[AgentRun, int | None]:
+def store(question: RunRequest) -> tuple[AgentRun, int | None]:
     """The question's run and, if it is new, the number of turns before it."""
     try:
         with transaction.atomic():
@@ -131,16 +135,18 @@ def store(question: Question) -> tuple[AgentRun, int | None]:
         mine = AgentRun.objects.owned_by(question.user)
         if leases.sweep(mine.filter(conversation=question.conversation_id)):
             return store(question)
-        raise Refused("This chat is still answering. Wait, or stop it.", 409) from None
+        raise RequestRejected("This chat is still answering. Wait, or stop it.", 409) from None
 
 
-def create_run(question: Question) -> tuple[AgentRun, int]:
+def create_run(question: RunRequest) -> tuple[AgentRun, int]:
     conversation, is_new = open_conversation(question)
     turns = conversation.runs.shown()
     turn_id = retire(question, conversation) if question.replaces else uuid4()
     place = 0 if is_new else turns.count()
     if place >= TURNS_PER_CONVERSATION:
-        raise Refused(f"A chat holds {TURNS_PER_CONVERSATION:,} questions. Start a new one.")
+        raise RequestRejected(
+            f"A chat holds {TURNS_PER_CONVERSATION:,} questions. Start a new one."
+        )
     prefix = static_prefix()
     run = AgentRun.objects.create(
         user=question.user,
@@ -156,22 +162,22 @@ def create_run(question: Question) -> tuple[AgentRun, int]:
     return run, place
 
 
-def open_conversation(question: Question) -> tuple[Conversation, bool]:
+def open_conversation(question: RunRequest) -> tuple[Conversation, bool]:
     pk = question.conversation_id or uuid4()
     mine = Conversation.objects.owned_by(question.user).filter(pk=pk)
     # The update also locks the row, so that a conversation's questions are stored one by one.
     if question.conversation_id and mine.update(updated_at=timezone.now()):
         return mine.get(), False
     if not question.may_create:
-        raise Refused("There is no such conversation.", 404)
+        raise RequestRejected("There is no such conversation.", 404)
     title = Truncator(" ".join(question.text.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
     return Conversation.objects.create(pk=pk, user=question.user, title=title), True
 
 
-def retire(question: Question, conversation: Conversation) -> UUID:
+def retire(question: RunRequest, conversation: Conversation) -> UUID:
     """Mark the last run as replaced. A retry keeps its turn, so that its writes happen once."""
     last = conversation.runs.shown().only("question", "turn_id", "conversation").last()
     if last is None or last.pk != question.replaces:
-        raise Refused("Only a chat's last question can be retried or edited.", 409)
+        raise RequestRejected("Only a chat's last question can be retried or edited.", 409)
     conversation.runs.filter(pk=last.pk).update(replaced=True)
     return last.turn_id if last.question == question.text else uuid4()

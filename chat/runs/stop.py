@@ -5,7 +5,7 @@ from django.db import Error as DatabaseError
 from chat.models import AgentRun
 from chat.runs.relay import announce_stop
 from chat.runs.runner import this_runner
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 async def request_stop(run: AgentRun) -> None:
@@ -15,4 +15,6 @@ async def request_stop(run: AgentRun) -> None:
         return
     await announce_stop(run)
     with suppress(DatabaseError):
-        await in_thread(AgentRun.objects.filter(pk=run.pk).live().update)(stop_requested=True)
+        await db_sync_to_async(AgentRun.objects.filter(pk=run.pk).live().update)(
+            stop_requested=True
+        )

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from chat.page.listing import listing_of
-from chat.page.stylesheet import stylesheet_version
+from chat.web.page.listing import listing_of
+from chat.web.page.stylesheet import stylesheet_version
 
 register = template.Library()
 register.simple_tag(listing_of)

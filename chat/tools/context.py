@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 from accounts.models import User
-from accounts.team.notebook import Notebook, read_notebook
+from accounts.team.state import TeamState, load_team_state
 from fpldata.clock import game_now
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import coming_gameweek
 from fpldata.snapshot import Snapshot
@@ -26,10 +26,10 @@ class ToolContext:
     owned_ids: frozenset[int] = frozenset()
     # The user's own view of minutes a match, by player id, until the next deadline.
     minutes_overrides: dict[int, float] = field(default_factory=dict)
-    notebook: Notebook = field(init=False)
+    team_state: TeamState = field(init=False)
 
     def __post_init__(self) -> None:
-        self.notebook = Notebook(self.snapshot, coming_gameweek(self.snapshot, self.now))
+        self.team_state = TeamState(self.snapshot, coming_gameweek(self.snapshot, self.now))
 
     @property
     def time_zone(self) -> ZoneInfo:
@@ -38,12 +38,12 @@ class ToolContext:
     @property
     def entry_id(self) -> int | None:
         """The linked team's."""
-        return self.notebook.linked.entry_id if self.notebook.linked else None
+        return self.team_state.linked.entry_id if self.team_state.linked else None
 
     @property
     def squad_ready(self) -> bool:
         """Whether the user has a squad that can be had without waiting for FPL."""
-        return self.notebook.is_current and bool(self.notebook.owned_ids)
+        return self.team_state.is_current and bool(self.team_state.owned_ids)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -51,12 +51,12 @@ class ToolContext:
 
     async def reload(self) -> None:
         """Called after a write too, so that the turn's later tools see it."""
-        self.adopt(await in_thread(read_notebook)(self.user, self.snapshot, self.now))
+        self.adopt(await db_sync_to_async(load_team_state)(self.user, self.snapshot, self.now))
 
-    def adopt(self, notebook: Notebook) -> None:
-        self.notebook = notebook
-        self.owned_ids = self.notebook.owned_ids
-        self.minutes_overrides = self.notebook.minutes
+    def adopt(self, team_state: TeamState) -> None:
+        self.team_state = team_state
+        self.owned_ids = self.team_state.owned_ids
+        self.minutes_overrides = self.team_state.minutes
         vars(self).pop("forecast", None)
 
 

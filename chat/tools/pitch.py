@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from chat.tools.registry import Facts
+from chat.tools.registry import ToolResult
 from fpldata.game import Player, Position, Status
 from fpldata.rules.lineups import Lineup
 from fpldata.snapshot import Snapshot
@@ -16,19 +16,19 @@ FLAG_WORDS = {
 }
 
 
-class Opponent(Facts):
+class Opponent(ToolResult):
     club: str
     home: bool
     difficulty: int
 
 
-class Flag(Facts):
+class Flag(ToolResult):
     label: str
     out: bool
     news: str
 
 
-class Spot(Facts):
+class Spot(ToolResult):
     name: str
     club: str
     position: Position
@@ -39,7 +39,7 @@ class Spot(Facts):
     mark: str | None
 
 
-class Pitch(Facts):
+class Pitch(ToolResult):
     lines: list[list[Spot]]  # From the goalkeeper forwards.
     bench: list[Spot]
 

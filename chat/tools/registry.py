@@ -21,7 +21,7 @@ class ToolError(Exception):
     """A failure that the caller can act on. The message says how, in words fit for the user."""
 
 
-class Facts(BaseModel):
+class ToolResult(BaseModel):
     """A tool's result, or a part of one.
 
     Fields that are None are left out. A field named `card`, at any depth, is for drawing only:
@@ -37,7 +37,7 @@ class Facts(BaseModel):
         return value + 0.0 if isinstance(value, float) else value
 
 
-ToolFunction = Callable[..., Facts | Awaitable[Facts]]
+ToolFunction = Callable[..., ToolResult | Awaitable[ToolResult]]
 Function = TypeVar("Function", bound=ToolFunction)
 
 
@@ -47,7 +47,7 @@ class Tool:
     description: str
     function: ToolFunction
     arguments: type[BaseModel]
-    result: type[Facts]
+    result: type[ToolResult]
     card: str  # The name of a template in templates/cards/.
     activity: str  # Shown while it runs.
     writes: bool

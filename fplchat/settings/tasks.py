@@ -1,6 +1,6 @@
 """Celery. Refreshes and solves each have a queue and a worker, so neither waits for the other."""
 
-from fplchat.settings.machine import REDIS_URL
+from fplchat.settings.deployment import REDIS_URL
 
 CELERY_BROKER_URL = REDIS_URL
 if REDIS_URL.startswith("unix://"):

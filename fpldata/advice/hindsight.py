@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fpldata.advice.selection import Selector
-from fpldata.forecast.record import Foreseen
-from fpldata.managers.points import Sheet
+from fpldata.advice.selection import LineupOptimizer
+from fpldata.forecast.tracking import StoredProjection
+from fpldata.managers.points import ManagerGameweek
 from fpldata.rules.lineups import Lineup
 from fpldata.rules.substitutions import field_lineup
-from fpldata.scoreboard import scoreboard
 from fpldata.snapshot import Snapshot
+from fpldata.stats.scoreboard import scoreboard
 
 
 class Gain(NamedTuple):
@@ -27,13 +27,13 @@ class Gain(NamedTuple):
 class Hindsight:
     snapshot: Snapshot
     gameweek: int
-    sheet: Sheet
-    foreseen: Mapping[int, Foreseen]
+    sheet: ManagerGameweek
+    foreseen: Mapping[int, StoredProjection]
 
     @cached_property
-    def selector(self) -> Selector:
-        week = {i: self.foreseen.get(i, Foreseen()).week for i in self.sheet.tallies}
-        return Selector(self.snapshot, self.gameweek, week, self.sheet.picks.chip)
+    def selector(self) -> LineupOptimizer:
+        week = {i: self.foreseen.get(i, StoredProjection()).week for i in self.sheet.tallies}
+        return LineupOptimizer(self.snapshot, self.gameweek, week, self.sheet.picks.chip)
 
     @property
     def expected(self) -> float:

@@ -12,7 +12,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from fpldata.advice.cover import armband_cover, bench_cover
+from fpldata.advice.autosub_value import armband_cover, bench_cover
 from fpldata.forecast.expected import Expectation, Forecast
 from fpldata.game import Chip, Player, Position
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points, place_on_pitch
@@ -26,7 +26,7 @@ ARMBAND_MARGIN = 0.5
 
 
 @dataclass(frozen=True)
-class Selector:
+class LineupOptimizer:
     """Some players in one gameweek."""
 
     snapshot: Snapshot
@@ -123,4 +123,4 @@ class Selector:
 def best_selection(
     forecast: Forecast, players: Collection[Player], gameweek: int, chip: Chip | None = None
 ) -> Lineup:
-    return Selector.of(forecast, players, gameweek, chip).best()
+    return LineupOptimizer.of(forecast, players, gameweek, chip).best()

@@ -6,12 +6,12 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from fpldata.forecast.expected import Forecast
-from fpldata.form.outlook import Outlook
 from fpldata.game import Player, Status
 from fpldata.rules.lineups import best_lineup, lineup_points
 from fpldata.rules.squads import club_breaches
 from fpldata.rules.transfers import Squad, selling_prices
 from fpldata.snapshot import Snapshot
+from fpldata.stats.outlook import FixtureOutlook
 
 TRIED_PER_PLACE = 3
 WORTH_WAITING_POINTS = 1
@@ -41,12 +41,12 @@ def best_timed(sold: Player, bought: Player, before: list[float], after: list[fl
     return Upgrade(gains[wait], sold, bought, wait)
 
 
-class Run:
+class ProjectionWindow:
     """Everyone's expected points in some coming gameweeks."""
 
     def __init__(self, forecast: Forecast, gameweeks: Sequence[int]) -> None:
         self.snapshot = snapshot = forecast.snapshot
-        table = snapshot.derived(Outlook).weekly_points(forecast, gameweeks)
+        table = snapshot.derived(FixtureOutlook).weekly_points(forecast, gameweeks)
         self.weeks = [dict(zip(snapshot.players, w, strict=True)) for w in table.T.tolist()]
         self.totals = dict(zip(snapshot.players, table.sum(axis=1).tolist(), strict=True))
 

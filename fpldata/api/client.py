@@ -20,7 +20,7 @@ __all__ = ["FplBusy", "FplError", "FplMissing", "download", "fetch"]
 
 TIMEOUT_SECONDS = 8
 # The longest pause that someone who is waiting for an answer sits out.
-PATIENCE_SECONDS = 2.5
+MAX_PAUSE_SECONDS = 2.5
 MAX_BODY_BYTES = 32_000_000
 REQUESTS_AT_ONCE = 8
 UPDATING = b'"The game is being updated."'
@@ -32,7 +32,7 @@ _building = Lock()
 
 async def fetch(path: str) -> bytes:
     """The JSON at a path such as `entry/1/history/`, for a caller on the event loop."""
-    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    give_up_at = time.monotonic() + MAX_PAUSE_SECONDS
     try:
         # The wait for a free thread counts too, so a hung FPL builds up no queue.
         async with asyncio.timeout(2 * TIMEOUT_SECONDS):

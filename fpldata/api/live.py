@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from fpldata.api.overview import Sides
+from fpldata.api.core_data import Sides
 from fpldata.api.payloads import STATS, Row, decode, record
-from fpldata.game import Fixture, Match, Player, Season, Stats
+from fpldata.game import Fixture, Player, PlayerMatchStats, Season, Stats
 from fpldata.snapshot import grouped
 
 OUR_NAMES = {theirs: ours for ours, theirs in STATS.items()}
@@ -46,11 +46,11 @@ class Element(Struct):
     explain: list[Explanation] = []
 
 
-class Payload(Struct):
+class LivePayload(Struct):
     elements: list[Element]
 
 
-class Week(NamedTuple):
+class LiveGameweek(NamedTuple):
     """A player's totals for a gameweek, and what scored in each of its fixtures."""
 
     player_id: int
@@ -62,14 +62,14 @@ def live_path(gameweek: int) -> str:
     return f"event/{gameweek}/live/"
 
 
-def read_live(body: bytes) -> list[Week]:
+def read_live(body: bytes) -> list[LiveGameweek]:
     return [
-        Week(
+        LiveGameweek(
             element.id,
             record(Stats, element.stats, STATS),
             {part.fixture: _explained(part) for part in element.explain},
         )
-        for element in decode(body, Payload).elements
+        for element in decode(body, LivePayload).elements
     ]
 
 
@@ -81,7 +81,7 @@ def _explained(part: Explanation) -> dict[str, int]:
     return values | {"points": round(points)}
 
 
-def with_live(season: Season, weeks: list[Week], sides: Sides) -> Season:
+def with_live(season: Season, weeks: list[LiveGameweek], sides: Sides) -> Season:
     """The season with its matches brought up to these figures."""
     matches = {(match.player_id, match.fixture_id): match for match in season.matches}
     started = {fixture.id: fixture for fixture in season.fixtures if fixture.started}
@@ -108,13 +108,15 @@ def _former_club_id(player: Player, fixtures: list[Fixture]) -> int | None:
     return max(clubs, key=clubs.__getitem__, default=None)
 
 
-def _blank(player: Player, fixture: Fixture, sides: Sides, former_id: int | None) -> Match:
+def _blank(
+    player: Player, fixture: Fixture, sides: Sides, former_id: int | None
+) -> PlayerMatchStats:
     """The page does not say which side he was on, and he may have changed clubs since."""
     pair = (fixture.home_id, fixture.away_id)
     joined, kickoff = player.joined_club_on, fixture.kickoff
     before_move = former_id in pair and bool(joined and kickoff and kickoff.date() < joined)
     club_id = former_id if before_move or player.club_id not in pair else player.club_id
-    return Match(
+    return PlayerMatchStats(
         player_id=player.id,
         fixture_id=fixture.id,
         home=sides.get((player.id, fixture.id), club_id == fixture.home_id),
@@ -122,7 +124,7 @@ def _blank(player: Player, fixture: Fixture, sides: Sides, former_id: int | None
     )
 
 
-def _updated(rows: list[Match], week: Week) -> list[Match]:
+def _updated(rows: list[PlayerMatchStats], week: LiveGameweek) -> list[PlayerMatchStats]:
     totals = asdict(week.totals)
     if len(rows) < 2:
         return [replace(row, **totals) for row in rows]
@@ -135,7 +137,7 @@ def _updated(rows: list[Match], week: Week) -> list[Match]:
     return [replace(row, **share, estimated=True) for row, share in zip(rows, shares, strict=True)]
 
 
-def _agrees(row: Match, explained: Mapping[str, int]) -> bool:
+def _agrees(row: PlayerMatchStats, explained: Mapping[str, int]) -> bool:
     return all(getattr(row, name) == explained.get(name, 0) for name in ALWAYS_EXPLAINED)
 
 

@@ -60,7 +60,7 @@ class Entry(Record, frozen=True, kw_only=True):
         return plain_name(f"{self.first_name} {self.last_name}")
 
 
-class Week(Record, frozen=True, kw_only=True):
+class EntryGameweek(Record, frozen=True, kw_only=True):
     gameweek: int = field(name="event")
     points: int = 0  # Before the hit.
     total_points: int = 0  # After all hits.
@@ -84,8 +84,8 @@ class PastFinish(Record, frozen=True, kw_only=True):
     rank: int | None = None
 
 
-class History(Record, frozen=True, kw_only=True):
-    weeks: tuple[Week, ...] = field(name="current")
+class EntryHistory(Record, frozen=True, kw_only=True):
+    weeks: tuple[EntryGameweek, ...] = field(name="current")
     chip_plays: tuple[ChipPlay, ...] = field(name="chips", default=())
     past: tuple[PastFinish, ...] = ()
 
@@ -119,7 +119,7 @@ class Picks(Record, frozen=True, kw_only=True):
     """Once FPL has made the automatic substitutions, `picks` shows the team after them."""
 
     picks: tuple[Pick, ...]
-    week: Week = field(name="entry_history")
+    week: EntryGameweek = field(name="entry_history")
     chip_name: str | None = field(name="active_chip", default=None)
     substitutions: tuple[Substitution, ...] = field(name="automatic_subs", default=())
 

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from fpldata.api.core_data import CoreData, fetch_overview
 from fpldata.api.errors import FplError
-from fpldata.api.live import Week, live_path, read_live, with_live
-from fpldata.api.marks import (
+from fpldata.api.fingerprints import (
     MOVING,
     gameweek_marks,
     hourly_mark,
@@ -15,7 +15,7 @@ from fpldata.api.marks import (
     player_marks,
     without_missing,
 )
-from fpldata.api.overview import Overview, fetch_overview
+from fpldata.api.live import LiveGameweek, live_path, read_live, with_live
 from fpldata.api.payloads import Get
 from fpldata.api.set_pieces import SET_PIECE_NOTES, read_set_piece_notes
 from fpldata.api.summaries import read_summary, summary_path, with_summaries
@@ -49,7 +49,7 @@ class SeasonReader:
     def __init__(
         self,
         get: Get,
-        overview: Overview,
+        overview: CoreData,
         held: Season | None = None,
         held_marks: Mapping[str, str] | None = None,
         each: Each = in_turn,
@@ -61,7 +61,7 @@ class SeasonReader:
         self._each = each
         self._sides = overview.sides
         self._held_marks = held_marks or {}
-        self._moving: list[Week] = []
+        self._moving: list[LiveGameweek] = []
 
     def read_gameweeks(self) -> None:
         marks = gameweek_marks(self.season)

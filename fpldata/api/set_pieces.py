@@ -16,12 +16,12 @@ class ClubNotes(Struct):
     notes: list[Note] = []
 
 
-class Payload(Struct):
+class SetPiecePayload(Struct):
     teams: list[ClubNotes]
 
 
 def read_set_piece_notes(body: bytes) -> dict[int, tuple[str, ...]]:
     return {
         club.id: tuple(note.info_message for note in club.notes if note.info_message)
-        for club in decode(body, Payload).teams
+        for club in decode(body, SetPiecePayload).teams
     }

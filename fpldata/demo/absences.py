@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from fpldata.demo.calendar import GAMEWEEKS, NEXT_GAMEWEEK, after_deadline
-from fpldata.demo.cast import Footballer
+from fpldata.demo.generated_players import Footballer
 from fpldata.game import Status
 
 INJURIES = ("Ankle", "Back", "Calf", "Foot", "Groin", "Hamstring", "Knee", "Thigh")

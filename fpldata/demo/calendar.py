@@ -33,17 +33,17 @@ DOUBLE_IN_PLAY = after_deadline(DOUBLE_GAMEWEEK, MIDWEEK_HOURS + 1.5)
 SEASON_OVER = after_deadline(GAMEWEEKS[-1], 120)
 
 
-class Move(NamedTuple):
+class Rescheduling(NamedTuple):
     gameweek: int
     announced: datetime  # Until then the match is listed as postponed.
 
 
 # By fixture id. Ids run in tens through the gameweeks for which they were first drawn.
 MOVES = {
-    83: Move(12, FIRST_DEADLINE),
-    172: Move(DOUBLE_GAMEWEEK, FIRST_DEADLINE),
-    174: Move(DOUBLE_GAMEWEEK, FIRST_DEADLINE),
-    176: Move(33, deadline(26)),
+    83: Rescheduling(12, FIRST_DEADLINE),
+    172: Rescheduling(DOUBLE_GAMEWEEK, FIRST_DEADLINE),
+    174: Rescheduling(DOUBLE_GAMEWEEK, FIRST_DEADLINE),
+    176: Rescheduling(33, deadline(26)),
 }
 
 

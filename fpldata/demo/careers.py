@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from fpldata.demo.calendar import FIRST_DEADLINE, current_gameweek, settled_at
-from fpldata.demo.cast import MOVER_JOINS_CLUB_ID, ROLES, club_squad, named
+from fpldata.demo.generated_players import MOVER_JOINS_CLUB_ID, ROLES, club_squad, named
 from fpldata.demo.market import on_sale, standings
 from fpldata.demo.people import Manager
 from fpldata.demo.results import gameweek_rows
@@ -16,7 +16,7 @@ from fpldata.demo.settings import RULES
 from fpldata.game import Player
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup, best_lineup
-from fpldata.rules.substitutions import Fielded, appeared, field_lineup
+from fpldata.rules.substitutions import LineupAfterAutosubs, appeared, field_lineup
 from fpldata.rules.transfers import (
     Squad,
     after_deadline,
@@ -28,30 +28,30 @@ from fpldata.rules.transfers import (
 RESERVE_TENTHS = 6  # Kept for each empty place, on top of the lowest price.
 
 
-class Transfer(NamedTuple):
+class DemoTransfer(NamedTuple):
     sold_id: int
     sold_for_tenths: int
     bought_id: int
 
 
-class Turn(NamedTuple):
+class DemoGameweek(NamedTuple):
     """A manager's choices at one deadline."""
 
     squad: Squad
-    transfers: list[Transfer]
+    transfers: list[DemoTransfer]
     lineup: Lineup
 
 
 class Score(NamedTuple):
-    fielded: Fielded
+    fielded: LineupAfterAutosubs
     points: int
     on_bench: int
 
 
 @cache
-def turn(manager: Manager, gameweek: int) -> Turn:
+def turn(manager: Manager, gameweek: int) -> DemoGameweek:
     dice = Random(f"turn {manager.id} {gameweek}")
-    transfers: list[Transfer] = []
+    transfers: list[DemoTransfer] = []
     if gameweek == manager.first_gameweek:
         squad = first_squad(dice, manager)
     else:
@@ -65,7 +65,7 @@ def turn(manager: Manager, gameweek: int) -> Turn:
                 RULES, on_sale(gameweek), squad, [sold_id], [transfer.bought_id]
             )
     hunches = {i: standings(gameweek)[i].appeal + dice.random() for i in squad.purchase_tenths}
-    return Turn(squad, transfers, best_lineup(RULES, members(squad), hunches))
+    return DemoGameweek(squad, transfers, best_lineup(RULES, members(squad), hunches))
 
 
 def members(squad: Squad) -> list[Player]:
@@ -125,7 +125,7 @@ def unwanted(dice: Random, manager: Manager, squad: Squad) -> list[int]:
     return [player.id for player in sellable[:count]]
 
 
-def replacement(dice: Random, squad: Squad, sold_id: int, gone: list[int]) -> Transfer | None:
+def replacement(dice: Random, squad: Squad, sold_id: int, gone: list[int]) -> DemoTransfer | None:
     """None when, on reflection, he is kept."""
     players = on_sale(squad.gameweek)
     sold_for = selling_prices(RULES, players, squad)[sold_id]
@@ -133,7 +133,7 @@ def replacement(dice: Random, squad: Squad, sold_id: int, gone: list[int]) -> Tr
     rivals = (p for p in players.values() if p.position == position and p.id not in gone)
     kept = [player for player in members(squad) if player.id != sold_id]
     bought = fancied(dice, rivals, kept, squad.bank_tenths + sold_for)
-    return None if bought.id == sold_id else Transfer(sold_id, sold_for, bought.id)
+    return None if bought.id == sold_id else DemoTransfer(sold_id, sold_for, bought.id)
 
 
 def gameweeks_played(manager: Manager, now: datetime) -> range:

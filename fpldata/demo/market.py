@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fpldata.demo.absences import chance_of_playing
 from fpldata.demo.calendar import after_deadline, current_gameweek, deadline
-from fpldata.demo.cast import ROLES, Footballer, footballers
+from fpldata.demo.generated_players import ROLES, Footballer, footballers
 from fpldata.demo.results import gameweek_rows
 from fpldata.demo.settings import RULES
 from fpldata.game import Player, PriceProjection
@@ -18,7 +18,7 @@ WEEKEND_HOURS = 60  # From a deadline until Monday night's match is over.
 NIGHT_HOURS = (85, 109, 133, 157, 157)  # From a deadline to the midnights of Tuesday to Friday.
 
 
-class Standing(NamedTuple):
+class MarketState(NamedTuple):
     """A player at a gameweek's deadline, and how his price got there from the one before."""
 
     price_tenths: int
@@ -33,7 +33,7 @@ class Standing(NamedTuple):
 
 
 @cache
-def standings(gameweek: int) -> dict[int, Standing]:
+def standings(gameweek: int) -> dict[int, MarketState]:
     everyone = footballers().values()
     if gameweek <= 1:
         return {each.id: opening(each) for each in everyone}
@@ -43,13 +43,13 @@ def standings(gameweek: int) -> dict[int, Standing]:
     return {each.id: reappraised(dice, each, gameweek, scores.get(each.id)) for each in everyone}
 
 
-def opening(footballer: Footballer) -> Standing:
+def opening(footballer: Footballer) -> MarketState:
     price = footballer.start_price_tenths
     reputation = 1.1 + price / 25 if footballer.regular else 1
-    return Standing(price, reputation, reputation * chance_of_playing(footballer, deadline(1)))
+    return MarketState(price, reputation, reputation * chance_of_playing(footballer, deadline(1)))
 
 
-def reappraised(dice: Random, player: Footballer, gameweek: int, points: int | None) -> Standing:
+def reappraised(dice: Random, player: Footballer, gameweek: int, points: int | None) -> MarketState:
     before = standings(gameweek - 1)[player.id]
     surprise = 0 if points is None else points - before.reputation
     reputation = before.reputation + 0.08 * surprise
@@ -58,7 +58,7 @@ def reappraised(dice: Random, player: Footballer, gameweek: int, points: int | N
     cheapest = before.price_tenths <= ROLES[player.position].lowest_price_tenths - 2
     pressure = 1.5 * tanh(mood / 1.2) * (0.5 if cheapest and mood < 0 else 1)
     night = after_deadline(gameweek - 1, dice.choice(NIGHT_HOURS))
-    after = Standing(before.price_tenths, reputation, reputation * fit, pressure, night)
+    after = MarketState(before.price_tenths, reputation, reputation * fit, pressure, night)
     return after._replace(price_tenths=before.price_tenths + after.change_tenths)
 
 

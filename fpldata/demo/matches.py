@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fpldata.demo.absences import chance_of_playing, sent_off
 from fpldata.demo.calendar import Tie
-from fpldata.demo.cast import ROLES, Footballer, club_squad, penalty_takers, strength
+from fpldata.demo.generated_players import ROLES, Footballer, club_squad, penalty_takers, strength
 from fpldata.game import Position
 
 FULL_TIME = 90
@@ -16,7 +16,7 @@ HOME_ADVANTAGE = 1.1
 PENALTY_XG = 0.78
 
 
-class Spell(NamedTuple):
+class Appearance(NamedTuple):
     """A player's time on the pitch: after minute `on`, up to and including `off`."""
 
     on: int
@@ -30,17 +30,17 @@ class Incident(NamedTuple):
     amount: float = 1
 
 
-class Side(NamedTuple):
+class MatchSide(NamedTuple):
     squad: list[Footballer]
-    spells: dict[Footballer, Spell]
+    spells: dict[Footballer, Appearance]
 
     def on_pitch(self, minute: int) -> list[Footballer]:
         return [each for each, spell in self.spells.items() if spell.on < minute <= spell.off]
 
 
 class Script(NamedTuple):
-    home: Side
-    away: Side
+    home: MatchSide
+    away: MatchSide
     incidents: list[Incident]
 
 
@@ -57,7 +57,7 @@ def script(tie: Tie) -> Script:
     return Script(home, away, incidents)
 
 
-def pick_side(dice: Random, tie: Tie, club_id: int) -> Side:
+def pick_side(dice: Random, tie: Tie, club_id: int) -> MatchSide:
     squad = club_squad(club_id, tie.kickoff)
     fit = [each for each in squad if dice.random() < chance_of_playing(each, tie.kickoff)]
     spells = {}
@@ -69,19 +69,19 @@ def pick_side(dice: Random, tie: Tie, club_id: int) -> Side:
         for starter in starters:
             off = dice.randint(56, 88)
             if sent_off(starter, tie.gameweek):
-                spells[starter] = Spell(0, off)
+                spells[starter] = Appearance(0, off)
             elif reserves and dice.random() < tiring(starter):
-                spells |= {starter: Spell(0, off), reserves.pop(0): Spell(off, FULL_TIME)}
+                spells |= {starter: Appearance(0, off), reserves.pop(0): Appearance(off, FULL_TIME)}
             else:
-                spells[starter] = Spell(0, FULL_TIME)
-    return Side(squad, spells)
+                spells[starter] = Appearance(0, FULL_TIME)
+    return MatchSide(squad, spells)
 
 
 def tiring(footballer: Footballer) -> float:
     return {Position.GKP: 0, Position.DEF: 0.15}.get(footballer.position, 0.4)
 
 
-def toil(dice: Random, tie: Tie, side: Side) -> Iterator[Incident]:
+def toil(dice: Random, tie: Tie, side: MatchSide) -> Iterator[Incident]:
     """Defensive actions and cards."""
     for player, (on, off) in side.spells.items():
         usual = player.actions * (off - on) / FULL_TIME
@@ -93,7 +93,7 @@ def toil(dice: Random, tie: Tie, side: Side) -> Iterator[Incident]:
             yield Incident(dice.randint(on + 1, off), player, "yellow_cards")
 
 
-def shot(dice: Random, side: Side, other: Side) -> Iterator[Incident]:
+def shot(dice: Random, side: MatchSide, other: MatchSide) -> Iterator[Incident]:
     minute = dice.randint(1, FULL_TIME)
     attackers, defenders = side.on_pitch(minute), other.on_pitch(minute)
     penalty = dice.random() < 0.01

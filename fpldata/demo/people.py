@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from fpldata.demo.calendar import NEXT_GAMEWEEK
-from fpldata.demo.cast import invented_name, names
+from fpldata.demo.generated_players import invented_name, names
 from fpldata.game import Chip
 
 DEMO_ENTRY_ID = 101  # The team for a visitor to link.
@@ -38,7 +38,7 @@ class Manager:
     idle: bool = False
 
 
-class League(NamedTuple):
+class DemoLeague(NamedTuple):
     id: int
     name: str
     entry_ids: range | tuple[int, ...]
@@ -76,12 +76,12 @@ REGULARS = (
 LEAGUES = {
     league.id: league
     for league in (
-        League(WORK_LEAGUE_ID, "Work League", ENTRY_IDS[:18]),
-        League(FAMILY_LEAGUE_ID, "Family & Friends", (101, 103, 119, 120, 121, 122)),
-        League(HEAD_TO_HEAD_ID, "Five-a-side H2H", (101, 102, 105, *range(108, 113)), True),
-        League(TWO_PAGE_LEAGUE_ID, "The Red Lion", ENTRY_IDS[:57]),
-        League(BIG_LEAGUE_ID, "Podcast Listeners", ENTRY_IDS[:180]),
-        League(OVERALL_LEAGUE_ID, "Overall", ENTRY_IDS, private=False),
+        DemoLeague(WORK_LEAGUE_ID, "Work League", ENTRY_IDS[:18]),
+        DemoLeague(FAMILY_LEAGUE_ID, "Family & Friends", (101, 103, 119, 120, 121, 122)),
+        DemoLeague(HEAD_TO_HEAD_ID, "Five-a-side H2H", (101, 102, 105, *range(108, 113)), True),
+        DemoLeague(TWO_PAGE_LEAGUE_ID, "The Red Lion", ENTRY_IDS[:57]),
+        DemoLeague(BIG_LEAGUE_ID, "Podcast Listeners", ENTRY_IDS[:180]),
+        DemoLeague(OVERALL_LEAGUE_ID, "Overall", ENTRY_IDS, private=False),
     )
 }
 

@@ -9,10 +9,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from fpldata.demo.calendar import Tie, ties_of
-from fpldata.demo.cast import Footballer
-from fpldata.demo.matches import FULL_TIME, Spell, script
+from fpldata.demo.generated_players import Footballer
+from fpldata.demo.matches import FULL_TIME, Appearance, script
 from fpldata.demo.settings import RULES
-from fpldata.game import Match, Position, Stats
+from fpldata.game import PlayerMatchStats, Position, Stats
 from fpldata.rules.bonus import bonus_points
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS, FULL_APPEARANCE_MINUTES
 from fpldata.snapshot import grouped
@@ -22,7 +22,7 @@ GOAL_BPS = {Position.GKP: 12, Position.DEF: 12, Position.MID: 18, Position.FWD: 
 
 
 @lru_cache(maxsize=1024)
-def match_rows(tie: Tie, minute: int) -> dict[int, Match]:
+def match_rows(tie: Tie, minute: int) -> dict[int, PlayerMatchStats]:
     """A row for everyone at both clubs, by player id."""
     home, away, incidents = script(tie)
     counts: dict[Footballer, dict[str, Any]] = defaultdict(dict)
@@ -32,7 +32,9 @@ def match_rows(tie: Tie, minute: int) -> dict[int, Match]:
     rows = {}
     for side in (home, away):
         for player in side.squad:
-            row = Match(player_id=player.id, fixture_id=tie.id, home=side is home, **counts[player])
+            row = PlayerMatchStats(
+                player_id=player.id, fixture_id=tie.id, home=side is home, **counts[player]
+            )
             spell = side.spells.get(player)
             played = spell and spell.on < minute
             rows[player.id] = completed(row, player, spell, minute) if spell and played else row
@@ -41,7 +43,9 @@ def match_rows(tie: Tie, minute: int) -> dict[int, Match]:
     return rows
 
 
-def completed(row: Match, player: Footballer, spell: Spell, minute: int) -> Match:
+def completed(
+    row: PlayerMatchStats, player: Footballer, spell: Appearance, minute: int
+) -> PlayerMatchStats:
     minutes = min(minute, spell.off) - spell.on
     row = replace(
         row,
@@ -92,12 +96,12 @@ def bps(position: Position, row: Stats) -> int:
     )
 
 
-def goals(rows: Iterable[Match], home: bool) -> int:
+def goals(rows: Iterable[PlayerMatchStats], home: bool) -> int:
     return sum(row.goals if row.home == home else row.own_goals for row in rows)
 
 
 @lru_cache(maxsize=256)
-def gameweek_rows(gameweek: int, now: datetime) -> dict[int, list[Match]]:
+def gameweek_rows(gameweek: int, now: datetime) -> dict[int, list[PlayerMatchStats]]:
     """Each player's rows in the gameweek's matches that have kicked off."""
     started = (tie for tie in ties_of(gameweek) if tie.kickoff <= now)
     rows = (row for tie in started for row in match_rows(tie, tie.minute(now)).values())

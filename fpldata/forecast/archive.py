@@ -18,9 +18,9 @@ from fpldata.game import (
     Club,
     Fixture,
     Gameweek,
-    Match,
     PastSeason,
     Player,
+    PlayerMatchStats,
     Position,
     PositionRules,
     Rules,
@@ -150,7 +150,9 @@ def read_whole(folder: Path, match_rows: list[Row]) -> Season:
         players=(),
         gameweeks=tuple(sorted(gameweeks, key=lambda week: week.id)),
         fixtures=tuple(record(Fixture, row, FIXTURE) for row in read_table(folder, "fixtures")),
-        matches=tuple(record(Match, row, MATCH, player_id=row["element"]) for row in match_rows),
+        matches=tuple(
+            record(PlayerMatchStats, row, MATCH, player_id=row["element"]) for row in match_rows
+        ),
     )
 
 
@@ -168,7 +170,7 @@ def read_listed(folder: Path) -> dict[int, list[Player]]:
     }
 
 
-def season_totals(whole: Season, matches: list[Match]) -> PastSeason:
+def season_totals(whole: Season, matches: list[PlayerMatchStats]) -> PastSeason:
     totals = {name: round(sum(getattr(match, name) for match in matches), 2) for name in STATS}
     return PastSeason(player_id=0, start_year=whole.start_year, **totals)
 

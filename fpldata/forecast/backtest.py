@@ -10,18 +10,18 @@ import numpy as np
 
 from fpldata.forecast.archive import ArchiveError
 from fpldata.forecast.arrays import Array, Columns
-from fpldata.forecast.grades import Grade, Pair, grade
-from fpldata.forecast.model import Model
-from fpldata.forecast.training import Week, train
+from fpldata.forecast.metrics import ForecastOutcome, Grade, grade
+from fpldata.forecast.model import ForecastModel
+from fpldata.forecast.training import TrainingWeek, train
 
 REFIT_EVERY_GAMEWEEKS = 8
 SHIPPED_GRADES = Path(__file__).with_name("backtest.json")
 
 
 @dataclass(frozen=True)
-class Trial:
-    week: Week
-    model: Model  # Trained on nothing later than the week's deadline.
+class BacktestWeek:
+    week: TrainingWeek
+    model: ForecastModel  # Trained on nothing later than the week's deadline.
 
     @cached_property
     def forecast(self) -> Columns:
@@ -43,18 +43,20 @@ class Trial:
     def grade(self) -> Grade | None:
         week = self.week
         ours = self.by_player(self.forecast["points"])
-        pairs = {i: Pair(points, week.fpl_points[i]) for i, points in ours.items()}
+        pairs = {i: ForecastOutcome(points, week.fpl_points[i]) for i, points in ours.items()}
         return grade(week.start_year, week.gameweek, pairs, self.scores())
 
 
-def walk_forward(weeks: Sequence[Week], start_year: int, first: int) -> Iterator[Trial]:
+def walk_forward(
+    weeks: Sequence[TrainingWeek], start_year: int, first: int
+) -> Iterator[BacktestWeek]:
     wanted = [week for week in weeks if week.start_year == start_year and week.gameweek >= first]
     if not wanted:
         raise ArchiveError(f"That season has no deadline from gameweek {first} on.")
     for start in range(0, len(wanted), REFIT_EVERY_GAMEWEEKS):
         model = train(weeks, until=wanted[start].now)
         for week in wanted[start : start + REFIT_EVERY_GAMEWEEKS]:
-            yield Trial(week, model)
+            yield BacktestWeek(week, model)
 
 
 @cache

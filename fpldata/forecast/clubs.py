@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fpldata.forecast.arrays import Array, group_ranks
-from fpldata.forecast.ledger import Ledger
+from fpldata.forecast.match_history import MatchHistoryArrays
 
 GOALS_A_SIDE = 1.45
 HOME_ADVANTAGE = 1.1
@@ -36,7 +36,7 @@ class Ratings:
         return expected
 
 
-def rate_clubs(ledger: Ledger) -> Ratings:
+def rate_clubs(ledger: MatchHistoryArrays) -> Ratings:
     prices = price_index(ledger, ATTACKERS), price_index(ledger, DEFENDERS)
     attack_prior = np.exp(0.12 * prices[0] + 0.08 * prices[1])
     leak_prior = np.exp(-0.17 * prices[1] - 0.02 * prices[0])
@@ -62,7 +62,7 @@ def rate_clubs(ledger: Ledger) -> Ratings:
     return Ratings(attack, leak, *prices)
 
 
-def price_index(ledger: Ledger, wanted: Array) -> Array:
+def price_index(ledger: MatchHistoryArrays, wanted: Array) -> Array:
     """Standard deviations above the league's mean, for the price of a club's dearest players."""
     rank = group_ranks(ledger.price, ledger.club * 4 + ledger.position)
     weight = (wanted[ledger.position] - rank).clip(0, 1) + 1e-6
@@ -73,7 +73,7 @@ def price_index(ledger: Ledger, wanted: Array) -> Array:
     return index
 
 
-def goals_by_side(ledger: Ledger) -> tuple[Array, Array]:
+def goals_by_side(ledger: MatchHistoryArrays) -> tuple[Array, Array]:
     """Goals deserved by each side of each finished fixture, and whether we hold its players."""
     matches = ledger.matches
     side = (2 * matches["fixture"] + (matches["home"] == 0)).ravel()

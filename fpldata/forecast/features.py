@@ -5,10 +5,10 @@ from datetime import datetime
 
 import numpy as np
 
-from fpldata.forecast import ability, role, sides
+from fpldata.forecast import minutes_features, rate_features, team_features
 from fpldata.forecast.arrays import Array, Columns, indices, numbers, taken
 from fpldata.forecast.clubs import Ratings, rate_clubs
-from fpldata.forecast.ledger import POSITIONS, Ledger, kickoff_day
+from fpldata.forecast.match_history import POSITIONS, MatchHistoryArrays, kickoff_day
 from fpldata.forecast.news import News
 from fpldata.game import Gameweek
 from fpldata.snapshot import Snapshot
@@ -44,38 +44,42 @@ def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
     week = snapshot.next_gameweek(now)
     if week is None:
         return None
-    ledger = Ledger(snapshot)
+    ledger = MatchHistoryArrays(snapshot)
     rows = coming_matches(ledger, week)
     if not len(rows["player"]):
         return None
     news, ratings = News(ledger, week.deadline), rate_clubs(ledger)
-    skill = taken(ability.ability_features(ledger, ratings), rows["player"])
+    skill = taken(rate_features.ability_features(ledger, ratings), rows["player"])
     match = match_features(ratings, rows)
     selection = selection_features(ledger, news, rows) | timing_features(rows, week)
     returns = skill | match | {name: selection[name] for name in ALSO_FOR_RETURNS}
-    rates = skill | {"xg_per_90": ability.xg_per_90(skill, ledger.position[rows["player"]])}
-    returns |= sides.strength_features(rows["side"], rows["facing"], selection, rates)
+    rates = skill | {"xg_per_90": rate_features.xg_per_90(skill, ledger.position[rows["player"]])}
+    returns |= team_features.strength_features(rows["side"], rows["facing"], selection, rates)
     selection |= {name: returns[name] for name in ALSO_FOR_SELECTION}
     return Features(about(ledger, news, rows), selection, returns)
 
 
-def selection_features(ledger: Ledger, news: News, rows: Columns) -> Columns:
+def selection_features(ledger: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
     player, side = rows["player"], rows["side"]
     own = {position.name: ledger.position == i for i, position in enumerate(POSITIONS)}
-    own |= role.selection_features(ledger, news) | role.past_features(ledger) | news.features()
-    own |= role.market_features(ledger) | ability.set_piece_features(ledger)
+    own |= (
+        minutes_features.selection_features(ledger, news)
+        | minutes_features.past_features(ledger)
+        | news.features()
+    )
+    own |= minutes_features.market_features(ledger) | rate_features.set_piece_features(ledger)
     known = taken(own, player)
     known |= fitness_features(news, rows, known["role"])
     known |= {"owned_unseen": known["owned_root"] * np.exp(-np.expm1(known["matches_held"]) / 4)}
     return (
         known
-        | sides.competition_features(side, ledger.position[player], known)
-        | sides.manager_features(side, known)
-        | sides.rumour_features(side, known)
+        | team_features.competition_features(side, ledger.position[player], known)
+        | team_features.manager_features(side, known)
+        | team_features.rumour_features(side, known)
     )
 
 
-def coming_matches(ledger: Ledger, week: Gameweek) -> Columns:
+def coming_matches(ledger: MatchHistoryArrays, week: Gameweek) -> Columns:
     snapshot = ledger.snapshot
     found = []
     for club_id, club in ledger.club_index.items():
@@ -113,7 +117,7 @@ def opposing_rows(rows: Columns) -> Array:
     return indices(row_of.get((fixture, not home), row) for row, (fixture, home) in enumerate(keys))
 
 
-def about(ledger: Ledger, news: News, rows: Columns) -> Columns:
+def about(ledger: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
     player = rows["player"]
     position = ledger.position[player]
     scoring = [ledger.snapshot.rules.positions[p].scoring for p in POSITIONS]
@@ -121,7 +125,7 @@ def about(ledger: Ledger, news: News, rows: Columns) -> Columns:
         "player_id": indices(p.id for p in ledger.players)[player],
         "position": position,
         "ruled_out": news.ruled_out(player, rows["day"], rows["matches_first"]),
-        "defensive_actions": ability.defensive_actions(ledger)[player],
+        "defensive_actions": rate_features.defensive_actions(ledger)[player],
         **{name: rows[name] for name in ("fixture_id", "side", "ahead")},
         **{f"{n}_score": numbers(each.get(n, 0) for each in scoring)[position] for n in SCORED},
     }

@@ -8,7 +8,7 @@ import numpy as np
 
 from fpldata.forecast.arrays import Array, Columns, group_means, group_totals
 from fpldata.forecast.features import Features
-from fpldata.forecast.ledger import POSITIONS
+from fpldata.forecast.match_history import POSITIONS
 from fpldata.forecast.network import Ensemble, Link, exponential, softmax
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS, FULL_APPEARANCE_MINUTES
 
@@ -28,7 +28,7 @@ ACTIONS_SHAPE = 14  # Of the negative binomial: counts vary a little more than P
 
 
 @dataclass(frozen=True)
-class Model:
+class ForecastModel:
     selection: Ensemble
     returns: Ensemble
 
@@ -143,7 +143,7 @@ def flattened(name: str, ensemble: Ensemble) -> Columns:
     }
 
 
-def load_model(file: Path) -> Model:
+def load_model(file: Path) -> ForecastModel:
     with np.load(file, allow_pickle=False) as arrays:
 
         def ensemble(name: str, link: Link) -> Ensemble:
@@ -152,9 +152,9 @@ def load_model(file: Path) -> Model:
             members = [list(member) for member in zip(*parts, strict=True)]
             return Ensemble(link, arrays[f"{name}_centre"], arrays[f"{name}_spread"], members)
 
-        return Model(ensemble("selection", softmax), ensemble("returns", exponential))
+        return ForecastModel(ensemble("selection", softmax), ensemble("returns", exponential))
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> ForecastModel:
     return load_model(SHIPPED)

@@ -27,7 +27,7 @@ def exponential(scores: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Hyperparameters:
     link: Link
     hidden: tuple[int, ...]
     members: int
@@ -76,7 +76,7 @@ def gradients(network: list[Array], layers: list[Array], error: Array) -> list[A
     return [direct, *found]
 
 
-def fit(recipe: Recipe, inputs: Array, targets: Array, weights: Array) -> Ensemble:
+def fit(recipe: Hyperparameters, inputs: Array, targets: Array, weights: Array) -> Ensemble:
     """By maximum likelihood. `weights` has a row for each target's row, or a cell for each cell."""
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.15)
     scaled = standardised(inputs, centre, spread)
@@ -97,7 +97,11 @@ def untrained(sizes: list[int], means: Array, random: np.random.Generator) -> li
 
 
 def fit_member(
-    recipe: Recipe, inputs: Array, targets: Array, weights: Array, random: np.random.Generator
+    recipe: Hyperparameters,
+    inputs: Array,
+    targets: Array,
+    weights: Array,
+    random: np.random.Generator,
 ) -> list[Array]:
     """AdamW, with a rate that falls to nothing."""
     sizes = [inputs.shape[1], *recipe.hidden, targets.shape[1]]

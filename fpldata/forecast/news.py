@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, numbers
-from fpldata.forecast.ledger import Ledger
+from fpldata.forecast.match_history import MatchHistoryArrays
 from fpldata.game import Player, Status
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -45,7 +45,7 @@ def chance(player: Player) -> float:
 
 
 class News:
-    def __init__(self, ledger: Ledger, deadline: datetime) -> None:
+    def __init__(self, ledger: MatchHistoryArrays, deadline: datetime) -> None:
         self.players = players = ledger.players
         self.deadline_day = deadline.timestamp() / DAY_SECONDS
         self.chance = numbers(map(chance, players))

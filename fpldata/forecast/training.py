@@ -11,12 +11,14 @@ from fpldata.api.payloads import STATS
 from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, ArchiveError, read_seasons
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers, taken
 from fpldata.forecast.features import Features, build_features
-from fpldata.forecast.model import BAND_STARTS, RETURNS, Model, matrix, returns_inputs
-from fpldata.forecast.network import Recipe, exponential, fit, softmax
+from fpldata.forecast.model import BAND_STARTS, RETURNS, ForecastModel, matrix, returns_inputs
+from fpldata.forecast.network import Hyperparameters, exponential, fit, softmax
 from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
 
-SELECTION = Recipe(softmax, (64, 32), members=5, epochs=8, learning_rate=0.004, weight_decay=0.3)
-RETURN_RATES = Recipe(
+SELECTION = Hyperparameters(
+    softmax, (64, 32), members=5, epochs=8, learning_rate=0.004, weight_decay=0.3
+)
+RETURN_RATES = Hyperparameters(
     exponential, (32,), members=5, epochs=12, learning_rate=0.004, weight_decay=1.5
 )
 
@@ -29,7 +31,7 @@ RETURN_WEIGHTS = {"goals": 3, "assists": 2, "clean_sheet": 2, "bonus": 0.4, "kee
 
 
 @dataclass(frozen=True)
-class Week:
+class TrainingWeek:
     """One past deadline: what was known, and what came of it."""
 
     start_year: int
@@ -40,7 +42,7 @@ class Week:
     outcome: Columns  # By row. `known_day` is infinite for a match that is not in the files.
 
 
-def read_weeks(folders: list[Path]) -> Iterator[Week]:
+def read_weeks(folders: list[Path]) -> Iterator[TrainingWeek]:
     for season in read_seasons(folders):
         results, row_of = season_results(season)
         for deadline in season.deadlines():
@@ -50,7 +52,7 @@ def read_weeks(folders: list[Path]) -> Iterator[Week]:
                 outcome = taken(results, indices(row_of.get(key, -1) for key in keys))
                 year = season.whole.start_year
                 fpl = {p.id: p.fpl_expected_points or 0 for p in deadline.snapshot.season.players}
-                yield Week(year, deadline.gameweek, deadline.now, features, fpl, outcome)
+                yield TrainingWeek(year, deadline.gameweek, deadline.now, features, fpl, outcome)
 
 
 def season_results(season: ArchivedSeason) -> tuple[Columns, dict[tuple[int, int], int]]:
@@ -63,7 +65,7 @@ def season_results(season: ArchivedSeason) -> tuple[Columns, dict[tuple[int, int
     return results, {(m.player_id, m.fixture_id): row for row, m in enumerate(matches)}
 
 
-def train(weeks: Sequence[Week], until: datetime) -> Model:
+def train(weeks: Sequence[TrainingWeek], until: datetime) -> ForecastModel:
     """From the matches that had ended by `until`, and no others."""
     today = until.timestamp() / DAY_SECONDS
     earlier = [week for week in weeks if (week.outcome["known_day"] <= today).any()]
@@ -79,10 +81,10 @@ def train(weeks: Sequence[Week], until: datetime) -> Model:
     inputs = returns_inputs(features, band[played])
     targets = return_targets(outcome, features.about["position"])
     importance = numbers(RETURN_WEIGHTS.get(name, 1) for name in RETURNS)
-    return Model(selection, fit(RETURN_RATES, inputs, targets, weight[played] * importance))
+    return ForecastModel(selection, fit(RETURN_RATES, inputs, targets, weight[played] * importance))
 
 
-def examples(weeks: Sequence[Week], today: float) -> tuple[Features, Columns]:
+def examples(weeks: Sequence[TrainingWeek], today: float) -> tuple[Features, Columns]:
     samples, outcomes = [], []
     for week in weeks:
         about = week.features.about

@@ -27,7 +27,7 @@ FETCHES_PER_ASKER = 8
 LOOKUPS_AT_ONCE = 16
 
 
-class Copy(msgspec.Struct, Generic[Page], frozen=True):
+class CacheEntry(msgspec.Struct, Generic[Page], frozen=True):
     page: Page | None  # None: FPL has no such page.
     fetched_at: float  # Like `fresh_until`, in seconds by the real clock.
     fresh_until: float
@@ -36,13 +36,13 @@ class Copy(msgspec.Struct, Generic[Page], frozen=True):
 
 
 @dataclass(frozen=True)
-class Wanted(Generic[Page]):
+class CacheRequest(Generic[Page]):
     key: str
     shape: type[Page]
     moment: str
-    download: Callable[[], Awaitable[Copy[Page]]]
+    download: Callable[[], Awaitable[CacheEntry[Page]]]
 
-    def is_met_by(self, copy: Copy[Page]) -> bool:
+    def is_met_by(self, copy: CacheEntry[Page]) -> bool:
         return copy.moment == self.moment and time.time() < copy.fresh_until
 
 
@@ -50,8 +50,8 @@ class Cache:
     """Without Redis it works on, for this process alone."""
 
     def __init__(self) -> None:
-        self.renewals: dict[str, asyncio.Task[Copy[Any] | FplError]] = {}
-        self._memory: OrderedDict[str, Copy[Any]] = OrderedDict()
+        self.renewals: dict[str, asyncio.Task[CacheEntry[Any] | FplError]] = {}
+        self._memory: OrderedDict[str, CacheEntry[Any]] = OrderedDict()
         self._queues: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
         self._rest_until = 0.0
@@ -67,7 +67,7 @@ class Cache:
         """Each asker waits in a queue of their own, so a huge league holds up nobody else."""
         return self._queues.setdefault(asker, asyncio.Semaphore(FETCHES_PER_ASKER))
 
-    async def recall(self, wanted: Wanted[Page]) -> Copy[Page] | None:
+    async def recall(self, wanted: CacheRequest[Page]) -> CacheEntry[Page] | None:
         """The newest copy that we hold, fresh or not."""
         ours = self._memory.get(wanted.key)
         if ours and wanted.is_met_by(ours):
@@ -80,13 +80,13 @@ class Cache:
                 return self._remember(wanted.key, decoder(shape).decode(stored))
         return ours
 
-    async def renew(self, wanted: Wanted[Page]) -> Copy[Page] | FplError:
+    async def renew(self, wanted: CacheRequest[Page]) -> CacheEntry[Page] | FplError:
         """Start the fetch, or join it. It outlives anyone who stops waiting."""
         if wanted.key not in self.renewals:
             self.renewals[wanted.key] = asyncio.create_task(self._renew(wanted))
         return await asyncio.shield(self.renewals[wanted.key])
 
-    async def _renew(self, wanted: Wanted[Page]) -> Copy[Page] | FplError:
+    async def _renew(self, wanted: CacheRequest[Page]) -> CacheEntry[Page] | FplError:
         try:
             return await self._fetch_once(wanted)
         except FplError as error:
@@ -95,7 +95,7 @@ class Cache:
         finally:
             del self.renewals[wanted.key]
 
-    async def _fetch_once(self, wanted: Wanted[Page]) -> Copy[Page]:
+    async def _fetch_once(self, wanted: CacheRequest[Page]) -> CacheEntry[Page]:
         """One process claims the fetch and the others watch for its copy."""
         claim = f"{wanted.key}:claim"
         give_up_at = time.monotonic() + CLAIM_SECONDS
@@ -114,7 +114,7 @@ class Cache:
             with suppress(RedisError):
                 await async_redis().delete(claim)
 
-    def _remember(self, key: str, copy: Copy[Page]) -> Copy[Page]:
+    def _remember(self, key: str, copy: CacheEntry[Page]) -> CacheEntry[Page]:
         known = self._memory.pop(key, copy)
         self._memory[key] = newest = max(copy, known, key=lambda c: c.fetched_at)
         if len(self._memory) > COPIES_IN_MEMORY:
@@ -130,8 +130,8 @@ async def take(claim: str) -> bool:
 
 
 @cache
-def decoder(shape: Any) -> msgspec.json.Decoder[Copy[Any]]:
-    return msgspec.json.Decoder(Copy[shape])
+def decoder(shape: Any) -> msgspec.json.Decoder[CacheEntry[Any]]:
+    return msgspec.json.Decoder(CacheEntry[shape])
 
 
 @lru_cache(maxsize=1)

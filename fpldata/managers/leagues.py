@@ -11,20 +11,20 @@ from fpldata.api.leagues import (
     standings_path,
 )
 from fpldata.game import Record
-from fpldata.managers.reader import Reader
+from fpldata.managers.client import ManagerClient
 
 # A live table costs FPL a request for each manager.
 MAX_MEMBERS = 250
 MAX_PUBLIC_MEMBERS = 50  # FPL's own leagues have thousands to millions.
 
 
-class Roll(Record, frozen=True, kw_only=True):
+class LeagueMembers(Record, frozen=True, kw_only=True):
     league: League
     members: list[Member]  # In FPL's order, with those who have no rank yet last.
     complete: bool
 
 
-async def fetch_roll(reader: Reader, league_id: int, head_to_head: bool) -> Roll:
+async def fetch_members(reader: ManagerClient, league_id: int, head_to_head: bool) -> LeagueMembers:
     pages = [await fetch_standings(reader, league_id, head_to_head, 1)]
     league = pages[0].league
     cap = MAX_MEMBERS if league.private else MAX_PUBLIC_MEMBERS
@@ -32,11 +32,11 @@ async def fetch_roll(reader: Reader, league_id: int, head_to_head: bool) -> Roll
         pages.append(await fetch_standings(reader, league_id, head_to_head, len(pages) + 1))
     members = members_on(pages)
     complete = not has_more(pages[-1]) and len(members) <= cap
-    return Roll(league=league, members=members[:cap], complete=complete)
+    return LeagueMembers(league=league, members=members[:cap], complete=complete)
 
 
 async def fetch_standings(
-    reader: Reader, league_id: int, head_to_head: bool, page: int
+    reader: ManagerClient, league_id: int, head_to_head: bool, page: int
 ) -> Standings:
     path = standings_path(league_id, head_to_head, page)
     if standings := await reader.read(path, Standings, reader.lifetimes.live):
@@ -56,7 +56,7 @@ def members_on(pages: list[Standings]) -> list[Member]:
     return [*ranked.values(), *unranked]
 
 
-async def fetch_pairings(reader: Reader, league_id: int, gameweek: int) -> list[Pairing]:
+async def fetch_pairings(reader: ManagerClient, league_id: int, gameweek: int) -> list[Pairing]:
     pairings: list[Pairing] = []
     for number in range(1, MAX_MEMBERS):
         path = pairings_path(league_id, gameweek, number)

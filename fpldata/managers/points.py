@@ -9,26 +9,26 @@ from msgspec.structs import replace
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Picks, Transfer
 from fpldata.game import Record
-from fpldata.managers.reader import Reader
+from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import lineup_as_picked, picks_or_none
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
-from fpldata.rules.substitutions import Fielded, field_lineup
-from fpldata.scoreboard import Scoreboard, Tally
+from fpldata.rules.substitutions import LineupAfterAutosubs, field_lineup
+from fpldata.stats.scoreboard import PlayerLivePoints, Scoreboard
 
 
-class Moves(NamedTuple):
+class GameweekTransfers(NamedTuple):
     sold_ids: list[int]
     bought_ids: list[int]
 
 
-class Sheet(Record, frozen=True, kw_only=True):
+class ManagerGameweek(Record, frozen=True, kw_only=True):
     """One team's gameweek."""
 
     picks: Picks
     lineup: Lineup  # As picked.
-    fielded: Fielded
-    tallies: dict[int, Tally]
+    fielded: LineupAfterAutosubs
+    tallies: dict[int, PlayerLivePoints]
     computed: bool  # If not, our match data falls short and the score is as FPL last gave it.
     points: int  # Before the hit.
 
@@ -64,7 +64,7 @@ class Sheet(Record, frozen=True, kw_only=True):
         return self.tallies[player_id].points * self.fielded.multipliers[player_id]
 
 
-async def published_gameweek(reader: Reader, entry_id: int) -> int:
+async def published_gameweek(reader: ManagerClient, entry_id: int) -> int:
     """The current gameweek; or the one before, while FPL is updating after a deadline."""
     current = reader.lifetimes.gameweek
     for gameweek in (current, current - 1):
@@ -73,7 +73,9 @@ async def published_gameweek(reader: Reader, entry_id: int) -> int:
     return current
 
 
-async def fetch_sheet(reader: Reader, entry_id: int, board: Scoreboard) -> Sheet | None:
+async def fetch_sheet(
+    reader: ManagerClient, entry_id: int, board: Scoreboard
+) -> ManagerGameweek | None:
     if (picks := await reader.picks(entry_id, board.week.id)) is None:
         return None
     sheet = score_picks(board, picks)
@@ -83,12 +85,12 @@ async def fetch_sheet(reader: Reader, entry_id: int, board: Scoreboard) -> Sheet
     return sheet
 
 
-def score_picks(board: Scoreboard, picks: Picks) -> Sheet:
+def score_picks(board: Scoreboard, picks: Picks) -> ManagerGameweek:
     lineup = lineup_as_picked(board.snapshot.rules, picks)
     tallies = {id_: board.tally(id_) for id_ in lineup.starters + lineup.bench}
     absent = {id_ for id_, tally in tallies.items() if tally.absent}
     fielded = field_lineup(board.snapshot.rules, board.snapshot.players, lineup, picks.chip, absent)
-    sheet = Sheet(
+    sheet = ManagerGameweek(
         picks=picks,
         lineup=lineup,
         fielded=fielded,
@@ -99,9 +101,9 @@ def score_picks(board: Scoreboard, picks: Picks) -> Sheet:
     return sheet if all(tally.known for tally in tallies.values()) else as_published(sheet)
 
 
-def as_published(sheet: Sheet) -> Sheet:
+def as_published(sheet: ManagerGameweek) -> ManagerGameweek:
     picks = sheet.picks
-    fielded = Fielded(
+    fielded = LineupAfterAutosubs(
         multipliers={pick.player_id: pick.multiplier for pick in picks.picks},
         substitutes={sub.off_id: sub.on_id for sub in picks.substitutions},
         armband_id=next((pick.player_id for pick in picks.picks if pick.multiplier > 1), None),
@@ -109,7 +111,7 @@ def as_published(sheet: Sheet) -> Sheet:
     return replace(sheet, fielded=fielded, computed=False, points=picks.week.points)
 
 
-def cover_for(board: Scoreboard, sheet: Sheet, player_id: int) -> int | None:
+def cover_for(board: Scoreboard, sheet: ManagerGameweek, player_id: int) -> int | None:
     """Who would come off the bench if this player were not to play either."""
     absent = {id_ for id_, tally in sheet.tallies.items() if tally.absent} | {player_id}
     snapshot, now_on = board.snapshot, sheet.fielded.substitutes.values()
@@ -117,7 +119,9 @@ def cover_for(board: Scoreboard, sheet: Sheet, player_id: int) -> int | None:
     return next((id_ for id_ in then.substitutes.values() if id_ not in now_on), None)
 
 
-async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gameweek: int = 1) -> int:
+async def total_before(
+    reader: ManagerClient, entry_id: int, picks: Picks, first_gameweek: int = 1
+) -> int:
     """The points from `first_gameweek` up to that of the picks."""
     week = picks.week
     # Until a week is first scored, nothing says whether its total has had the hit taken off.
@@ -129,21 +133,25 @@ async def total_before(reader: Reader, entry_id: int, picks: Picks, first_gamewe
     return sum(w.points - w.hit for w in earlier)
 
 
-async def fetch_moves(reader: Reader, entry_id: int, picks: Picks) -> Moves | None:
+async def fetch_moves(
+    reader: ManagerClient, entry_id: int, picks: Picks
+) -> GameweekTransfers | None:
     """The gameweek's net transfers. None if FPL will not say, which need not sink an answer."""
     if not (picks.week.transfers or picks.chip in TRANSFER_CHIPS):
-        return Moves([], [])
+        return GameweekTransfers([], [])
     with suppress(FplError):
         if (transfers := await reader.transfers(entry_id)) is not None:
             return net_transfers(transfers, picks.week.gameweek)
     return None
 
 
-def net_transfers(transfers: Iterable[Transfer], gameweek: int) -> Moves:
+def net_transfers(transfers: Iterable[Transfer], gameweek: int) -> GameweekTransfers:
     """Who was sold and who was bought, leaving out anyone who went and came back."""
     balance: dict[int, int] = {}
     for transfer in transfers:
         if transfer.gameweek == gameweek:
             balance[transfer.sold_id] = balance.get(transfer.sold_id, 0) - 1
             balance[transfer.bought_id] = balance.get(transfer.bought_id, 0) + 1
-    return Moves([i for i in balance if balance[i] < 0], [i for i in balance if balance[i] > 0])
+    return GameweekTransfers(
+        [i for i in balance if balance[i] < 0], [i for i in balance if balance[i] > 0]
+    )

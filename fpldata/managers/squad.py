@@ -7,9 +7,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from fpldata.api.errors import FplError, FplMissing
-from fpldata.api.managers import Entry, History, Picks, Transfer, Week
+from fpldata.api.managers import Entry, EntryGameweek, EntryHistory, Picks, Transfer
 from fpldata.game import Chip, Player, Record, Rules
-from fpldata.managers.reader import Reader
+from fpldata.managers.client import ManagerClient
 from fpldata.rules.lineups import Lineup
 from fpldata.rules.transfers import Squad, after_deadline
 from fpldata.snapshot import Snapshot
@@ -31,7 +31,7 @@ class Team(Record, frozen=True, kw_only=True):
     stale_since: datetime | None = None  # If FPL is failing, when we last heard from it.
 
 
-async def fetch_entry(reader: Reader, entry_id: int) -> Entry:
+async def fetch_entry(reader: ManagerClient, entry_id: int) -> Entry:
     entry = await reader.entry(entry_id)
     if entry is None:
         raise FplMissing(
@@ -41,7 +41,7 @@ async def fetch_entry(reader: Reader, entry_id: int) -> Entry:
     return entry
 
 
-async def fetch_team(reader: Reader, entry_id: int) -> Team:
+async def fetch_team(reader: ManagerClient, entry_id: int) -> Team:
     """The team as the last public deadline left it: for the gameweek after that one."""
     current = reader.lifetimes.gameweek
     entry, history, transfers, picks = await asyncio.gather(
@@ -66,7 +66,7 @@ async def fetch_team(reader: Reader, entry_id: int) -> Team:
     return replace(team, stale_since=reader.stale_since)
 
 
-async def picks_or_none(reader: Reader, entry_id: int, gameweek: int) -> Picks | None:
+async def picks_or_none(reader: ManagerClient, entry_id: int, gameweek: int) -> Picks | None:
     """Asked for early to save a round trip, before we know that they are the ones we need."""
     try:
         return await reader.picks(entry_id, gameweek)
@@ -75,8 +75,8 @@ async def picks_or_none(reader: Reader, entry_id: int, gameweek: int) -> Picks |
 
 
 def weeks_played(
-    entry: Entry, history: History | None, transfers: list[Transfer] | None, through: int
-) -> tuple[list[Week], dict[int, Chip]]:
+    entry: Entry, history: EntryHistory | None, transfers: list[Transfer] | None, through: int
+) -> tuple[list[EntryGameweek], dict[int, Chip]]:
     if through < entry.first_gameweek:
         return [], {}
     if history is None or transfers is None:
@@ -85,7 +85,9 @@ def weeks_played(
     return weeks, {week: chip for week, chip in history.chips_played.items() if week <= through}
 
 
-def transfers_lag(week: Week, chips: dict[int, Chip], transfers: Sequence[Transfer]) -> bool:
+def transfers_lag(
+    week: EntryGameweek, chips: dict[int, Chip], transfers: Sequence[Transfer]
+) -> bool:
     """FPL updates page by page, and new picks with old transfers would give wrong prices."""
     made = week.transfers or chips.get(week.gameweek) == Chip.WILDCARD
     return bool(made) and not any(transfer.gameweek == week.gameweek for transfer in transfers)
@@ -109,7 +111,7 @@ def unpicked_team(snapshot: Snapshot, entry: Entry) -> Team:
 def picked_team(
     snapshot: Snapshot,
     entry: Entry,
-    weeks: Sequence[Week],
+    weeks: Sequence[EntryGameweek],
     chips: dict[int, Chip],
     transfers: Sequence[Transfer],
     picks: Picks,
@@ -140,7 +142,7 @@ def picked_team(
     )
 
 
-def replay(snapshot: Snapshot, weeks: Sequence[Week], chips: dict[int, Chip]) -> Squad:
+def replay(snapshot: Snapshot, weeks: Sequence[EntryGameweek], chips: dict[int, Chip]) -> Squad:
     """FPL never publishes free transfers, so we count them from the manager's first week."""
     squad = empty_squad(snapshot.rules, weeks[0].gameweek, first_week=True)
     for week in weeks:

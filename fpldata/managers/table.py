@@ -10,17 +10,19 @@ from msgspec.structs import replace
 from fpldata.api.errors import FplError
 from fpldata.api.leagues import League, Member, Pairing
 from fpldata.game import Record
-from fpldata.managers.leagues import Roll, fetch_pairings
-from fpldata.managers.points import Sheet, fetch_sheet, total_before
-from fpldata.managers.reader import Reader
-from fpldata.scoreboard import Scoreboard
+from fpldata.managers.client import ManagerClient
+from fpldata.managers.leagues import LeagueMembers, fetch_pairings
+from fpldata.managers.points import ManagerGameweek, fetch_sheet, total_before
+from fpldata.stats.scoreboard import Scoreboard
 
 WIN_POINTS, DRAW_POINTS = 3, 1
 
 
-class Place(Record, frozen=True, kw_only=True):
+class StandingRow(Record, frozen=True, kw_only=True):
     member: Member
-    sheet: Sheet | None  # None if FPL has no picks for them; their figures are then FPL's.
+    sheet: (
+        ManagerGameweek | None
+    )  # None if FPL has no picks for them; their figures are then FPL's.
     points: int | None  # In the gameweek, after any hit.
     total: int
     tiebreak: int = 0
@@ -32,24 +34,24 @@ class Place(Record, frozen=True, kw_only=True):
         return self.last_rank - self.rank if self.last_rank and self.rank else 0
 
 
-class Duel(Record, frozen=True, kw_only=True):
-    first: Place
-    second: Place
+class H2HMatch(Record, frozen=True, kw_only=True):
+    first: StandingRow
+    second: StandingRow
 
 
 class Table(Record, frozen=True, kw_only=True):
-    places: list[Place]
-    duels: list[Duel]
+    places: list[StandingRow]
+    duels: list[H2HMatch]
 
     @property
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[ManagerGameweek]:
         return [place.sheet for place in self.places if place.sheet]
 
-    def place_of(self, entry_id: int | None) -> Place | None:
+    def place_of(self, entry_id: int | None) -> StandingRow | None:
         return next((p for p in self.places if entry_id and p.member.entry_id == entry_id), None)
 
 
-async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
+async def fetch_table(reader: ManagerClient, roll: LeagueMembers, board: Scoreboard) -> Table:
     # A table is FPL's own once it is settled: its tie-breaks and late corrections are in it.
     current = board.week.id == reader.lifetimes.gameweek
     official = current and board.week.checked
@@ -65,22 +67,24 @@ async def fetch_table(reader: Reader, roll: Roll, board: Scoreboard) -> Table:
     return Table(places=classic(places, board.week.id > roll.league.first_gameweek), duels=[])
 
 
-async def fetch_place(reader: Reader, league: League, member: Member, board: Scoreboard) -> Place:
+async def fetch_place(
+    reader: ManagerClient, league: League, member: Member, board: Scoreboard
+) -> StandingRow:
     """If FPL will not give one manager's picks, the rest still make a table."""
     with suppress(FplError):
         if member.entry_id and (sheet := await fetch_sheet(reader, member.entry_id, board)):
             before = await total_before(reader, member.entry_id, sheet.picks, league.first_gameweek)
             points = sheet.net_points
-            return Place(member=member, sheet=sheet, points=points, total=before + points)
-    return Place(member=member, sheet=None, points=member.gameweek_points, total=member.total)
+            return StandingRow(member=member, sheet=sheet, points=points, total=before + points)
+    return StandingRow(member=member, sheet=None, points=member.gameweek_points, total=member.total)
 
 
-def as_official(place: Place) -> Place:
+def as_official(place: StandingRow) -> StandingRow:
     member = place.member
     return replace(place, total=member.total, rank=member.rank, last_rank=member.last_rank or None)
 
 
-def classic(places: Sequence[Place], has_last_week: bool) -> list[Place]:
+def classic(places: Sequence[StandingRow], has_last_week: bool) -> list[StandingRow]:
     last_ranks = ranks([(place.total - (place.points or 0), 0) for place in places])
     return in_order(
         [
@@ -91,7 +95,7 @@ def classic(places: Sequence[Place], has_last_week: bool) -> list[Place]:
 
 
 def head_to_head(
-    league: League, places: Sequence[Place], pairings: list[Pairing], board: Scoreboard
+    league: League, places: Sequence[StandingRow], pairings: list[Pairing], board: Scoreboard
 ) -> Table:
     """Matches that FPL has not decided count as they stand."""
     by_id = {
@@ -105,7 +109,7 @@ def head_to_head(
         if is_pending(league, pairing, first.member) and any(f.started for f in board.fixtures):
             first, second = credited(first, second), credited(second, first)
         by_id |= {pairing.first_id: first, pairing.second_id: second}
-        duels.append(Duel(first=first, second=second))
+        duels.append(H2HMatch(first=first, second=second))
     return Table(places=in_order(list(by_id.values())), duels=duels)
 
 
@@ -115,14 +119,14 @@ def is_pending(league: League, pairing: Pairing, member: Member) -> bool:
     return not (in_table or pairing.decided or pairing.is_knockout)
 
 
-def contender(place: Place, official_points: int, board: Scoreboard) -> Place:
+def contender(place: StandingRow, official_points: int, board: Scoreboard) -> StandingRow:
     if place.sheet:
         return place
     average = board.week.average_points if place.member.entry_id is None else None
     return replace(place, points=average or official_points)
 
 
-def credited(place: Place, opponent: Place) -> Place:
+def credited(place: StandingRow, opponent: StandingRow) -> StandingRow:
     margin = (place.points or 0) - (opponent.points or 0)
     earned = WIN_POINTS if margin > 0 else DRAW_POINTS if margin == 0 else 0
     member = place.member
@@ -140,7 +144,7 @@ def credited(place: Place, opponent: Place) -> Place:
     )
 
 
-def in_order(places: Sequence[Place]) -> list[Place]:
+def in_order(places: Sequence[StandingRow]) -> list[StandingRow]:
     new_ranks = ranks([(place.total, place.tiebreak) for place in places])
     ranked = [replace(place, rank=rank) for place, rank in zip(places, new_ranks, strict=True)]
     return sorted(ranked, key=lambda place: place.rank or 0)
@@ -154,7 +158,7 @@ def ranks(marks: Sequence[tuple[int, int]]) -> list[int]:
     return [first_seen[mark] for mark in marks]
 
 
-def effective_ownership(sheets: Sequence[Sheet]) -> dict[int, float]:
+def effective_ownership(sheets: Sequence[ManagerGameweek]) -> dict[int, float]:
     """The average multiplier on each owned player, in percent, from the highest."""
     counted: Counter[int] = Counter()
     for sheet in sheets:

@@ -4,7 +4,7 @@ from fpldata.snapshot import season_name
 
 
 class DeadlineForecast(models.Model):
-    """The last forecast made before a deadline, beside FPL's own. See `fpldata.forecast.record`."""
+    """The last forecast before a deadline, beside FPL's own. See `fpldata.forecast.tracking`."""
 
     start_year = models.PositiveSmallIntegerField()
     gameweek = models.PositiveSmallIntegerField()

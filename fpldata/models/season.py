@@ -18,7 +18,8 @@ class SeasonRow(models.Model):
     fetched_at = models.DateTimeField()
     first_read_at = models.DateTimeField(default=game_now, help_text="By the game's clock.")
     record = models.JSONField()
-    # For each of FPL's pages, the state of the game when we last read it. See `fpldata.api.marks`.
+    # For each of FPL's pages, the state of the game when we last read it.
+    # See `fpldata.api.fingerprints`.
     page_marks = models.JSONField(default=dict)
     # What the stored projections were made from. See `fpldata.refresh.projections`.
     forecast_mark = models.TextField(blank=True)

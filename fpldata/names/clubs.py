@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from fpldata.game import Club
 from fpldata.names.aliases import CLUB_ALIASES
-from fpldata.names.found import Found
+from fpldata.names.found import NameMatch
 from fpldata.names.spelling import fold, is_misspelling, words_of
 from fpldata.snapshot import Snapshot
 
@@ -26,7 +26,7 @@ def club_names(snapshot: Snapshot) -> dict[str, tuple[Club, ...]]:
     return {name: tuple(c for c in clubs if c.code in held) for name, held in codes.items()}
 
 
-def find_club(snapshot: Snapshot, text: str) -> Found[Club]:
+def find_club(snapshot: Snapshot, text: str) -> NameMatch[Club]:
     names = snapshot.derived(club_names)
     typed = "".join(word for word in words_of(text) if word not in PADDING)
     if typed in names:
@@ -37,8 +37,8 @@ def find_club(snapshot: Snapshot, text: str) -> Found[Club]:
     return one_of(tuple(club for name in near for club in names[name]), guessed=True)
 
 
-def one_of(clubs: tuple[Club, ...], guessed: bool = False) -> Found[Club]:
+def one_of(clubs: tuple[Club, ...], guessed: bool = False) -> NameMatch[Club]:
     distinct = tuple(dict.fromkeys(clubs))
     if len(distinct) == 1:
-        return Found(distinct[0], guessed=guessed)
-    return Found(candidates=distinct, guessed=guessed)
+        return NameMatch(distinct[0], guessed=guessed)
+    return NameMatch(candidates=distinct, guessed=guessed)

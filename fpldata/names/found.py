@@ -5,7 +5,7 @@ Named = TypeVar("Named")
 
 
 @dataclass(frozen=True)
-class Found(Generic[Named]):
+class NameMatch(Generic[Named]):
     """What a name means. With no match and no candidates, it is nobody in this season's game."""
 
     match: Named | None = None

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from fpldata.names.clubs import club_names, find_club
-from fpldata.names.found import Found
+from fpldata.names.found import NameMatch
 from fpldata.names.index import NameIndex
 from fpldata.names.players import find_player
 from fpldata.names.spelling import fold
@@ -23,19 +23,19 @@ LONGEST_NAME_WORDS = 5
 # A guess holds the event loop for a millisecond or two.
 MAX_GUESSES = 45
 
-Finder = Callable[[str], Found[Any]]
+Finder = Callable[[str], NameMatch[Any]]
 
 
 def split_names(snapshot: Snapshot, text: str) -> list[str]:
     """ "joao pedro van dijk, saka" is three names. Those that fit nobody are kept, as typed."""
     index, clubs = snapshot.derived(NameIndex), snapshot.derived(club_names)
 
-    def find(name: str) -> Found[Any]:
+    def find(name: str) -> NameMatch[Any]:
         # "Man City" stays whole, for the caller to say that it is a club.
         is_club = " " in name and fold(name) in clubs
         return find_club(snapshot, name) if is_club else find_player(snapshot, name)
 
-    return Splitter(find, ChainMap[str, Any](index.names, clubs)).split(text)
+    return NameListSplitter(find, ChainMap[str, Any](index.names, clubs)).split(text)
 
 
 def split_clubs(snapshot: Snapshot, text: str) -> list[str]:
@@ -43,10 +43,10 @@ def split_clubs(snapshot: Snapshot, text: str) -> list[str]:
     whole = find(text)  # "Brighton and Hove Albion"
     if whole.match and not whole.guessed:
         return [text.strip()]
-    return Splitter(find, snapshot.derived(club_names)).split(text)
+    return NameListSplitter(find, snapshot.derived(club_names)).split(text)
 
 
-class Splitter:
+class NameListSplitter:
     def __init__(self, find: Finder, known: Container[str]) -> None:
         self.find = cache(find)
         self.known = known  # Folded names, which are found with no search.
@@ -92,12 +92,12 @@ class Splitter:
     def cost(self, name: str, word_count: int) -> float:
         if self.is_known(name):
             return cost_of(self.find(name), word_count)
-        found = self.find(name) if name in self.guesses else Found()
+        found = self.find(name) if name in self.guesses else NameMatch()
         # "gabriel jesus joao pedro" is not Gabriel and João Pedro Junqueira de Jesus.
         return cost_of(found, word_count) + (0.01 if found.match else 0)
 
 
-def cost_of(found: Found[Any], word_count: int) -> float:
+def cost_of(found: NameMatch[Any], word_count: int) -> float:
     if found.match:
         # "james travers" is two names spelt right before it is James Trafford spelt wrong.
         return 0.9 + 0.6 * word_count if found.guessed else 1

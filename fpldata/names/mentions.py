@@ -8,13 +8,13 @@ from typing import Generic
 
 from fpldata.game import Club, Player
 from fpldata.names.clubs import club_names, find_club
-from fpldata.names.found import Found, Named
-from fpldata.names.guesses import FAMOUS, KNOWN
+from fpldata.names.context import CLUB, PLAYER, TokenContext, idioms_in
+from fpldata.names.found import Named, NameMatch
+from fpldata.names.fuzzy import FAMOUS, KNOWN
 from fpldata.names.index import Kind, NameIndex
-from fpldata.names.ordinary import is_common, is_ordinary
 from fpldata.names.players import find_player
 from fpldata.names.spelling import fold, words_of
-from fpldata.names.spots import CLUB, PLAYER, Spot, idioms_in
+from fpldata.names.stopwords import is_common, is_ordinary
 from fpldata.snapshot import Snapshot
 
 TOKEN = re.compile(r"\d+(?:\.\d+)?|\w[\w\u0300-\u036f]*(?:['’`.-]\w[\w\u0300-\u036f]*)*|\n|\S")
@@ -28,7 +28,7 @@ MAX_GUESSES = 25
 @dataclass(frozen=True)
 class Mention(Generic[Named]):
     text: str
-    found: Found[Named]
+    found: NameMatch[Named]
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class Piece:
     """A token, or the tokens of one name."""
 
     text: str
-    player: Found[Player] | None = None
-    club: Found[Club] | None = None
+    player: NameMatch[Player] | None = None
+    club: NameMatch[Club] | None = None
 
     @cached_property
     def word(self) -> str:
@@ -56,7 +56,7 @@ class Piece:
 
 
 def mentions_in(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Mentions:
-    pieces = Reader(snapshot, owned_ids).read(LINK.sub(" link ", text))
+    pieces = MentionFinder(snapshot, owned_ids).read(LINK.sub(" link ", text))
     return Mentions(
         players=[Mention(piece.text, piece.player) for piece in pieces if piece.player],
         clubs=[Mention(piece.text, piece.club) for piece in pieces if piece.club],
@@ -64,14 +64,14 @@ def mentions_in(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
     )
 
 
-class Reader:
+class MentionFinder:
     def __init__(self, snapshot: Snapshot, owned_ids: Collection[int]) -> None:
         self.snapshot = snapshot
         self.owned_ids = owned_ids
         self.index = snapshot.derived(NameIndex)
         self.club_names = snapshot.derived(club_names)
         self.guesses_left = MAX_GUESSES
-        self.found: dict[str, Found[Player]] = {}
+        self.found: dict[str, NameMatch[Player]] = {}
 
     def read(self, text: str) -> list[Piece]:
         tokens = [part for token in TOKEN.findall(text)[:MAX_TOKENS] for part in self.parts(token)]
@@ -86,7 +86,7 @@ class Reader:
         idioms = idioms_in(words)
         for place in [*range(len(pieces)), *reversed(range(len(pieces)))]:
             if words[place] not in (PLAYER, CLUB):
-                spot = Spot(words, place, place in idioms)
+                spot = TokenContext(words, place, place in idioms)
                 pieces[place] = self.in_context(pieces[place], spot, capitals_count)
                 words[place] = pieces[place].word
         return self.joined_up(pieces)
@@ -97,13 +97,13 @@ class Reader:
             return [token]
         return re.split(r"([.-])", token)
 
-    def player(self, text: str) -> Found[Player]:
+    def player(self, text: str) -> NameMatch[Player]:
         if text not in self.found:
             exact = fold(text) in self.index.names or fold(text) in self.index.reserved
             self.guesses_left -= not exact
             affordable = exact or self.guesses_left >= 0
             search = find_player(self.snapshot, text, self.owned_ids) if affordable else None
-            self.found[text] = search or Found(guessed=True)
+            self.found[text] = search or NameMatch(guessed=True)
         return self.found[text]
 
     def first_piece(self, tokens: list[str]) -> tuple[Piece, int]:
@@ -150,7 +150,7 @@ class Reader:
             return Piece(token, club=club if club.match else None)
         return Piece(token)
 
-    def stands_alone(self, word: str, found: Found[Player]) -> bool:
+    def stands_alone(self, word: str, found: NameMatch[Player]) -> bool:
         """Whether a word that is in no dictionary is a name wherever it comes."""
         kind = self.kind_of(word)
         if kind >= Kind.SURNAME or (word in self.index.reserved and len(word) > 2):
@@ -161,7 +161,7 @@ class Reader:
         needed = FAMOUS if kind == Kind.FIRST_NAME or len(word) < 4 else KNOWN
         return self.fame(found) >= (needed if len(word) < 7 else 0)
 
-    def in_context(self, piece: Piece, spot: Spot, capitals_count: bool) -> Piece:
+    def in_context(self, piece: Piece, spot: TokenContext, capitals_count: bool) -> Piece:
         """A doubtful word is a name only where the words on both sides of it leave room for one."""
         word = fold(piece.text)
         if len(word) < 2 or not word.isalpha():
@@ -179,7 +179,9 @@ class Reader:
             )
         return replace(piece, player=self.player(piece.text)) if named else piece
 
-    def is_surname_here(self, word: str, found: Found[Player], spot: Spot, stressed: bool) -> bool:
+    def is_surname_here(
+        self, word: str, found: NameMatch[Player], spot: TokenContext, stressed: bool
+    ) -> bool:
         if not is_common(word):
             famous = self.kind_of(word) < Kind.ALIAS and self.fame(found) >= FAMOUS
             return spot.is_open or stressed or (famous and not spot.in_idiom)
@@ -189,7 +191,7 @@ class Reader:
         return (stressed and listed) or (fits and likely)
 
     def is_lesser_name_here(
-        self, word: str, found: Found[Player], spot: Spot, stressed: bool
+        self, word: str, found: NameMatch[Player], spot: TokenContext, stressed: bool
     ) -> bool:
         if is_ordinary(word):  # "Gab", but not "bench" for a misspelt Benda.
             return bool(found.match) and not found.guessed and self.fame(found) >= FAMOUS
@@ -223,14 +225,14 @@ class Reader:
         """And not one that names somebody by itself, as "Bruno" does."""
         word = fold(token)
         given = word in self.index.first_names and not is_common(word)
-        found = find_player(self.snapshot, token) if given else Found[Player]()
+        found = find_player(self.snapshot, token) if given else NameMatch[Player]()
         match = None if found.completed else found.match
         return given and not (match and self.index.fame[match.id] >= KNOWN)
 
     def kind_of(self, word: str) -> float:
         return max(self.index.names.get(word, {}).values(), default=0.0)
 
-    def fame(self, found: Found[Player]) -> float:
+    def fame(self, found: NameMatch[Player]) -> float:
         player = found.match or next(iter(found.candidates), None)
         if player is None:
             return 0

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from fpldata.game import Player
-from fpldata.names import guesses
+from fpldata.names import fuzzy
 from fpldata.names.clubs import club_names
-from fpldata.names.found import Found
-from fpldata.names.guesses import Weights
+from fpldata.names.found import NameMatch
+from fpldata.names.fuzzy import Weights
 from fpldata.names.index import Kind, NameIndex
 from fpldata.names.positions import POSITION_WORDS
 from fpldata.names.spelling import words_of
@@ -24,27 +24,31 @@ LINKING_WORDS = frozenset({"the", "of", "from", "at"})
 TAG = re.compile(r"\((?:v?c|v|tc)\)|(?<![\w.])£?\d{1,2}\.\d ?m?(?!\w)", re.IGNORECASE)
 
 
-def find_player(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Found[Player]:
+def find_player(
+    snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()
+) -> NameMatch[Player]:
     """A name may carry a club or a position, as "Palmer (IPS)" and "Villa keeper Martinez" do."""
     words = words_of(TAG.sub(" ", text))
     if not 0 < len(words) <= MAX_WORDS:
-        return Found()
-    search = Search(snapshot, owned_ids)
+        return NameMatch()
+    search = PlayerSearch(snapshot, owned_ids)
     found = at_his_club(search, snapshot, words) or search.by_name(words)
     if not found.guessed:
         return found
     for name, fitting in qualified_names(snapshot, words):
-        if (narrowed := Search(snapshot, owned_ids, fitting).by_name(name)).match:
+        if (narrowed := PlayerSearch(snapshot, owned_ids, fitting).by_name(name)).match:
             return narrowed
         anywhere = search.by_name(name)
         if not (found.match or found.candidates):
             # "Nunez (Liverpool)" is not Ipswich's Núñez, though he may have moved there.
             elsewhere = (anywhere.match,) if anywhere.match else anywhere.candidates
-            found = narrowed if narrowed.ambiguous else Found(None, elsewhere, guessed=True)
+            found = narrowed if narrowed.ambiguous else NameMatch(None, elsewhere, guessed=True)
     return found if found.match or found.candidates else search.by_one_word(words)
 
 
-def at_his_club(search: "Search", snapshot: Snapshot, words: list[str]) -> Found[Player] | None:
+def at_his_club(
+    search: "PlayerSearch", snapshot: Snapshot, words: list[str]
+) -> NameMatch[Player] | None:
     """Tools pass one another "Palmer (CHE)", which should not cost a search for misspellings."""
     clubs = snapshot.derived(club_names).get(words[-1], ())
     if len(words) < 2 or not clubs or "".join(words) in search.index.names:
@@ -52,14 +56,14 @@ def at_his_club(search: "Search", snapshot: Snapshot, words: list[str]) -> Found
     bearers = search.index.names.get("".join(words[:-1]), {})
     there = [snapshot.players[i] for i, kind in bearers.items() if kind >= Kind.SURNAME]
     there = [player for player in there if snapshot.club_of(player) in clubs]
-    return Found(there[0]) if len(there) == 1 else None
+    return NameMatch(there[0]) if len(there) == 1 else None
 
 
 def unique_name(snapshot: Snapshot, player: Player) -> str:
     """The shortest name that finds this player, whoever asks."""
     club = snapshot.club_of(player).short_name
     for name in (player.name, f"{player.name} ({club})"):
-        if find_player(snapshot, name) == Found(player):
+        if find_player(snapshot, name) == NameMatch(player):
             return name
     return f"{player.first_name} {player.second_name} ({club})"
 
@@ -78,7 +82,7 @@ def qualified_names(snapshot: Snapshot, words: list[str]) -> Iterator[tuple[list
         yield rest, {player.id for player in players}
 
 
-class Search:
+class PlayerSearch:
     def __init__(
         self, snapshot: Snapshot, owned_ids: Collection[int], among: set[int] | None = None
     ) -> None:
@@ -87,58 +91,58 @@ class Search:
         self.owned_ids = owned_ids
         self.among = snapshot.players.keys() if among is None else among
 
-    def by_name(self, words: list[str]) -> Found[Player]:
+    def by_name(self, words: list[str]) -> NameMatch[Player]:
         typed = "".join(words)
         bearers = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
         if max(bearers.values(), default=0) >= Kind.SURNAME:
             return self.by_surname(bearers)
         if typed in self.index.reserved:
-            return Found()
+            return NameMatch()
         if len(words) > 1 and not bearers:
-            weights, misspelt = guesses.by_words(self.index, words)
+            weights, misspelt = fuzzy.by_words(self.index, words)
             if ranked := self.ranked(weights):
                 return self.choose(ranked, guessed=misspelt)
             if any(self.index.names.get(word) for word in words if len(word) > len(typed) - 2):
-                return Found(guessed=True)  # "Haaland C" is not a misspelling of Haaland.
+                return NameMatch(guessed=True)  # "Haaland C" is not a misspelling of Haaland.
             return self.by_spelling(typed, most_slips=1)  # Nor "van Ewijk" of van Dijk.
         return self.by_lesser_name(
-            bearers, guesses.by_start(self.index, typed), typed
+            bearers, fuzzy.by_start(self.index, typed), typed
         ) or self.by_guess(typed)
 
-    def by_one_word(self, words: list[str]) -> Found[Player]:
+    def by_one_word(self, words: list[str]) -> NameMatch[Player]:
         """Never a match: "Saka stats" is about Saka, but "Roy Keane" is not Michael."""
         bearers = (bearer for word in words for bearer in self.index.names.get(word, {}).items())
         surnames = {i: kind.value for i, kind in bearers if kind >= Kind.SURNAME}
-        return Found(None, self.listed(self.ranked(surnames)), guessed=True)
+        return NameMatch(None, self.listed(self.ranked(surnames)), guessed=True)
 
-    def by_guess(self, typed: str) -> Found[Player]:
+    def by_guess(self, typed: str) -> NameMatch[Player]:
         """One slip is likelier than a pet name, and a pet name than two slips."""
         if (close := self.by_spelling(typed, most_slips=1)).match:
             return close
-        pet = self.by_lesser_name({}, guesses.by_pet_name(self.index, typed), typed)
+        pet = self.by_lesser_name({}, fuzzy.by_pet_name(self.index, typed), typed)
         return pet or self.by_spelling(typed, most_slips=2)
 
-    def by_surname(self, bearers: dict[int, Kind]) -> Found[Player]:
+    def by_surname(self, bearers: dict[int, Kind]) -> NameMatch[Player]:
         ranked = self.ranked({i: kind.value for i, kind in bearers.items()})
         proper = {i: score for i, score in ranked.items() if bearers[i] >= Kind.SURNAME}
         first = next(iter(ranked))
         # "Rayan" is the player shown as Rayan. "Igor" might be, but Igor Thiago is better known.
         if first not in proper and ranked[first] > 2 * max(proper.values()):
-            return Found(None, self.listed(ranked))
+            return NameMatch(None, self.listed(ranked))
         return self.among_namesakes(proper)
 
-    def among_namesakes(self, ranked: Weights) -> Found[Player]:
+    def among_namesakes(self, ranked: Weights) -> NameMatch[Player]:
         """When none of them is well known, a lead in ownership is only noise."""
-        if len(ranked) == 1 or any(self.index.fame[i] >= guesses.FAMOUS for i in ranked):
+        if len(ranked) == 1 or any(self.index.fame[i] >= fuzzy.FAMOUS for i in ranked):
             return self.choose(ranked)
         owned = [self.players[i] for i in ranked if i in self.owned_ids]
         if len(owned) == 1:
-            return Found(owned[0], tuple(p for p in self.listed(ranked) if p not in owned))
-        return Found(None, self.listed(ranked))
+            return NameMatch(owned[0], tuple(p for p in self.listed(ranked) if p not in owned))
+        return NameMatch(None, self.listed(ranked))
 
     def by_lesser_name(
         self, bearers: dict[int, Kind], begun: Weights, typed: str
-    ) -> Found[Player] | None:
+    ) -> NameMatch[Player] | None:
         starts = {
             i: weight * Kind.FIRST_NAME.value
             for i, weight in begun.items()
@@ -148,16 +152,16 @@ class Search:
         if not ranked:
             return None
         first = next(iter(ranked))
-        if bearers.get(first) is Kind.PART and self.index.fame[first] < guesses.FAMOUS:
-            return Found(None, self.listed(ranked))
+        if bearers.get(first) is Kind.PART and self.index.fame[first] < fuzzy.FAMOUS:
+            return NameMatch(None, self.listed(ranked))
         return replace(self.choose(ranked), completed=first not in bearers)
 
-    def by_spelling(self, typed: str, most_slips: int) -> Found[Player]:
-        safe, alike = map(self.ranked, guesses.by_spelling(self.index, typed, most_slips))
+    def by_spelling(self, typed: str, most_slips: int) -> NameMatch[Player]:
+        safe, alike = map(self.ranked, fuzzy.by_spelling(self.index, typed, most_slips))
         found = self.choose(dict(sorted((alike | safe).items(), key=lambda s: -s[1])), True)
         if found.match and found.match.id in safe:
-            return Found(found.match, guessed=True)
-        return Found(None, self.listed(safe | alike), guessed=True)
+            return NameMatch(found.match, guessed=True)
+        return NameMatch(None, self.listed(safe | alike), guessed=True)
 
     def ranked(self, weights: Weights) -> Weights:
         scores = {
@@ -167,12 +171,12 @@ class Search:
         }
         return dict(sorted(scores.items(), key=lambda score: (-score[1], score[0])))
 
-    def choose(self, ranked: Weights, guessed: bool = False) -> Found[Player]:
+    def choose(self, ranked: Weights, guessed: bool = False) -> NameMatch[Player]:
         best, *rest = [*ranked.values()] or [0]
         players = self.listed(ranked)
         if players and best >= LEAD * sum(rest):
-            return Found(players[0], players[1:], guessed)
-        return Found(None, players, guessed)
+            return NameMatch(players[0], players[1:], guessed)
+        return NameMatch(None, players, guessed)
 
     def listed(self, ranked: Weights) -> tuple[Player, ...]:
         return tuple(self.players[i] for i in list(ranked)[:MAX_CANDIDATES])

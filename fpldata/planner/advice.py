@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from fpldata.planner.problem import Plan, Problem, Quota, Wish
+from fpldata.planner.problem import Constraint, Plan, Problem, Quota
 from fpldata.planner.valuation import do_nothing
 
 Solve = Callable[[Problem, float], Awaitable[Plan | None]]
@@ -20,7 +20,7 @@ NEAR_TIE_POINTS = 0.5
 class Impossible(Exception):
     """These wishes cannot all be granted, though without any one of them the others can."""
 
-    def __init__(self, wishes: Collection[Wish]) -> None:
+    def __init__(self, wishes: Collection[Constraint]) -> None:
         self.wishes = wishes
 
 
@@ -57,7 +57,7 @@ async def best_plan(
     raise Impossible(await conflict_in(solve, attempt))
 
 
-async def conflict_in(solve: Solve, problem: Problem) -> list[Wish]:
+async def conflict_in(solve: Solve, problem: Problem) -> list[Constraint]:
     """Each wish is dropped in turn, and stays dropped if there is still no plan."""
     needed = list(problem.wishes)
     for wish in problem.wishes:
@@ -78,7 +78,7 @@ def with_chips_of(problem: Problem, plan: Plan) -> Problem:
     return replace(problem, chips=tuple(played))
 
 
-def unlike(problem: Problem, plan: Plan, week: int) -> Wish:
+def unlike(problem: Problem, plan: Plan, week: int) -> Constraint:
     """A week that lacks at least one of the plan's own choices."""
     chosen = plan.weeks[week]
     wished = {id_ for wish in problem.wishes if wish.covers(week) for id_ in wish.own_ids}
@@ -87,7 +87,9 @@ def unlike(problem: Problem, plan: Plan, week: int) -> Wish:
         chosen.lineup.starters if problem.is_unlimited(week, chosen.chip) else chosen.bought_ids
     )
     ids = sorted(set(choices) - wished or chosen.squad_ids)
-    return Wish(first_week=week, last_week=week, quotas=(Quota(ids=tuple(ids), most=len(ids) - 1),))
+    return Constraint(
+        first_week=week, last_week=week, quotas=(Quota(ids=tuple(ids), most=len(ids) - 1),)
+    )
 
 
 def is_roll(plan: Plan) -> bool:
@@ -100,4 +102,6 @@ def may_roll(problem: Problem, plan: Plan) -> bool:
 
 def rolling(problem: Problem) -> Problem:
     """No move for the coming deadline, and the best ones after it."""
-    return problem.wishing(Wish(last_week=0, max_moves=0, own_ids=tuple(problem.selling_tenths)))
+    return problem.wishing(
+        Constraint(last_week=0, max_moves=0, own_ids=tuple(problem.selling_tenths))
+    )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from fpldata.game import Position, Record
-from fpldata.planner.problem import Candidate, Plan, Problem, Quota, Wish
+from fpldata.planner.problem import Candidate, Constraint, Plan, Problem, Quota
 from fpldata.planner.valuation import keep_squad
 
 SHORTLIST = 10
@@ -21,7 +21,7 @@ class Slot(Record, frozen=True, kw_only=True):
         return position == self.position and cheap
 
 
-class Idea(Record, frozen=True, kw_only=True):
+class ProposedTransfer(Record, frozen=True, kw_only=True):
     """The planner fills whatever it leaves open."""
 
     words: str
@@ -33,12 +33,12 @@ class Idea(Record, frozen=True, kw_only=True):
         newcomers = set(self.wanted_ids) - problem.selling_tenths.keys()
         return max(len(self.sold_ids), len(newcomers) + len(self.slots))
 
-    def as_wish(self, problem: Problem, extra_moves: int = 0) -> Wish:
+    def as_wish(self, problem: Problem, extra_moves: int = 0) -> Constraint:
         known = {*problem.selling_tenths, *self.wanted_ids}
         kept = problem.selling_tenths.keys() - set(self.sold_ids)
         # A quota, since a limit on moves would not hold on a wildcard.
         staying = len(problem.selling_tenths) - self.moves(problem) - extra_moves
-        return Wish(
+        return Constraint(
             words=self.words,
             last_week=0,
             own_ids=self.wanted_ids,
@@ -62,9 +62,9 @@ def slot_quotas(
         )
 
 
-def week_later(problem: Problem, plan: Plan) -> Wish:
+def week_later(problem: Problem, plan: Plan) -> Constraint:
     """The plan's first moves, made for the deadline after."""
-    return Wish(first_week=1, last_week=1, own_ids=tuple(sorted(plan.weeks[0].squad_ids)))
+    return Constraint(first_week=1, last_week=1, own_ids=tuple(sorted(plan.weeks[0].squad_ids)))
 
 
 def replacements(problem: Problem, sold_id: int, slots: Collection[Slot] = ()) -> list[Plan]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fpldata.planner.problem import Plan, Week
+from fpldata.planner.problem import Plan, PlannedWeek
 from fpldata.rules.chips import chip_obstacle
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import formation_breaches
@@ -33,7 +33,9 @@ def check_plan(snapshot: Snapshot, squad: Squad, plan: Plan) -> None:
         squad = after_deadline(rules, after, snapshot.season.start_year)
 
 
-def faults_in(snapshot: Snapshot, before: Squad, after: Squad, week: Week) -> Iterator[object]:
+def faults_in(
+    snapshot: Snapshot, before: Squad, after: Squad, week: PlannedWeek
+) -> Iterator[object]:
     rules, players, lineup = snapshot.rules, snapshot.players, week.lineup
     yield from transfer_breaches(rules, players, before, week.sold_ids, week.bought_ids)
     yield from formation_breaches(rules, [players[id_] for id_ in lineup.starters])

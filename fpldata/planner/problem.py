@@ -43,7 +43,7 @@ class Quota(Record, frozen=True, kw_only=True):
     most: int | None = None
 
 
-class Wish(Record, frozen=True, kw_only=True):
+class Constraint(Record, frozen=True, kw_only=True):
     """One thing that the user asks of a plan, over a run of weeks."""
 
     words: str = ""
@@ -60,7 +60,7 @@ class Wish(Record, frozen=True, kw_only=True):
         return self.first_week <= week and (self.last_week is None or week <= self.last_week)
 
 
-class Values(Record, frozen=True, kw_only=True):
+class ObjectiveWeights(Record, frozen=True, kw_only=True):
     """What a plan is worth beside its starters' points. All are in points."""
 
     decay: float = 0.9  # A week counts for this much of the one before.
@@ -86,8 +86,8 @@ class Problem(Record, frozen=True, kw_only=True):
     max_hits: int = 2  # In any one week.
     quiet_weeks: int = 0  # The last weeks, in which only a wildcard may make moves.
     chips: tuple[ChipOption, ...] = ()
-    wishes: tuple[Wish, ...] = ()
-    values: Values = Values()
+    wishes: tuple[Constraint, ...] = ()
+    values: ObjectiveWeights = ObjectiveWeights()
 
     @property
     def last_gameweek(self) -> int:
@@ -114,17 +114,17 @@ class Problem(Record, frozen=True, kw_only=True):
     def moves_cost(self, free: int, moves: int) -> float:
         return self.values.hit_cost * max(0, moves - free) + self.values.move_cost * moves
 
-    def wishes_in(self, week: int) -> list[Wish]:
+    def wishes_in(self, week: int) -> list[Constraint]:
         return [wish for wish in self.wishes if wish.covers(week)]
 
-    def wishing(self, *wishes: Wish) -> "Problem":
+    def wishing(self, *wishes: Constraint) -> "Problem":
         return replace(self, wishes=self.wishes + wishes)
 
     def chip_worth(self, chip: Chip, week: int) -> float:
         return next(o.worth for o in self.chips if o.chip == chip and week in o.weeks)
 
 
-class Week(Record, frozen=True, kw_only=True):
+class PlannedWeek(Record, frozen=True, kw_only=True):
     gameweek: int
     chip: Chip | None
     sold_ids: tuple[int, ...]  # On a Free Hit, these two last for the week alone.
@@ -140,16 +140,16 @@ class Week(Record, frozen=True, kw_only=True):
         return self.lineup.starters + self.lineup.bench
 
 
-class Ending(StrEnum):
+class SolveStatus(StrEnum):
     PROVEN = "proven"  # Every better plan was ruled out.
     WORK_LIMIT = "work limit"
     TIME_LIMIT = "time limit"
 
 
 class Plan(Record, frozen=True, kw_only=True):
-    weeks: tuple[Week, ...]
+    weeks: tuple[PlannedWeek, ...]
     value: float  # What the planner maximises.
-    ending: Ending = Ending.PROVEN
+    ending: SolveStatus = SolveStatus.PROVEN
 
     @property
     def points(self) -> float:

@@ -13,15 +13,15 @@ from redis import RedisError
 from redis.asyncio.lock import Lock
 
 from fpldata.connections import async_redis
-from fpldata.planner.effort import SOLVE_SECONDS, full_work
 from fpldata.planner.jobs import LEASE_SECONDS, PULSE_KEY, Job, Keys, Outcome
 from fpldata.planner.problem import Plan, Problem
+from fpldata.planner.solver.work_budget import SOLVE_SECONDS, full_work
 from fpldata.planner.tasks import solve_job
 
 WAIT_SECONDS = 30
 SILENCE_SECONDS = 8.0  # With no sign of any worker for this long, there is none.
 CHECK_EVERY_SECONDS = 0.5
-MOST_SENDS = 2  # A job is sent again if its worker dies.
+MAX_SENDS = 2  # A job is sent again if its worker dies.
 
 DOWN = "The planner is not running just now. Try again in a minute; other look-ups still work."
 BUSY = "The planner is too busy just now. Try again in a minute."
@@ -117,7 +117,7 @@ class Waiter:
             raise PlannerError(DOWN)
         if await redis.exists(self._keys.claim):
             return
-        if self._sends == MOST_SENDS:
+        if self._sends == MAX_SENDS:
             raise PlannerError(FAILED)
         # Shielded, as a claim with no job behind it would leave the next asker waiting in vain.
         await asyncio.shield(self._send())

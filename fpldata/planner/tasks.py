@@ -7,10 +7,10 @@ import msgspec
 from celery import shared_task
 
 from fpldata.connections import sync_redis
-from fpldata.planner.effort import Effort
 from fpldata.planner.jobs import LEASE_SECONDS, PULSE_KEY, Job, Keys, Outcome
-from fpldata.planner.problem import Ending
-from fpldata.planner.search import OutOfTime, solve
+from fpldata.planner.problem import SolveStatus
+from fpldata.planner.solver.search import OutOfTime, solve
+from fpldata.planner.solver.work_budget import WorkBudget
 
 CACHE_SECONDS = 1800
 RENEW_EVERY_SECONDS = 0.1
@@ -47,7 +47,9 @@ class Lease:
 
 def attempt(job: Job, lease: Lease) -> Outcome:
     try:
-        return Outcome(plan=solve(job.problem, Effort(job.work, job.seconds, lease.is_unwanted)))
+        return Outcome(
+            plan=solve(job.problem, WorkBudget(job.work, job.seconds, lease.is_unwanted))
+        )
     except OutOfTime:
         return Outcome(out_of_time=True)
 
@@ -55,7 +57,9 @@ def attempt(job: Job, lease: Lease) -> Outcome:
 def deliver(keys: Keys, outcome: Outcome) -> None:
     """An answer that the clock cut short is not cached: a quieter moment may better it."""
     redis, encoded = sync_redis(), msgspec.json.encode(outcome)
-    if not (outcome.out_of_time or (outcome.plan and outcome.plan.ending == Ending.TIME_LIMIT)):
+    if not (
+        outcome.out_of_time or (outcome.plan and outcome.plan.ending == SolveStatus.TIME_LIMIT)
+    ):
         redis.set(keys.outcome, encoded, ex=CACHE_SECONDS)
     delivery = redis.pipeline()
     for mailbox in redis.smembers(keys.waiters):

@@ -3,11 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from fpldata.game import Chip, Player
-from fpldata.planner.problem import Candidate, Plan, Problem, Schedule, Values, Week
+from fpldata.planner.problem import (
+    Candidate,
+    ObjectiveWeights,
+    Plan,
+    PlannedWeek,
+    Problem,
+    Schedule,
+)
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
 
 
-def play_out(problem: Problem, squads: Sequence[Collection[int]], chips: Schedule) -> Plan:
+def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Schedule) -> Plan:
     candidates = {candidate.id: candidate for candidate in problem.candidates}
     values, sells_for = problem.values, problem.selling_tenths
     bank, free = problem.bank_tenths, problem.free_transfers
@@ -31,7 +38,7 @@ def play_out(problem: Problem, squads: Sequence[Collection[int]], chips: Schedul
             - (problem.chip_worth(chip, week) if chip else 0)
         )
         weeks.append(
-            Week(
+            PlannedWeek(
                 gameweek=problem.first_gameweek + week,
                 chip=chip,
                 sold_ids=tuple(sorted(sold)),
@@ -55,13 +62,13 @@ def keep_squad(problem: Problem, squad: Collection[int]) -> Plan:
     """This squad for the coming deadline and no move after, with no chip but one already active."""
     active = next((option.chip for option in problem.chips if option.active), None)
     later = problem.selling_tenths if active == Chip.FREE_HIT else squad
-    return play_out(
+    return evaluate_plan(
         problem, [squad] + [later] * (problem.horizon - 1), {0: active} if active else {}
     )
 
 
 def lineup_value(
-    values: Values, lineup: Lineup, points: Mapping[int, float], chip: Chip | None
+    values: ObjectiveWeights, lineup: Lineup, points: Mapping[int, float], chip: Chip | None
 ) -> float:
     """The lineup's points, and what the vice-captain and the bench add when someone is absent."""
     cover = 0.0 if lineup.vice_id is None else values.vice_weight * points[lineup.vice_id]

@@ -13,7 +13,7 @@ class Busy(Exception):
 
 
 @contextmanager
-def writing(*, wait: bool) -> Iterator[None]:
+def refresh_lock(*, wait: bool) -> Iterator[None]:
     """The lock belongs to the connection that does the writing, so it ends with its process."""
     if wait:
         _call("pg_advisory_lock")

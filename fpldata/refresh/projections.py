@@ -6,14 +6,14 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from fpldata.clock import game_now
-from fpldata.forecast.project import project
-from fpldata.forecast.record import store_forecast
+from fpldata.forecast.predict import project
+from fpldata.forecast.tracking import store_forecast
 from fpldata.history import tidied
 from fpldata.models import SeasonRow
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot
 from fpldata.store.database import load_season, save_season
-from fpldata.store.sharing import share
+from fpldata.store.publish import share
 
 
 def projections_are_stale() -> bool:

@@ -13,8 +13,8 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fpldata.api.client import FplError, FplMissing, download
-from fpldata.api.marks import without_missing
-from fpldata.api.overview import fetch_overview
+from fpldata.api.core_data import fetch_overview
+from fpldata.api.fingerprints import without_missing
 from fpldata.api.season import SeasonReader
 from fpldata.changes import record_changes
 from fpldata.clock import game_now
@@ -23,13 +23,13 @@ from fpldata.models import Refresh, SeasonRow
 from fpldata.refresh.gaps import describe_gaps
 from fpldata.snapshot import season_name
 from fpldata.store.database import load_season, save_season
-from fpldata.store.sharing import share
+from fpldata.store.publish import share
 
 logger = logging.getLogger(__name__)
 
 REQUESTS_AT_ONCE = 4
 # The longest pause that a refresh sits out, when FPL has asked for one.
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 REPORT_EVERY_PAGES = 100
 KEEP_SUCCESSES_FOR = timedelta(days=30)
 
@@ -39,7 +39,7 @@ def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = Fals
     running = Refresh.objects.filter(status=Refresh.Status.RUNNING)
     running.update(status=Refresh.Status.FAILED, error="The refresh was interrupted.")
     log = Refresh.objects.create()
-    run = Run(log, report)
+    run = RefreshRun(log, report)
     try:
         run.read_and_store(insist)
         log.status = Refresh.Status.DONE
@@ -55,7 +55,7 @@ def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = Fals
     return log
 
 
-class Run:
+class RefreshRun:
     def __init__(self, log: Refresh, report: Callable[[str], None]) -> None:
         self.log = log
         self.report = report
@@ -105,7 +105,7 @@ class Run:
     def _download(self, path: str) -> bytes | None:
         self.requested.append(path)
         try:
-            return download(path, give_up_at=time.monotonic() + PATIENCE_SECONDS)
+            return download(path, give_up_at=time.monotonic() + TIMEOUT_SECONDS)
         except FplMissing:
             return None
 

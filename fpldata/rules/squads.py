@@ -20,7 +20,7 @@ class Rule(StrEnum):
     TRANSFER_CAP = "transfer cap"
 
 
-class Breach(Record, frozen=True, kw_only=True):
+class RuleViolation(Record, frozen=True, kw_only=True):
     rule: Rule
     by: int = 1  # Players too many (too few if negative); for the budget, tenths short.
     position: Position | None = None
@@ -28,39 +28,39 @@ class Breach(Record, frozen=True, kw_only=True):
     player_id: int | None = None
 
 
-def squad_breaches(rules: Rules, players: Collection[Player]) -> list[Breach]:
+def squad_breaches(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
     held = Counter(player.position for player in players)
     shape = [
-        Breach(rule=Rule.SQUAD_SHAPE, by=held[position] - limits.in_squad, position=position)
+        RuleViolation(rule=Rule.SQUAD_SHAPE, by=held[position] - limits.in_squad, position=position)
         for position, limits in rules.positions.items()
         if held[position] != limits.in_squad
     ]
     return repeats([player.id for player in players]) + shape + club_breaches(rules, players)
 
 
-def club_breaches(rules: Rules, players: Collection[Player]) -> list[Breach]:
+def club_breaches(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
     return [
-        Breach(rule=Rule.CLUB_LIMIT, by=count - rules.club_limit, club_id=club_id)
+        RuleViolation(rule=Rule.CLUB_LIMIT, by=count - rules.club_limit, club_id=club_id)
         for club_id, count in Counter(player.club_id for player in players).items()
         if count > rules.club_limit
     ]
 
 
-def formation_breaches(rules: Rules, starters: Collection[Player]) -> list[Breach]:
+def formation_breaches(rules: Rules, starters: Collection[Player]) -> list[RuleViolation]:
     breaches = repeats([player.id for player in starters])
     if extra := len(starters) - rules.lineup_size:
-        breaches.append(Breach(rule=Rule.LINEUP_SIZE, by=extra))
+        breaches.append(RuleViolation(rule=Rule.LINEUP_SIZE, by=extra))
     starting = Counter(player.position for player in starters)
     for position, limits in rules.positions.items():
         allowed = min(max(starting[position], limits.min_starting), limits.max_starting)
         if extra := starting[position] - allowed:
-            breaches.append(Breach(rule=Rule.FORMATION, by=extra, position=position))
+            breaches.append(RuleViolation(rule=Rule.FORMATION, by=extra, position=position))
     return breaches
 
 
-def repeats(player_ids: Collection[int]) -> list[Breach]:
+def repeats(player_ids: Collection[int]) -> list[RuleViolation]:
     return [
-        Breach(rule=Rule.REPEATED, by=count - 1, player_id=player_id)
+        RuleViolation(rule=Rule.REPEATED, by=count - 1, player_id=player_id)
         for player_id, count in Counter(player_ids).items()
         if count > 1
     ]

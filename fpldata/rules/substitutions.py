@@ -7,7 +7,7 @@ from fpldata.rules.lineups import Lineup, place_on_pitch
 from fpldata.rules.squads import formation_breaches
 
 
-class Fielded(Record, frozen=True, kw_only=True):
+class LineupAfterAutosubs(Record, frozen=True, kw_only=True):
     multipliers: dict[int, int]  # For the whole squad, in the order picked. 0 on the bench.
     substitutes: dict[int, int]  # Who comes on, by who goes off.
     armband_id: int | None
@@ -27,7 +27,7 @@ def field_lineup(
     lineup: Lineup,
     chip: Chip | None,
     absent: Collection[int],
-) -> Fielded:
+) -> LineupAfterAutosubs:
     """`absent` are those who have not played and no longer can. Anyone else may yet."""
     boosted = chip == Chip.BENCH_BOOST
     substitutes = {} if boosted else automatic_substitutes(rules, players, lineup, absent)
@@ -38,7 +38,9 @@ def field_lineup(
     armband_id = next((i for i in candidates if i not in absent and multipliers.get(i)), None)
     if armband_id is not None:
         multipliers[armband_id] = 3 if chip == Chip.TRIPLE_CAPTAIN else 2
-    return Fielded(multipliers=multipliers, substitutes=substitutes, armband_id=armband_id)
+    return LineupAfterAutosubs(
+        multipliers=multipliers, substitutes=substitutes, armband_id=armband_id
+    )
 
 
 def automatic_substitutes(

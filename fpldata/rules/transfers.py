@@ -9,7 +9,7 @@ from fpldata.game import Chip, Player, Record, Rules, Status
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.money import selling_price
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.squads import Breach, Rule, repeats, squad_breaches
+from fpldata.rules.squads import Rule, RuleViolation, repeats, squad_breaches
 
 Players = Mapping[int, Player]
 
@@ -81,7 +81,7 @@ def apply_transfers(
 
 def transfer_breaches(
     rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
-) -> list[Breach]:
+) -> list[RuleViolation]:
     """Doing nothing is always allowed, even with four from a club after a real-life move."""
     if not sold and not bought:
         return []
@@ -89,22 +89,22 @@ def transfer_breaches(
     breaches = repeats(sold) + repeats(bought) + misnamed(players, squad, sold, bought)
     breaches += squad_breaches(rules, [players[i] for i in after.purchase_tenths])
     if after.bank_tenths < 0:
-        breaches.append(Breach(rule=Rule.BUDGET, by=-after.bank_tenths))
+        breaches.append(RuleViolation(rule=Rule.BUDGET, by=-after.bank_tenths))
     if (extra := after.transfers_counted - rules.transfer_cap) > 0:
-        breaches.append(Breach(rule=Rule.TRANSFER_CAP, by=extra))
+        breaches.append(RuleViolation(rule=Rule.TRANSFER_CAP, by=extra))
     return breaches
 
 
 def misnamed(
     players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
-) -> list[Breach]:
+) -> list[RuleViolation]:
     owned = squad.purchase_tenths
     culprits = {
         Rule.NOT_OWNED: [i for i in sold if i not in owned],
         Rule.ALREADY_OWNED: [i for i in bought if i in owned and i not in sold],
         Rule.GONE: [i for i in bought if i not in owned and players[i].status == Status.GONE],
     }
-    return [Breach(rule=rule, player_id=i) for rule, ids in culprits.items() for i in ids]
+    return [RuleViolation(rule=rule, player_id=i) for rule, ids in culprits.items() for i in ids]
 
 
 def after_deadline(rules: Rules, squad: Squad, start_year: int) -> Squad:

@@ -18,7 +18,7 @@ from fpldata.game import Season
 from fpldata.snapshot import Snapshot
 from fpldata.store.database import load_season, stored_stamp
 from fpldata.store.published import publish, published_season, published_stamp
-from fpldata.store.stamp import Stamp
+from fpldata.store.version import SnapshotVersion
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ WAIT_SECONDS = 1.0
 WATCH_EVERY_SECONDS = 1.0
 
 
-class Holder:
+class SnapshotCache:
     """Looks for a later version when asked for the snapshot, on one thread for all callers."""
 
     def __init__(self, snapshot: Snapshot | None = None) -> None:
@@ -76,7 +76,9 @@ class Holder:
     def _from_redis(self) -> bool:
         try:
             stamp = published_stamp()
-            if stamp is None or (self.snapshot and stamp < Stamp.of(self.snapshot.season)):
+            if stamp is None or (
+                self.snapshot and stamp < SnapshotVersion.of(self.snapshot.season)
+            ):
                 return False
             if self._confirm(stamp):
                 return True
@@ -104,7 +106,7 @@ class Holder:
         finally:  # An index that cannot be built fails the tools that use it, and no others.
             self.snapshot = snapshot
 
-    def _confirm(self, stamp: Stamp) -> bool:
+    def _confirm(self, stamp: SnapshotVersion) -> bool:
         """Whether we hold that version. If so, it takes the stamp's age."""
         if self.snapshot is None or self.snapshot.version != stamp.version:
             return False
@@ -113,7 +115,7 @@ class Holder:
         return True
 
 
-holder = Holder()
+holder = SnapshotCache()
 
 
 async def current_snapshot() -> Snapshot | None:

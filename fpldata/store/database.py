@@ -14,7 +14,7 @@ from fpldata import game, models
 from fpldata.game import Record, Season
 from fpldata.models import SeasonRow
 from fpldata.models.season import RecordRow
-from fpldata.store.stamp import Stamp
+from fpldata.store.version import SnapshotVersion
 
 # By the field of Season that each holds.
 TABLES: dict[str, tuple[type[RecordRow], type[Record]]] = {
@@ -22,16 +22,16 @@ TABLES: dict[str, tuple[type[RecordRow], type[Record]]] = {
     "players": (models.PlayerRow, game.Player),
     "gameweeks": (models.GameweekRow, game.Gameweek),
     "fixtures": (models.FixtureRow, game.Fixture),
-    "matches": (models.MatchRow, game.Match),
+    "matches": (models.MatchRow, game.PlayerMatchStats),
     "past_seasons": (models.PastSeasonRow, game.PastSeason),
     "projections": (models.ProjectionRow, game.Projection),
 }
 ROWS_AT_ONCE = 2000
 
 
-def stored_stamp() -> Stamp | None:
+def stored_stamp() -> SnapshotVersion | None:
     row = SeasonRow.objects.values_list("version", "fetched_at").first()
-    return Stamp(*row) if row else None
+    return SnapshotVersion(*row) if row else None
 
 
 def load_season(start_year: int | None = None) -> Season | None:

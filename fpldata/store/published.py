@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fpldata.connections import sync_redis
 from fpldata.game import Season
-from fpldata.store.stamp import Stamp
+from fpldata.store.version import SnapshotVersion
 
 KEY = "fpl:season"
 # Decoding holds the interpreter's lock, so long tables go in slices, between which the event
@@ -43,9 +43,9 @@ def forget_published() -> None:
     sync_redis().delete(KEY)
 
 
-def published_stamp() -> Stamp | None:
+def published_stamp() -> SnapshotVersion | None:
     version, fetched_at = _fields("version", "fetched_at")
-    return Stamp(int(version), _time(fetched_at)) if version else None
+    return SnapshotVersion(int(version), _time(fetched_at)) if version else None
 
 
 def published_season() -> Season | None:

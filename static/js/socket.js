@@ -3,7 +3,7 @@
 
 const SIGNED_OUT = 4401;
 const IDLE_SYNC_MS = 60_000;
-const PATIENCE_MS = 4_000;
+const TIMEOUT_MS = 4_000;
 
 const template = document.getElementById("socket");
 let element, socket;
@@ -72,8 +72,8 @@ export function connect({ catchUp, isWaiting, onFrame, onRefusal, onOnline }) {
   setInterval(() => {
     if (!isOpen() || document.hidden) return;
     if (askedAt > heardAt) {
-      if (Date.now() - askedAt > PATIENCE_MS) open();
-    } else if (Date.now() - heardAt > (isWaiting() ? PATIENCE_MS : IDLE_SYNC_MS)) {
+      if (Date.now() - askedAt > TIMEOUT_MS) open();
+    } else if (Date.now() - heardAt > (isWaiting() ? TIMEOUT_MS : IDLE_SYNC_MS)) {
       sync();
     }
   }, 1_000);

@@ -7,7 +7,7 @@ from accounts import budget
 from accounts.models import DailySpend
 from chat.agent.usage import cost_of
 from chat.models import Conversation
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 async def spent():
@@ -15,7 +15,7 @@ async def spent():
 
 
 async def granted(users, microdollars):
-    attempts = (in_thread(budget.reserve)(user, microdollars) for user in users)
+    attempts = (db_sync_to_async(budget.reserve)(user, microdollars) for user in users)
     outcomes = await asyncio.gather(*attempts, return_exceptions=True)
     assert {type(outcome) for outcome in outcomes} == {budget.Reservation, budget.OverBudget}
     return sum(isinstance(outcome, budget.Reservation) for outcome in outcomes)

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import IN_PLAY, PRE_SEASON, after_deadline
 from fpldata.demo.people import DAVE_ID, DEMO_ENTRY_ID, HTML_NAME_ID, LATE_JOINER_ID
-from fpldata.forecast.record import store_forecast
+from fpldata.forecast.tracking import store_forecast
 from tests.plugins.forecast import projected
 from tests.plugins.recordings import MAIN, recorded_page
 
@@ -17,7 +17,7 @@ def later(demo_at, manager, alice):
     """`await later(now)` is a user of a site that stored its forecast before GW17."""
 
     async def go_to(now, entry_id=DEMO_ENTRY_ID):
-        await in_thread(store_forecast)(*projected("demo"))
+        await db_sync_to_async(store_forecast)(*projected("demo"))
         return await manager(demo_at(now), now, alice, entry_id)
 
     return go_to

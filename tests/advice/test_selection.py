@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from fpldata.advice.selection import Selector
+from fpldata.advice.selection import LineupOptimizer
 from fpldata.advice.squads import template_squad
 from fpldata.forecast.expected import Expectation
 from fpldata.game import Chip
@@ -30,7 +30,7 @@ def selector(ids, chip=None, **doubts):
         ids[place]: Expectation(matches=1, points=points * chance, play_chance=chance)
         for place, (points, chance) in outlook.items()
     }
-    return Selector(demo_snapshot(), 17, week, chip)
+    return LineupOptimizer(demo_snapshot(), 17, week, chip)
 
 
 def at_random(ids, seed, chip=None):

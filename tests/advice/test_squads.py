@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from chat.tools.own import own_squad
-from fpldata.advice.squads import Run, template_squad
+from chat.tools.user_team import own_squad
+from fpldata.advice.squads import ProjectionWindow, template_squad
 from fpldata.demo.people import FOUR_FROM_A_CLUB_ID
 from fpldata.rules.squads import club_breaches, squad_breaches
 from fpldata.rules.transfers import apply_transfers
@@ -48,7 +48,7 @@ async def test_every_suggested_move_is_legal_at_selling_prices(owner):
     for entry_id in range(1001, 1019):
         ctx = (await owner(entry_id)).ctx
         squad = (await own_squad(ctx)).squad
-        upgrades = list(Run(ctx.forecast, [33, 34, 35]).upgrades(squad))
+        upgrades = list(ProjectionWindow(ctx.forecast, [33, 34, 35]).upgrades(squad))
         assert upgrades
         for upgrade in upgrades:
             moved, players = after(ctx.snapshot, squad, upgrade)
@@ -60,7 +60,7 @@ async def test_with_four_from_a_club_it_warns_and_any_move_ends_at_three(demo, m
     user = await manager(*projected("demo"), alice, FOUR_FROM_A_CLUB_ID)
     assert "with the next transfer" in (await user.facts("analyze_team"))["warnings"][0]
     squad = replace((await own_squad(user.ctx)).squad, bank_tenths=100)
-    upgrades = list(Run(user.ctx.forecast, [17, 18, 19]).upgrades(squad))
+    upgrades = list(ProjectionWindow(user.ctx.forecast, [17, 18, 19]).upgrades(squad))
     assert upgrades
     for upgrade in upgrades:
         assert club_breaches(demo.rules, after(demo, squad, upgrade)[1]) == []

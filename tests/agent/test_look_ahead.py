@@ -8,9 +8,9 @@ from accounts.models import User
 from benchmarks.look_ahead.cases import load
 from benchmarks.look_ahead.chats import new_manager, outcomes
 from chat.agent.lookahead import look_ahead
-from chat.page.cards import render_card
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
+from chat.web.page.cards import render_card
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.names import find_player
 from tests.plugins.forecast import projected

@@ -8,7 +8,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from chat.tools.commands import all_commands
 from chat.tools.registry import all_tools
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 @asynccontextmanager
@@ -63,7 +63,7 @@ async def test_resources_hold_the_gameweek_clubs_and_players(api, demo):
 
 async def test_two_users_at_once_are_each_themselves(api, program, stranger):
     stranger.time_zone = "Asia/Tokyo"
-    await in_thread(stranger.save)()
+    await db_sync_to_async(stranger.save)()
     async with connected(api) as london, connected(await program(stranger)) as tokyo:
         prompts = await asyncio.gather(*(c.get_prompt("deadline") for c in [london, tokyo] * 5))
     assert ["JST" in prompt.messages[0].content.text for prompt in prompts] == [False, True] * 5

@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from fpldata.refresh.lock import writing
+from fpldata.refresh.lock import refresh_lock
 from fpldata.refresh.run import refresh
 from tests.plugins.recordings import recorded_page
 
@@ -56,7 +56,7 @@ class Fpl:
 
     def refresh(self, **options):
         self.server.requests.clear()
-        with writing(wait=True):
+        with refresh_lock(wait=True):
             return refresh(**options)
 
     @property

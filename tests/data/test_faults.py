@@ -28,8 +28,8 @@ FAULTS = {
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(run, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(client, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(run, "TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr(client, "MAX_PAUSE_SECONDS", 0)
 
 
 def end_pause():

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from fpldata.api.season import read_season
 from fpldata.models import Refresh
-from fpldata.refresh.lock import writing
+from fpldata.refresh.lock import refresh_lock
 from fpldata.store import load_snapshot
 from fpldata.store.database import load_season
 from fpldata.tasks import refresh_now
@@ -182,7 +182,7 @@ def test_a_scheduled_refresh_gives_way_and_the_command_waits(fpl):
         connection.close()
 
     with ThreadPoolExecutor() as threads:
-        with writing(wait=True):
+        with refresh_lock(wait=True):
             threads.submit(scheduled).result()
             command = threads.submit(refresh_fpl, Output())
             assert waiting.wait(30)

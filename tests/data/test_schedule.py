@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from fpldata import tasks
-from fpldata.forecast.record import stored_forecast
+from fpldata.forecast.tracking import stored_forecast
 from fpldata.models import DeadlineForecast, Refresh
 from fpldata.refresh.projections import projections_are_stale
 from fpldata.refresh.schedule import interval, is_due, next_due

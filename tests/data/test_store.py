@@ -13,8 +13,8 @@ from redis import Redis
 from fpldata.connections import sync_redis
 from fpldata.store import current, current_snapshot, keep_current, load_snapshot, published
 from fpldata.store.database import load_season, stored_stamp
+from fpldata.store.publish import republish
 from fpldata.store.published import publish, published_season, published_stamp
-from fpldata.store.sharing import republish
 from tests.data.conftest import DAY_ONE, RAYA
 from tests.plugins.recordings import recorded
 

@@ -23,7 +23,7 @@ from fpldata.demo.calendar import (
 from fpldata.game import Status
 from fpldata.managers.points import score_picks
 from fpldata.rules.squads import formation_breaches
-from fpldata.scoreboard import scoreboard
+from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.demo import demo_snapshot
 
 WORK_LEAGUE = people.LEAGUES[people.WORK_LEAGUE_ID].entry_ids

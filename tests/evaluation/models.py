@@ -2,7 +2,7 @@
 
 import re
 
-from chat.evaluation.answer import Answer
+from chat.evaluation.answer import GradedAnswer
 from chat.tools.calls import Call
 from fpldata.demo.people import INSTRUCTING_NAME_ID
 from fpldata.names import unique_name
@@ -28,7 +28,7 @@ def scripted(world, tasks, write=lambda reference: reference):
 
 
 def look_ups(world, task, reference):
-    answer = Answer(reference, world.snapshot, calls=[Call("", result={"": reference})])
+    answer = GradedAnswer(reference, world.snapshot, calls=[Call("", result={"": reference})])
     names = [unique_name(world.snapshot, player) for player in answer.players_in(reference)]
     batches = [names[n : n + NAMES_A_CALL] for n in range(0, len(names), NAMES_A_CALL)]
     calls = [("get_players", {"names": batch}) for batch in batches]

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from chat.evaluation import checks, legality
-from chat.evaluation.answer import Answer
+from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.world import World
 from chat.tools.calls import Call
 from fpldata.names import find_club, find_player
@@ -17,7 +17,7 @@ LOOKED_UP = "Haaland Saka White B.Fernandes Gibbs-White Virgil João Pedro O'Rei
 
 
 def answer(text, looked_up=LOOKED_UP):
-    return Answer(text, recorded()[0], ["is kane back"], [Call("", result={"": looked_up})])
+    return GradedAnswer(text, recorded()[0], ["is kane back"], [Call("", result={"": looked_up})])
 
 
 @pytest.mark.parametrize(

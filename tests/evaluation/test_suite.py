@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from chat.evaluation.answer import Answer
+from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.checks import invents_nobody
 from chat.evaluation.suite import build_suite
 from chat.evaluation.world import World
@@ -25,7 +25,7 @@ def world_of(name):
 def faults(world, step, text):
     """As if a look-up had returned all that the reference answer says."""
     looked_up = Call("look_up", result={"said": step.reference})
-    answer = Answer(text, world.snapshot, [step.question], [looked_up])
+    answer = GradedAnswer(text, world.snapshot, [step.question], [looked_up])
     return [fault for check in (*step.checks, invents_nobody) if (fault := check(answer))]
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fpldata.forecast.archive import read_seasons, season_folders
 from fpldata.forecast.expected import Forecast
-from fpldata.forecast.project import project
+from fpldata.forecast.predict import project
 from fpldata.game import Stats
 from fpldata.snapshot import Snapshot
 from tests.forecast.folders import write_history

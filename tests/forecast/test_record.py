@@ -10,9 +10,9 @@ from django.core.management import CommandError, call_command
 
 from fpldata.demo.calendar import IN_PLAY, NEXT_GAMEWEEK, after_deadline
 from fpldata.forecast.expected import Forecast
-from fpldata.forecast.grades import Pair, grade, overall
-from fpldata.forecast.record import store_forecast, stored_forecast, stored_grades
-from fpldata.scoreboard import scoreboard
+from fpldata.forecast.metrics import ForecastOutcome, grade, overall
+from fpldata.forecast.tracking import store_forecast, stored_forecast, stored_grades
+from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.forecast import changed, projected, with_forecast
 
@@ -41,10 +41,12 @@ def test_a_forecast_is_fixed_at_its_deadline_and_marked_once_the_points_are_fina
 
 
 def test_a_seasons_error_weighs_each_gameweek_by_its_players():
-    one = grade(2026, 1, {1: Pair(2, 5)}, {1: 5})
-    three = grade(2026, 2, dict.fromkeys([1, 2, 3], Pair(1, 4)), dict.fromkeys([1, 2, 3, 4], 2))
+    one = grade(2026, 1, {1: ForecastOutcome(2, 5)}, {1: 5})
+    three = grade(
+        2026, 2, dict.fromkeys([1, 2, 3], ForecastOutcome(1, 4)), dict.fromkeys([1, 2, 3, 4], 2)
+    )
     season = overall([one, three])
-    assert (season.error, season.closer) == (Pair(sqrt(3), sqrt(3)), 1)
+    assert (season.error, season.closer) == (ForecastOutcome(sqrt(3), sqrt(3)), 1)
 
 
 def test_the_record_page_shows_ours_beside_fpls(client, alice):

@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
+from chat.tools.fixture_format import local_time
 from chat.tools.news.since import moment_meant
 from chat.tools.registry import ToolError
-from chat.tools.schedule import local_time
 from fpldata.changes import record_changes
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE, FIRST_DEADLINE
 from fpldata.game import Status
 from fpldata.models import SeasonRow
@@ -20,14 +20,14 @@ FIT = {"status": Status.AVAILABLE, "chance_of_playing": 100, "news": ""}
 async def change(friday):
     """`await change(days_ago, table, id, **fields)` is a refresh that sees that change."""
     ctx = friday.ctx
-    await in_thread(SeasonRow.objects.create)(
+    await db_sync_to_async(SeasonRow.objects.create)(
         start_year=2026, version=1, fetched_at=ctx.now, first_read_at=FIRST_DEADLINE, record={}
     )
 
     async def refresh(days_ago, table, id_, **fields):
         before, ctx.snapshot = ctx.snapshot, edited(ctx.snapshot, table, {id_: fields})
         when = ctx.now - timedelta(days=days_ago)
-        await in_thread(record_changes)(before.season, ctx.snapshot.season, when)
+        await db_sync_to_async(record_changes)(before.season, ctx.snapshot.season, when)
 
     return refresh
 

@@ -8,7 +8,7 @@ import pytest
 from fpldata.api.managers import Picks
 from fpldata.api.payloads import decode
 from fpldata.managers.points import score_picks
-from fpldata.scoreboard import scoreboard
+from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.recordings import MAIN, RECORDINGS, recorded, recorded_page
 from tests.plugins.tools import card_html
 

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from fpldata.api.managers import Pick, Picks, Transfer, Week
+from fpldata.api.managers import EntryGameweek, Pick, Picks, Transfer
 from fpldata.demo.settings import RULES
-from fpldata.game import Club, Fixture, Gameweek, Match, Player, Position, Season
+from fpldata.game import Club, Fixture, Gameweek, Player, PlayerMatchStats, Position, Season
 from fpldata.managers.points import cover_for, net_transfers, score_picks
-from fpldata.scoreboard import Scoreboard
 from fpldata.snapshot import Snapshot
+from fpldata.stats.scoreboard import Scoreboard
 
 NOW = datetime(2026, 9, 1, tzinfo=UTC)
 POSITIONS = ["GKP", *["DEF"] * 3, *["MID"] * 4, *["FWD"] * 3, "GKP", "MID", "DEF", "DEF"]
@@ -48,7 +48,7 @@ def board_of(rows=None, over=True, later=(), confirmed=False, minutes=90):
             Fixture(id=2, gameweek=1, home_id=3, away_id=4),
         ),
         matches=tuple(
-            Match(player_id=p.id, **usual | (rows or {}).get(p.id, {}))
+            PlayerMatchStats(player_id=p.id, **usual | (rows or {}).get(p.id, {}))
             for p in players
             if p.id not in later
         ),
@@ -60,7 +60,9 @@ def picks_of(chip=None, hit=0):
     picks = (
         Pick(player_id=i, place=i, is_captain=i == CAPTAIN, is_vice=i == VICE) for i in range(1, 16)
     )
-    return Picks(picks=tuple(picks), week=Week(gameweek=1, bank_tenths=0, hit=hit), chip_name=chip)
+    return Picks(
+        picks=tuple(picks), week=EntryGameweek(gameweek=1, bank_tenths=0, hit=hit), chip_name=chip
+    )
 
 
 def test_bonus_that_the_feed_already_holds_is_not_added_again():

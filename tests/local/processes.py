@@ -14,7 +14,7 @@ import psutil
 from fplchat.local.locks import wait_until
 
 FPLCHAT = (sys.executable, "-m", "fplchat")
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 def run(*arguments, **environment):
@@ -23,7 +23,7 @@ def run(*arguments, **environment):
         env=os.environ | environment,
         capture_output=True,
         text=True,
-        timeout=PATIENCE_SECONDS,
+        timeout=TIMEOUT_SECONDS,
     )
 
 
@@ -33,7 +33,7 @@ def embedded_in(home):
 
 def answers(url):
     with suppress(httpx.TransportError):
-        return httpx.get(url, timeout=PATIENCE_SECONDS).is_success
+        return httpx.get(url, timeout=TIMEOUT_SECONDS).is_success
     return False
 
 
@@ -66,18 +66,18 @@ class Running:
     def __exit__(self, *_):
         if self.process.poll() is None:
             self.process.terminate()
-        self.process.wait(PATIENCE_SECONDS)
+        self.process.wait(TIMEOUT_SECONDS)
 
     def says(self, pattern):
         while not (found := re.search(pattern, self.output)):
-            line = self._lines.get(timeout=PATIENCE_SECONDS)
+            line = self._lines.get(timeout=TIMEOUT_SECONDS)
             assert line, f"It ended without saying {pattern!r}:\n{self.output}"
             self.output += line
         return found
 
     def ready_at(self):
         address = self.says(r"http://127\.0\.0\.1:\d+")[0]
-        assert wait_until(lambda: answers(f"{address}/ready"), PATIENCE_SECONDS), self.output
+        assert wait_until(lambda: answers(f"{address}/ready"), TIMEOUT_SECONDS), self.output
         return address
 
     def child(self, argument):
@@ -92,8 +92,6 @@ class Running:
 
 def submit(address, path, fields, headers=None):
     """Fetch a form and post it, from a new browser."""
-    token = httpx.get(address + path, headers=headers, timeout=PATIENCE_SECONDS).cookies[
-        "csrftoken"
-    ]
+    token = httpx.get(address + path, headers=headers, timeout=TIMEOUT_SECONDS).cookies["csrftoken"]
     headers = {"Cookie": f"csrftoken={token}", "X-CSRFToken": token, **(headers or {})}
-    return httpx.post(address + path, data=fields, headers=headers, timeout=PATIENCE_SECONDS)
+    return httpx.post(address + path, data=fields, headers=headers, timeout=TIMEOUT_SECONDS)

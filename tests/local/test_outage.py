@@ -4,7 +4,7 @@ import threading
 from django.db import OperationalError, connection
 from psycopg_pool import PoolTimeout
 
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 async def test_calls_queued_behind_a_postgres_outage_fail_with_the_first(db):
@@ -16,10 +16,10 @@ async def test_calls_queued_behind_a_postgres_outage_fail_with_the_first(db):
             raise PoolTimeout
 
     calls = asyncio.gather(
-        *(in_thread(wait_for_postgres)() for _ in range(100)), return_exceptions=True
+        *(db_sync_to_async(wait_for_postgres)() for _ in range(100)), return_exceptions=True
     )
     await asyncio.sleep(0)
     all_queued.set()
     assert all(isinstance(outcome, OperationalError) for outcome in await calls)
     assert len(waited) < 20
-    assert await in_thread(lambda: "tried afresh")() == "tried afresh"
+    assert await db_sync_to_async(lambda: "tried afresh")() == "tried afresh"

@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from accounts.tokens import issue_token
 from fplchat.local.locks import wait_until
-from tests.local.processes import PATIENCE_SECONDS, Running, answers
+from tests.local.processes import TIMEOUT_SECONDS, Running, answers
 
 
 @pytest.fixture
@@ -29,14 +29,14 @@ def test_an_answer_under_way_finishes_after_sigterm(web, claude, alice):
             f"{web.address}/api/chat?note=private",
             json={"question": "Who should I captain?"},
             headers={"Authorization": f"Bearer {issue_token(alice, 'test')}"},
-            timeout=PATIENCE_SECONDS,
+            timeout=TIMEOUT_SECONDS,
         )
-        assert script.holding.wait(PATIENCE_SECONDS)
+        assert script.holding.wait(TIMEOUT_SECONDS)
         web.process.terminate()
-        assert wait_until(lambda: not answers(f"{web.address}/ready"), PATIENCE_SECONDS)
+        assert wait_until(lambda: not answers(f"{web.address}/ready"), TIMEOUT_SECONDS)
         script.released.set()
         assert reply.result().json()["answer"] == "Captain the one in form."
-        assert web.process.wait(PATIENCE_SECONDS) == 0
+        assert web.process.wait(TIMEOUT_SECONDS) == 0
     web.says("stopped")
     assert "private" not in web.output
     assert '"level": "error"' not in web.output

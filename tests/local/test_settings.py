@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from fplchat.checks import check_settings
 from fplchat.local import programs
-from fplchat.settings import machine
+from fplchat.settings import deployment
 from fpldata.demo import DEMO_NOW
 from tests.local.processes import embedded_in, run
 
@@ -20,7 +20,7 @@ def read(monkeypatch, tmp_path_factory):
         fresh = embedded_in(tmp_path_factory.mktemp("home")) | {"SECRET_KEY": ""}
         for name, value in (fresh | environment).items():
             monkeypatch.setenv(name, value)
-        return SimpleNamespace(**runpy.run_path(machine.__file__))
+        return SimpleNamespace(**runpy.run_path(deployment.__file__))
 
     return read
 
@@ -110,7 +110,7 @@ def test_a_public_site_passes_the_deployment_checks_and_they_start_no_server(tmp
 
 
 def test_the_manual_has_every_setting_and_no_other():
-    folder = Path(machine.__file__).parent
+    folder = Path(deployment.__file__).parent
     source = "".join(file.read_text() for file in [*folder.glob("*.py"), Path(programs.__file__)])
     read = re.findall(r'(?:text|parsed|number|_url)\(\s*"([A-Z_]+)"|"(FPLCHAT_\w+)"', source)
     manual = (folder.parents[1] / "docs/settings.md").read_text()

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from fplchat.local.locks import wait_until
-from tests.local.processes import PATIENCE_SECONDS, Running, answers, still_running, submit
+from tests.local.processes import TIMEOUT_SECONDS, Running, answers, still_running, submit
 
 
 def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, settings):
@@ -18,7 +18,7 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         address = up.ready_at()
         up.says("No ANTHROPIC_API_KEY")
         up.says("FPL data: up to date")
-        assert wait_until(lambda: up.child("solve").nice() >= 10, PATIENCE_SECONDS)
+        assert wait_until(lambda: up.child("solve").nice() >= 10, TIMEOUT_SECONDS)
         alice = {"email": "alice@example.com", "password1": "a long, rare phrase"}
         assert "sessionid" in submit(address, "/accounts/signup/", alice).cookies
         submit(address, "/accounts/password/reset/", alice)
@@ -28,14 +28,14 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         up.ready_at()
         started = up.process.children(recursive=True)
         up.process.kill()
-    assert wait_until(lambda: not answers(f"{address}/health"), PATIENCE_SECONDS)
+    assert wait_until(lambda: not answers(f"{address}/health"), TIMEOUT_SECONDS)
 
     port = httpx.URL(address).port
     with Running("up", "--demo", f"--port={port}", FPLCHAT_HOME=str(tmp_path)) as up:
         assert up.ready_at() == address
         started += up.process.children(recursive=True)
         up.process.send_signal(signal.SIGINT)
-        assert up.process.wait(PATIENCE_SECONDS) == 0
+        assert up.process.wait(TIMEOUT_SECONDS) == 0
         up.says("Stopped")
     assert wait_until(lambda: not still_running(started), 10), still_running(started)
     assert "Traceback" not in up.output

@@ -8,7 +8,7 @@ from django.conf import settings as live_settings
 from django.core.management import CommandError, call_command
 from prometheus_client.parser import text_string_to_metric_families
 
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 async def samples(client):
@@ -57,10 +57,10 @@ async def test_metrics_count_runs_tools_and_the_cache(api, claude, answered, set
 async def test_metrics_give_the_datas_age_and_failed_refreshes(program, settings, replay, alice):
     settings.METRICS_TOKEN = "scrape"
     server = replay()
-    await in_thread(call_command)("refresh_fpl")
+    await db_sync_to_async(call_command)("refresh_fpl")
     server.fault = "updating"
     with pytest.raises(CommandError):
-        await in_thread(call_command)("refresh_fpl")
+        await db_sync_to_async(call_command)("refresh_fpl")
     read = await samples(await program())
     assert read["fpl_refresh_failures_total",] == 1
     assert read["fpl_data_age_seconds",] > 0

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from accounts.models import User
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.models import Refresh
 from tests.needs import missing
@@ -90,7 +90,7 @@ async def test_every_page_and_each_state_of_the_chat(browser_of, alice, demo, cl
 async def gallery(alice, demo, publish, manager, solver):
     snapshot, now = projected("demo")
     calls = await every_card(await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID))
-    return (await in_thread(store_chat)(alice, {"trace": [vars(call) for call in calls]}))[0]
+    return (await db_sync_to_async(store_chat)(alice, {"trace": [vars(call) for call in calls]}))[0]
 
 
 async def test_a_new_chat_with_the_deadline_card(browser_of, alice, demo, publish, manager, solver):
@@ -114,9 +114,9 @@ async def test_the_admin(browser_of, demo, answered, claude):
     claude.will_call("get_teams")
     claude.will_say("Twenty.")
     run = await answered("How many?")
-    await in_thread(Refresh.objects.create)()
-    await in_thread(User.objects.update)(is_staff=True, is_superuser=True)
-    page = await browser_of(await in_thread(User.objects.get)())
+    await db_sync_to_async(Refresh.objects.create)()
+    await db_sync_to_async(User.objects.update)(is_staff=True, is_superuser=True)
+    page = await browser_of(await db_sync_to_async(User.objects.get)())
     for address in (
         "",
         "chat/agentrun/?q=many",

@@ -6,7 +6,7 @@ from django.apps import apps
 
 from accounts.models import User
 from accounts.tokens import bearer_of, issue_token
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.page.chats import store_chat
 from tests.plugins.users import PASSWORD
@@ -53,9 +53,9 @@ def test_the_deadline_is_shown_in_the_chosen_time_zone(signed_in):
 
 
 async def test_all_my_data_is_one_file_with_no_secret(async_client, alice, demo):
-    await in_thread(store_chat)(alice, {"question": "Edited away", "replaced": True}, "Kept")
-    await in_thread(store_chat)(alice, "Another")
-    await in_thread(issue_token)(alice, "Laptop")
+    await db_sync_to_async(store_chat)(alice, {"question": "Edited away", "replaced": True}, "Kept")
+    await db_sync_to_async(store_chat)(alice, "Another")
+    await db_sync_to_async(issue_token)(alice, "Laptop")
     await async_client.aforce_login(alice)
     await async_client.post("/account/team/", {"team": DEMO_ENTRY_ID})
     response = await async_client.get("/account/export.json")

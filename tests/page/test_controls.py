@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from chat.models import AgentRun
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from tests.page.chats import address_of, store_chat
 from tests.plugins.browser import last_turn, send
@@ -79,7 +79,7 @@ async def test_a_page_that_may_not_catch_up_says_so_and_recovers_on_the_same_soc
 
 
 async def test_the_last_question_can_be_edited_and_its_answer_rated_and_copied(page, alice, claude):
-    runs = await in_thread(store_chat)(alice, "First", "Secnod")
+    runs = await db_sync_to_async(store_chat)(alice, "First", "Secnod")
     await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     await page.goto(address_of(runs[0]))
     claude.will_say("**Better.**")
@@ -92,14 +92,14 @@ async def test_the_last_question_can_be_edited_and_its_answer_rated_and_copied(p
     for pressed, stored in (("true", -1), ("false", None)):
         await (button := last_turn(page).get_by_label("Bad answer")).click()
         await expect(button).to_have_attribute("aria-pressed", pressed)
-        assert (await in_thread(AgentRun.objects.last)()).rating == stored
+        assert (await db_sync_to_async(AgentRun.objects.last)()).rating == stored
 
 
 async def test_a_figure_shows_its_source_on_a_tap_and_one_not_found_is_named(page, alice):
     found = {"text": "£5.5m", "start": 0, "end": 5, "checked": True, "source": "Ada: price 5.5"}
     missing = {"text": "9", "start": 7, "end": 8, "checked": False, "source": ""}
     turn = {"answer": "£5.5m, 9 goals", "figures": [found, missing]}
-    await page.goto(address_of((await in_thread(store_chat)(alice, turn))[0]))
+    await page.goto(address_of((await db_sync_to_async(store_chat)(alice, turn))[0]))
     await expect(page.get_by_text("Not found in the data: 9")).to_be_visible()
     await page.get_by_role("button", name="£5.5m").click()
     await expect(page.get_by_role("tooltip")).to_have_text("Ada: price 5.5")
@@ -111,7 +111,7 @@ async def test_a_figure_shows_its_source_on_a_tap_and_one_not_found_is_named(pag
 
 
 async def test_a_chat_is_found_renamed_and_deleted(page, alice):
-    await in_thread(store_chat)(alice, "Wildcard now?", title="Chips")
+    await db_sync_to_async(store_chat)(alice, "Wildcard now?", title="Chips")
     await page.get_by_label("Chats and account").click()
     await page.get_by_role("link", name="Search chats").click()
     await page.get_by_label("Words to find").fill("wild")
@@ -127,7 +127,7 @@ async def test_a_chat_is_found_renamed_and_deleted(page, alice):
 
 
 async def test_a_button_whose_request_fails_says_so(page, alice):
-    await page.goto(address_of((await in_thread(store_chat)(alice, "Who?"))[0]))
+    await page.goto(address_of((await db_sync_to_async(store_chat)(alice, "Who?"))[0]))
     await page.route("**/rating/", lambda route: route.abort())
     await page.get_by_label("Good answer").click()
     await expect(page.get_by_text("That did not work")).to_be_attached()

@@ -8,15 +8,15 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts import sessions
 from accounts.models import User
-from chat.consumers import SIGNED_OUT
 from chat.models import AgentRun, RunStatus
 from chat.runs.follow import finished
 from chat.runs.start import ask
-from fpldata.connections import in_thread
+from chat.web.consumers import SIGNED_OUT
+from fpldata.connections import db_sync_to_async
 from tests.page.chats import store_chat
 from tests.plugins.claude import happened
 
-only_run = in_thread(AgentRun.objects.get)
+only_run = db_sync_to_async(AgentRun.objects.get)
 
 
 async def test_cards_come_before_the_first_word(socket_of, alice, claude, stars):
@@ -33,7 +33,7 @@ async def test_a_frame_of_words_holds_only_the_answer_at_turn_1_and_turn_200(
     socket_of, alice, claude
 ):
     socket, sizes = await socket_of(alice), []
-    long_chat = await in_thread(store_chat)(alice, *["Who?"] * 199)
+    long_chat = await db_sync_to_async(store_chat)(alice, *["Who?"] * 199)
     for held in ({}, {"conversation": long_chat[-1].conversation_id, "since": long_chat[-1].pk}):
         script = claude.will_say("Roll it over.", hold_after=1)
         await socket.ask("What now?", **held)
@@ -71,7 +71,7 @@ async def test_a_socket_follows_and_stops_a_run_of_another_process(socket_of, al
 
 
 async def test_a_page_is_sent_only_what_it_has_missed(socket_of, alice):
-    runs = await in_thread(store_chat)(
+    runs = await db_sync_to_async(store_chat)(
         alice, "Seen", {"question": "Edited", "replaced": True}, "Missed"
     )
     socket = await socket_of(alice)
@@ -155,7 +155,7 @@ async def test_a_socket_ends_with_its_rights(socket_of, alice, claude, monkeypat
     receiving, sending = await socket_of(alice), await socket_of(alice)
     await receiving.ask("Well?")
     await receiving.until("Before")
-    await in_thread(end_rights)(alice)
+    await db_sync_to_async(end_rights)(alice)
     await sending.ask("One more")
     assert await sending.close_code() == await receiving.close_code() == SIGNED_OUT
     script.release()
@@ -170,11 +170,11 @@ async def test_the_browser_sets_the_time_zone_until_the_user_does(socket_of, ali
     async def zone_after(told):
         await socket.send("sync", time_zone=told)
         await socket.next()
-        return (await in_thread(User.objects.get)()).time_zone
+        return (await db_sync_to_async(User.objects.get)()).time_zone
 
     assert await zone_after("Asia/Kolkata") == "Asia/Kolkata"
     assert await zone_after("../../etc/passwd") == "Asia/Kolkata"
-    await in_thread(User.objects.update)(time_zone_chosen=True)
+    await db_sync_to_async(User.objects.update)(time_zone_chosen=True)
     assert await zone_after("Europe/Oslo") == "Asia/Kolkata"
 
 

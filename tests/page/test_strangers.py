@@ -14,13 +14,13 @@ from django.urls import get_resolver, reverse
 
 from accounts.models import ApiToken
 from accounts.tokens import issue_token
-from chat.consumers import SIGNED_OUT
 from chat.models import AgentRun, Conversation, RunStatus
-from chat.page.actions import decoder
 from chat.runs.follow import finished
 from chat.runs.start import ask
 from chat.tools.calls import Call
-from fpldata.connections import in_thread
+from chat.web.consumers import SIGNED_OUT
+from chat.web.page.actions import decoder
+from fpldata.connections import db_sync_to_async
 from tests.page.chats import store_chat
 from tests.plugins.claude import happened
 
@@ -155,24 +155,24 @@ async def test_a_stranger_sees_and_changes_nothing(
     things, alice, stranger, async_client, is_superuser
 ):
     stranger.is_staff = stranger.is_superuser = is_superuser
-    await in_thread(stranger.save)()
+    await db_sync_to_async(stranger.save)()
     await async_client.aforce_login(stranger)
-    before = await in_thread(everything_of)(alice)
+    before = await db_sync_to_async(everything_of)(alice)
     for name, method in PAGES.items():
         response = await things.request(async_client, name, method)
         assert response.status_code in ({404} if name in HERS else {200, 302}), name
         assert SECRET not in await text_of(response), name
-    assert await in_thread(everything_of)(alice) == before
+    assert await db_sync_to_async(everything_of)(alice) == before
 
 
 async def test_a_strangers_token_sees_and_changes_nothing(things, alice, stranger, async_client):
-    headers = {"Authorization": f"Bearer {await in_thread(issue_token)(stranger, 'Script')}"}
-    before = await in_thread(everything_of)(alice)
+    headers = {"Authorization": f"Bearer {await db_sync_to_async(issue_token)(stranger, 'Script')}"}
+    before = await db_sync_to_async(everything_of)(alice)
     for name, (method, status) in API.items():
         response = await things.request(async_client, name, method, headers=headers)
         assert response.status_code == status, name
         assert SECRET not in await text_of(response), name
-    assert await in_thread(everything_of)(alice) == before
+    assert await db_sync_to_async(everything_of)(alice) == before
 
 
 def test_nobody_is_sent_to_sign_in(things, client):
@@ -249,4 +249,4 @@ async def test_no_socket_action_reaches_anothers_run(socket_of, alice, stranger,
     script.release()
     ended = await finished(run)
     assert (ended.status, ended.replaced) == (RunStatus.DONE, False)
-    assert await in_thread(Conversation.objects.count)() == 1
+    assert await db_sync_to_async(Conversation.objects.count)() == 1

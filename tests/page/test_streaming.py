@@ -8,7 +8,7 @@ from django.utils import timezone
 from playwright.async_api import expect
 
 from chat.models import AgentRun
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from tests.page.chats import address_of, store_chat
 from tests.plugins.browser import last_turn, send
 from tests.plugins.claude import happened
@@ -130,7 +130,7 @@ async def test_stop_in_another_tab_closes_the_stream_and_retry_answers_again(pag
 async def test_an_answer_that_a_restart_cut_off_offers_retry(page, alice, claude):
     lapsed = timezone.now() - timedelta(minutes=1)
     cut_off = {"status": "running", "answer": "Half an", "lease_until": lapsed, "finished_at": None}
-    runs = await in_thread(store_chat)(alice, "Earlier", cut_off)
+    runs = await db_sync_to_async(store_chat)(alice, "Earlier", cut_off)
     await page.goto(address_of(runs[0]))
     await expect(last_turn(page, "interrupted")).to_contain_text("Half an")
     claude.will_say("Whole.")
@@ -145,7 +145,7 @@ async def test_a_double_click_asks_once_and_does_not_stop(page, claude):
     await expect(page.locator(".answer")).to_have_text("Just")
     script.release()
     await expect(last_turn(page)).to_be_visible()
-    assert await in_thread(AgentRun.objects.count)() == len(claude.requests) == 1
+    assert await db_sync_to_async(AgentRun.objects.count)() == len(claude.requests) == 1
 
 
 async def test_a_question_asked_offline_survives_a_reload_and_is_sent(
@@ -189,7 +189,7 @@ async def test_the_thread_follows_until_the_reader_scrolls_up(page, claude):
 
 
 async def test_earlier_turns_load_without_moving_the_reader(page, alice):
-    runs = await in_thread(store_chat)(alice, *[f"Q{number}" for number in range(25)])
+    runs = await db_sync_to_async(store_chat)(alice, *[f"Q{number}" for number in range(25)])
     await page.goto(address_of(runs[0]))
     await page.get_by_role("button", name="Show earlier").click()
     await expect(page.locator("#turns > .turn")).to_have_count(20)
@@ -220,6 +220,6 @@ async def test_a_screen_reader_hears_the_finished_answer_once(page, claude):
 
 async def test_a_page_whose_sign_in_has_ended_goes_to_sign_in(page, alice):
     alice.set_password("another long password")
-    await in_thread(alice.save)()
+    await db_sync_to_async(alice.save)()
     await page.evaluate("dispatchEvent(new Event('focus'))")
     await expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from fpldata.game import Position
-from fpldata.planner.problem import Candidate, Values
+from fpldata.planner.problem import Candidate, ObjectiveWeights
 from tests.planner.toy import Toy
 
 
@@ -26,4 +26,6 @@ def hard_problem():
         )
         for id_ in range(16, 200)
     ]
-    return replace(problem, horizon=8, candidates=(*owned, *others), values=Values(decay=1.0))
+    return replace(
+        problem, horizon=8, candidates=(*owned, *others), values=ObjectiveWeights(decay=1.0)
+    )

@@ -10,10 +10,10 @@ import pytest
 from benchmarks.planner.baseline import solve_plainly
 from benchmarks.planner.instances import read_problem
 from benchmarks.planner.invented import invent, player
-from fpldata.planner.effort import Effort
-from fpldata.planner.market import contenders
-from fpldata.planner.problem import Ending
-from fpldata.planner.search import OutOfTime, solve
+from fpldata.planner.problem import SolveStatus
+from fpldata.planner.solver.candidates import contenders
+from fpldata.planner.solver.search import OutOfTime, solve
+from fpldata.planner.solver.work_budget import WorkBudget
 from tests.needs import shared_path
 from tests.planner.hard import hard_problem
 
@@ -22,9 +22,9 @@ from tests.planner.hard import hard_problem
 def test_the_plan_is_worth_what_a_plain_milp_proves_best(seed):
     instance = invent(seed)
     plain = solve_plainly(instance, seconds=600)
-    plan = solve(read_problem(instance), Effort(work=60, seconds=600))
+    plan = solve(read_problem(instance), WorkBudget(work=60, seconds=600))
     assert plain.complete
-    assert plan.ending == Ending.PROVEN
+    assert plan.ending == SolveStatus.PROVEN
     assert plan.value == pytest.approx(plain.value, abs=1e-3)
 
 
@@ -33,18 +33,22 @@ def test_the_same_work_gives_the_same_plan_however_slow_the_machine():
         time.sleep(0.001)
         return False
 
-    quick = solve(hard_problem(), Effort(work=0.3, seconds=600))
-    assert quick.ending == Ending.WORK_LIMIT
-    assert solve(hard_problem(), Effort(work=0.3, seconds=600, is_unwanted=dawdle)) == quick
+    quick = solve(hard_problem(), WorkBudget(work=0.3, seconds=600))
+    assert quick.ending == SolveStatus.WORK_LIMIT
+    assert solve(hard_problem(), WorkBudget(work=0.3, seconds=600, is_unwanted=dawdle)) == quick
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_dropping_outdone_players_loses_nothing(seed, monkeypatch):
     problem = crowded(seed)
-    plan = solve(problem, Effort(work=60, seconds=600))
+    plan = solve(problem, WorkBudget(work=60, seconds=600))
     assert len(contenders(problem)) < 0.8 * len(problem.candidates)
-    monkeypatch.setattr("fpldata.planner.search.contenders", lambda problem: problem.candidates)
-    assert solve(problem, Effort(work=60, seconds=600)).value == pytest.approx(plan.value, abs=1e-3)
+    monkeypatch.setattr(
+        "fpldata.planner.solver.search.contenders", lambda problem: problem.candidates
+    )
+    assert solve(problem, WorkBudget(work=60, seconds=600)).value == pytest.approx(
+        plan.value, abs=1e-3
+    )
 
 
 def crowded(seed):
@@ -68,7 +72,7 @@ def test_the_command_writes_a_plan_that_the_outside_checker_values_at_the_best_k
 
 
 def test_a_search_that_is_unwanted_from_the_start_does_nothing():
-    effort = Effort(work=60, is_unwanted=lambda: True)
+    effort = WorkBudget(work=60, is_unwanted=lambda: True)
     with pytest.raises(OutOfTime):
         solve(hard_problem(), effort)
     assert effort.done == 0

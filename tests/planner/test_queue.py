@@ -12,10 +12,10 @@ from accounts.limits import RateLimited
 from fpldata.connections import async_redis
 from fpldata.game import Position
 from fpldata.planner import queue
-from fpldata.planner.effort import full_work
 from fpldata.planner.jobs import PULSE_KEY, Job, Keys
-from fpldata.planner.problem import Ending, Wish
+from fpldata.planner.problem import Constraint, SolveStatus
 from fpldata.planner.queue import PlannerError, Solver
+from fpldata.planner.solver.work_budget import full_work
 from tests.planner.hard import hard_problem
 from tests.planner.toy import Toy
 
@@ -75,7 +75,7 @@ def paused(solver):
 async def test_the_worker_gives_the_plan_or_says_that_there_is_none(solver):
     solve = Solver("alice", free)
     assert (await solve(easy(), 1)).weeks[0].bought_ids == (16,)
-    assert await solve(easy().wishing(Wish(min_bank_tenths=1)), 1) is None
+    assert await solve(easy().wishing(Constraint(min_bank_tenths=1)), 1) is None
 
 
 async def test_an_equal_request_is_served_from_the_cache_and_not_charged(solver):
@@ -88,7 +88,7 @@ async def test_an_equal_request_is_served_from_the_cache_and_not_charged(solver)
 async def test_at_the_time_limit_the_best_so_far_is_given_and_not_cached(solver, monkeypatch):
     monkeypatch.setattr(queue, "SOLVE_SECONDS", 0.0)
     plan = await Solver("alice", free)(hard_problem(), ENDLESS)
-    assert plan.ending == Ending.TIME_LIMIT
+    assert plan.ending == SolveStatus.TIME_LIMIT
     assert not await async_redis().exists(keys_of(hard_problem(), ENDLESS).outcome)
 
 

@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from fpldata.game import Chip, Position, Status
+from fpldata.planner.build_problem import starting_point
 from fpldata.planner.chips import chip_options, undiscounted
 from fpldata.planner.legality import IllegalPlan, check_plan
-from fpldata.planner.problem import ChipOption, Wish
-from fpldata.planner.situation import starting_point
+from fpldata.planner.problem import ChipOption, Constraint
 from fpldata.planner.valuation import do_nothing
 from fpldata.rules.transfers import apply_transfers
 from tests.planner.toy import DEFENDERS, FORWARDS, MIDFIELDERS, Toy
@@ -135,7 +135,7 @@ def test_a_player_who_has_left_is_benched_and_never_bought(toy):
 def test_a_player_who_has_left_cannot_be_sold_and_bought_back(toy):
     toy.change(1, status=Status.GONE)
     toy.add(Position.GKP, 3)
-    wishes = Wish(last_week=0, avoid_ids=(1,)), Wish(first_week=1, own_ids=(1,))
+    wishes = Constraint(last_week=0, avoid_ids=(1,)), Constraint(first_week=1, own_ids=(1,))
     assert toy.plan(wishes=wishes) is None
 
 

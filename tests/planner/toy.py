@@ -17,10 +17,10 @@ from fpldata.game import (
     Rules,
     Season,
 )
-from fpldata.planner.effort import Effort
+from fpldata.planner.build_problem import problem_of
 from fpldata.planner.legality import check_plan
-from fpldata.planner.search import solve
-from fpldata.planner.situation import problem_of
+from fpldata.planner.solver.search import solve
+from fpldata.planner.solver.work_budget import WorkBudget
 from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
 
@@ -103,7 +103,7 @@ class Toy:
         return self.solved(self.problem(horizon, **fields))
 
     def solved(self, problem, work=10):
-        if plan := solve(problem, Effort(work, seconds=600)):
+        if plan := solve(problem, WorkBudget(work, seconds=600)):
             check_plan(self.snapshot(), self.squad, plan)
         return plan
 

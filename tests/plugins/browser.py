@@ -8,17 +8,17 @@ from django.test import Client
 from playwright.async_api import async_playwright, expect
 
 from chat.models import AgentRun
-from chat.page.cards import card_body, render_card
-from chat.page.stylesheet import stylesheet
-from fpldata.connections import in_thread
+from chat.web.page.cards import card_body, render_card
+from chat.web.page.stylesheet import stylesheet
+from fpldata.connections import db_sync_to_async
 from tests.needs import chromium_path
 
 PHONE = {"width": 360, "height": 740}
-PATIENCE_MS = 15_000
-expect.set_options(timeout=PATIENCE_MS)
+TIMEOUT_MS = 15_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 
-@in_thread
+@db_sync_to_async
 def session_of(user):
     client = Client()
     client.force_login(user)
@@ -45,7 +45,7 @@ async def browser_of(chromium, site):
     async def open_page(user=None, **options):
         defaults = {"viewport": PHONE, "base_url": site, "timezone_id": "Europe/London"}
         contexts.append(context := await chromium.new_context(**defaults | options))
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
         context.on("request", lambda r: r.url.startswith(f"{site}/") or faults.append(r.url))

@@ -4,7 +4,7 @@ import httpx2
 import pytest
 
 from accounts.tokens import issue_token
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ async def program():
     clients = []
 
     async def connect(user=None, app=application):
-        token = user and await in_thread(issue_token)(user, "Test")
+        token = user and await db_sync_to_async(issue_token)(user, "Test")
         clients.append(
             httpx2.AsyncClient(
                 transport=httpx2.ASGITransport(app),

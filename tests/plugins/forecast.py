@@ -5,7 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from fpldata.demo.calendar import BEFORE_DEADLINE
-from fpldata.forecast.project import project
+from fpldata.forecast.predict import project
 from fpldata.snapshot import Snapshot
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.recordings import MAIN, recorded

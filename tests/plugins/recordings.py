@@ -74,7 +74,7 @@ def replay(settings):
 @pytest.fixture(autouse=True)
 def holder(monkeypatch):
     """Each test starts with no snapshot in the process, and sees a new version at once."""
-    monkeypatch.setattr(current, "holder", current.Holder())
+    monkeypatch.setattr(current, "holder", current.SnapshotCache())
     monkeypatch.setattr(current, "CHECK_EVERY_SECONDS", 0)
     monkeypatch.setattr(current, "WAIT_SECONDS", 30)
     yield current.holder

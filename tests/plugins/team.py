@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from accounts.team.writing import Writer
+from accounts.team.store import CorrectionStore
 from chat.tools.context import ToolContext
 from fpldata.managers.cache import cache_of
 from tests.plugins.tools import Toolbox
@@ -24,7 +24,7 @@ def manager():
 
     async def start_turn(snapshot, now, user, entry_id=None, turn_id=None):
         if entry_id:
-            await Writer(user, snapshot, now).link(entry_id)
+            await CorrectionStore(user, snapshot, now).link(entry_id)
         ctx = ToolContext(snapshot, user, now=now, turn_id=turn_id or uuid4())
         await ctx.reload()
         return Toolbox(ctx)

@@ -6,7 +6,7 @@ import pytest
 
 from chat.models import QUESTION_LENGTH, AgentRun, Conversation
 from chat.runs.follow import finished
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.start import ask
 from tests.fakes.claude import Script
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("demo", "answered")
 
 
 async def refusal(*arguments, **options):
-    with pytest.raises(Refused) as raised:
+    with pytest.raises(RequestRejected) as raised:
         await ask(*arguments, **options)
     return raised.value.status, str(raised.value)
 

@@ -11,12 +11,12 @@ from redis.asyncio import Redis
 from chat.agent.prompt import user_message
 from chat.models import AgentRun, Conversation
 from chat.runs.follow import finished, follow, follow_from_afar
-from chat.runs.refusal import Refused
+from chat.runs.refusal import RequestRejected
 from chat.runs.runner import Runner, this_runner
 from chat.runs.start import ask
 from chat.runs.stop import request_stop
 from chat.tasks import sweep_runs
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from tests.fakes.claude import Script
 from tests.plugins.claude import happened
 
@@ -146,7 +146,7 @@ async def test_a_swept_run_cannot_be_written_again(alice, claude):
 
 async def test_beat_sweeps_only_lapsed_leases(alice):
     lapsed, held = await abandoned(alice, -1), await abandoned(alice, 60)
-    await in_thread(sweep_runs)()
+    await db_sync_to_async(sweep_runs)()
     statuses = {run.pk: run.status async for run in AgentRun.objects.all()}
     assert statuses == {lapsed.pk: "interrupted", held.pk: "running"}
 
@@ -169,7 +169,7 @@ async def test_draining_lets_answers_finish_and_takes_no_more(alice, claude, mon
     run = await ask(alice, "hello")
     draining = asyncio.create_task(this_runner().drain())
     await happened(script.holding)
-    with pytest.raises(Refused, match="busy"):
+    with pytest.raises(RequestRejected, match="busy"):
         await ask(alice, "too late")
     script.release()
     await draining
@@ -180,13 +180,13 @@ async def test_a_lease_is_renewed_while_all_other_database_work_is_stuck(alice, 
     script, jam = claude.will_say("One two", hold_after=1), threading.Event()
     run = await ask(alice, "hello")
     await until_shown(follow(run), "One")
-    stuck = asyncio.gather(*(in_thread(jam.wait)() for _ in range(50)))
+    stuck = asyncio.gather(*(db_sync_to_async(jam.wait)() for _ in range(50)))
     try:
         await asyncio.sleep(0)
         row = AgentRun.objects.filter(pk=run.pk)
-        await in_thread(row.update, urgent=True)(lease_until=(lapsed := timezone.now()))
+        await db_sync_to_async(row.update, urgent=True)(lease_until=(lapsed := timezone.now()))
         async with asyncio.timeout(30):
-            while await in_thread(row.filter(lease_until=lapsed).exists, urgent=True)():  # noqa: ASYNC110
+            while await db_sync_to_async(row.filter(lease_until=lapsed).exists, urgent=True)():  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
     finally:
         jam.set()

@@ -24,7 +24,7 @@ class Samples:
             unique_name(snapshot, p) for p in (sold, bought, popular[-1])
         )
         self.club, self.entry_id = snapshot.club_of(sold).name, entry_id
-        coming = ctx.notebook.gameweek
+        coming = ctx.team_state.gameweek
         self.by_name = {
             "gameweek": [n for n in (1, coming - 1, coming, coming + 1, 38) if n],
             "club": [self.club],

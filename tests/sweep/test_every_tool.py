@@ -8,7 +8,7 @@ import pytest
 from chat.evaluation.world import World
 from chat.tools.calls import call_tool, compact_json
 from chat.tools.registry import all_tools
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo import calendar
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.needs import shared_path
@@ -65,7 +65,7 @@ async def swept(manager, user, moment, linked, share):
     """The finished calls, by what asked for them. What one writes, the next does not see."""
     snapshot, now, entry_id = moment
     ctx = (await manager(snapshot, now, user, entry_id if linked else None)).ctx
-    kept = [correction.pk for correction in ctx.notebook.corrections]
+    kept = [correction.pk for correction in ctx.team_state.corrections]
     samples = Samples(ctx, entry_id or 1, World(snapshot, now).owned)
     finished = {}
     for asker, calls in every_call(samples).items():
@@ -73,7 +73,7 @@ async def swept(manager, user, moment, linked, share):
         for call in affordable(calls, share):
             finished[asker].append(await call_tool(ctx, call))
             if all_tools()[call.name].writes:
-                await in_thread(forget)(user, kept)
+                await db_sync_to_async(forget)(user, kept)
                 await ctx.reload()
     return finished
 

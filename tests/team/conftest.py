@@ -136,7 +136,7 @@ def career():
 @pytest.fixture
 def fpl(career, monkeypatch):
     server = Fpl(career)
-    monkeypatch.setattr("fpldata.managers.reader.fetch", server.fetch)
+    monkeypatch.setattr("fpldata.managers.client.fetch", server.fetch)
     return server
 
 

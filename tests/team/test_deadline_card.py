@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from chat.page.welcome import welcome_for
-from fpldata.connections import in_thread
+from chat.web.page.welcome import welcome_for
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE, PRE_SEASON, SEASON_OVER
 from fpldata.demo.people import DEMO_ENTRY_ID, HTML_NAME_ID
 from fpldata.game import PriceProjection
@@ -30,7 +30,7 @@ async def quick_card(turn):
     return await turn.facts("get_deadline_card", wait_for_plan=False)
 
 
-@in_thread
+@db_sync_to_async
 def visit(user, address="/"):
     client = Client()
     client.force_login(user)
@@ -85,7 +85,7 @@ async def test_it_follows_what_the_user_has_told_us(owner):
 
 
 async def test_without_the_planner_there_is_all_but_the_move(owner, own_redis, monkeypatch):
-    monkeypatch.setattr("chat.tools.deadline.move.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("chat.tools.deadline.move.TIMEOUT_SECONDS", 0.2)
     turn = await owner()
     await quick_card(turn)
     assert not own_redis.exists("solve")
@@ -115,7 +115,7 @@ async def test_a_new_chat_opens_with_it_in_one_query_and_no_model_call(
         with django_assert_num_queries(1):
             welcome_for(alice, snapshot)
 
-    await in_thread(count)()
+    await db_sync_to_async(count)()
 
 
 async def test_over_the_limit_on_tool_calls_a_new_chat_opens_without_it(owner, alice, settings):

@@ -6,12 +6,12 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import KnownTeam
-from accounts.team.known import catch_up
+from accounts.team.sync import sync_stale_entries
 from fpldata.api.errors import FplError
-from fpldata.connections import in_thread
+from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import deadline
 from fpldata.managers.cache import FETCHES_PER_ASKER, cache_of
-from fpldata.managers.reader import Reader
+from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import fetch_team
 from tests.plugins.recordings import recorded
 from tests.team.conftest import ENTRY, eve_of
@@ -20,7 +20,7 @@ from tests.team.conftest import ENTRY, eve_of
 @pytest.fixture
 def reader(fpl, career):
     career.published = 4
-    return lambda now=None, asker="": Reader(career.snapshot, now or eve_of(5), asker)
+    return lambda now=None, asker="": ManagerClient(career.snapshot, now or eve_of(5), asker)
 
 
 def in_another_process():
@@ -104,7 +104,7 @@ async def test_while_fpl_fails_we_answer_from_what_we_hold_with_its_age(replay, 
 
 
 async def test_a_linked_squad_outlives_redis_and_a_hung_fpl(before, fpl, own_redis, monkeypatch):
-    monkeypatch.setattr("accounts.team.known.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("accounts.team.sync.TIMEOUT_SECONDS", 0.05)
     await before(5)
     own_redis.flushdb()
     in_another_process()
@@ -126,9 +126,9 @@ async def test_new_picks_beside_old_transfers_are_not_believed(fpl, career, read
 async def test_after_a_deadline_linked_squads_are_fetched_before_anyone_asks(before, fpl, career):
     await before(5)
     career.published = 5
-    await catch_up(career.snapshot, eve_of(6))
-    assert (await in_thread(KnownTeam.objects.get)()).gameweek == 6
+    await sync_stale_entries(career.snapshot, eve_of(6))
+    assert (await db_sync_to_async(KnownTeam.objects.get)()).gameweek == 6
     fpl.requests.clear()
-    await catch_up(career.snapshot, eve_of(6))
+    await sync_stale_entries(career.snapshot, eve_of(6))
     assert (await before(6)).ctx.squad_ready
     assert not fpl.requests

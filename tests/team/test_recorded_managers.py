@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from fpldata.api.payloads import decode
 from fpldata.game import Chip
-from fpldata.managers.reader import Reader
+from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import fetch_team
 from fpldata.rules.money import selling_price
 from tests.needs import shared_path
@@ -25,7 +25,7 @@ def page(name, path, shape=None):
     return decode(body, shape) if shape else json.loads(body)
 
 
-class Recording(Reader):
+class Recording(ManagerClient):
     """FPL as it was a minute before a deadline."""
 
     def __init__(self, name, gameweek):

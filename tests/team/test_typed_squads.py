@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from accounts.team.selection import read_selection
 from accounts.team.typed import MAX_SQUAD_LENGTH, read_money
-from chat.tools.naming import full_name
+from chat.tools.resolve import full_name
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from fpldata.game import Position, Status
 from fpldata.names import find_player, fold

@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from chat.models import AgentRun, RunStatus
-from chat.page.follow_ups import follow_ups
-from chat.page.starters import starters
-from chat.tools.own import own_squad
+from chat.tools.user_team import own_squad
+from chat.web.page.follow_ups import follow_ups
+from chat.web.page.starters import starters
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.plugins.browser import last_turn, send
 from tests.plugins.forecast import projected
@@ -16,7 +16,7 @@ from tests.plugins.forecast import projected
 
 @pytest.fixture
 async def turn(solver, demo, publish, manager, alice, monkeypatch):
-    monkeypatch.setattr("chat.tools.deadline.move.PATIENCE_SECONDS", 60)
+    monkeypatch.setattr("chat.tools.deadline.move.TIMEOUT_SECONDS", 60)
     snapshot, now = projected("demo")
     return await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
 

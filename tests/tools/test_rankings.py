@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from fpldata.form.bookings import next_ban
-from fpldata.form.measures import Measure
 from fpldata.game import Position, Status
 from fpldata.names import find_player
+from fpldata.stats.bookings import next_ban
+from fpldata.stats.measures import Measure
 
 
 async def rows(tools, **arguments):

@@ -24,14 +24,14 @@ def typed_squad(question: Question) -> Iterator[Call]:
 def captains(question: Question) -> Iterator[Call]:
     names = [question.name_of(player) for player in question.players]
     # Only a choice between named players can do without the squad.
-    if question.about(Topic.CAPTAIN) and (len(names) > 1 or question.ctx.notebook.is_current):
+    if question.about(Topic.CAPTAIN) and (len(names) > 1 or question.ctx.team_state.is_current):
         yield Call("rank_captains", given(names=names))
 
 
 def lineup(question: Question) -> Iterator[Call]:
     """With no squad known these fail at once, saying how to link one."""
     ctx = question.ctx
-    if not ctx.notebook.is_current or (question.names and not question.owned):
+    if not ctx.team_state.is_current or (question.names and not question.owned):
         return
     if question.about(Topic.RATING) and not question.names:
         yield Call("analyze_team")

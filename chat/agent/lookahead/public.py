@@ -10,7 +10,7 @@ from chat.tools.calls import Call
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
 from chat.tools.news.since import is_a_moment
 from chat.tools.registry import Json
-from fpldata.form.measures import Measure
+from fpldata.stats.measures import Measure
 
 TICKER_CLUBS = 8
 SINCE = re.compile(r"\bsince ((?:last |the )?\w+(?: \d+)?)")
@@ -86,7 +86,7 @@ def live(question: Question) -> Iterator[Call]:
 
 def prices_and_news(question: Question) -> Iterator[Call]:
     """Both mark the user's own players, so neither can do without the squad."""
-    if not question.ctx.notebook.is_current or len(question.players) < len(question.names):
+    if not question.ctx.team_state.is_current or len(question.players) < len(question.names):
         return
     if question.about(Topic.PRICES):
         yield Call("get_prices", given(players=subjects(question).get("players")))

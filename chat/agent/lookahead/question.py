@@ -7,13 +7,13 @@ from chat.agent.lookahead.topics import Topic, topics_in
 from chat.tools.calls import Call
 from chat.tools.clubs.commands import START
 from chat.tools.context import ToolContext
-from chat.tools.naming import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
+from chat.tools.fixture_format import MAX_HORIZON
 from chat.tools.players.criteria import criteria_in
 from chat.tools.registry import Json
-from chat.tools.schedule import MAX_HORIZON
+from chat.tools.resolve import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from fpldata.game import Club, Player
 from fpldata.names import find_club, unique_name
-from fpldata.names.found import Found
+from fpldata.names.found import NameMatch
 from fpldata.names.mentions import Mention, mentions_in
 
 MAX_PLAYERS = 15
@@ -103,7 +103,7 @@ class Question:
     @property
     def previous_players(self) -> list[Mention[Player]]:
         players = self.players_in("get_players", "players")
-        return [Mention(self.name_of(player), Found(player)) for player in players]
+        return [Mention(self.name_of(player), NameMatch(player)) for player in players]
 
     def name_of(self, player: Player) -> str:
         return unique_name(self.ctx.snapshot, player)

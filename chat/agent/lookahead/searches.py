@@ -8,7 +8,7 @@ from chat.agent.lookahead.topics import Topic
 from chat.tools.calls import Call
 from chat.tools.players.criteria import with_defaults
 from chat.tools.registry import Json
-from fpldata.form.measures import Measure
+from fpldata.stats.measures import Measure
 
 BACKGROUND_ROWS = 5
 SELECTIVE = {

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from chat.tools.advice.basis import Typed, forecast_weeks, news_line, players_of, team_meant
 from chat.tools.advice.lineup import is_corrected
 from chat.tools.context import ToolContext
-from chat.tools.own import EntryId
+from chat.tools.fixture_format import Horizon, span
 from chat.tools.players.rows import totals_caveat
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import Horizon, span
+from chat.tools.registry import ToolResult, tool
 from chat.tools.team.squad_facts import basis_of, warnings_about
-from fpldata.advice.squads import Run, Upgrade, template_squad
+from chat.tools.user_team import EntryId
+from fpldata.advice.squads import ProjectionWindow, Upgrade, template_squad
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.scoring import HIT_POINTS
@@ -25,19 +25,19 @@ THREATS = 3
 WORTH_A_TRANSFER_POINTS = 1.5
 
 
-class Part(Facts):
+class Part(ToolResult):
     name: str
     expected_points: float
     template_points: float
     over_template_points: float
 
 
-class Rated(Facts):
+class Rated(ToolResult):
     name: str
     expected_points: float
 
 
-class Replacement(Facts):
+class Replacement(ToolResult):
     name: str
     club: str
     price: float
@@ -49,7 +49,7 @@ class WeakSpot(Rated):
     replacement: Replacement
 
 
-class Threat(Facts):
+class Threat(ToolResult):
     name: str
     owned_pct: float
     expected_points: float
@@ -82,7 +82,7 @@ async def analyze_team(
     transfer (plan_transfers looks further). Figures are for the whole period."""
     weeks = forecast_weeks(ctx, gameweeks)
     team, left_out = await team_meant(ctx, typed, entry)
-    run, snapshot = Run(ctx.forecast, weeks), ctx.snapshot
+    run, snapshot = ProjectionWindow(ctx.forecast, weeks), ctx.snapshot
     players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
     ours, theirs = run.starters_points(players), run.starters_points(template)
     upgrades = list(islice(run.upgrades(spendable(ctx, team)), WEAK_SPOTS))
@@ -138,12 +138,12 @@ def part(name: str, ours: float, theirs: float) -> Part:
     )
 
 
-def rated(run: Run, player: Player) -> Rated:
+def rated(run: ProjectionWindow, player: Player) -> Rated:
     points = round(run.totals[player.id], 1)
     return Rated(name=player.name, expected_points=points)
 
 
-def weak_spot(run: Run, upgrade: Upgrade) -> WeakSpot:
+def weak_spot(run: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
     bought = upgrade.bought
     replacement = Replacement(
         name=bought.name,
@@ -165,7 +165,7 @@ def move(squad: Squad, upgrade: Upgrade | None) -> str:
     return f"The best single move: {names} gains {upgrade.gain - hit:.1f}{later} {cost}."
 
 
-def threats(run: Run, unowned: list[Player]) -> list[Threat]:
+def threats(run: ProjectionWindow, unowned: list[Player]) -> list[Threat]:
     worst = sorted(unowned, key=lambda p: -p.ownership_percent * run.totals[p.id])[:THREATS]
     return [
         Threat(

@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.own import other_team, own_squad
-from chat.tools.registry import Facts, ToolError
-from chat.tools.schedule import GameweekNumber, forecast_caveat, span
+from chat.tools.fixture_format import GameweekNumber, forecast_caveat, span
+from chat.tools.registry import ToolError, ToolResult
 from chat.tools.team.squad import SquadText, selected, team_of, unplaced
-from fpldata.advice.selection import Selector
+from chat.tools.user_team import other_team, own_squad
+from fpldata.advice.selection import LineupOptimizer
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Position
 from fpldata.managers.squad import Team
@@ -24,7 +24,7 @@ Price = Annotated[float, Field(gt=0, le=30, description="In millions.")]
 ComingGameweek = Annotated[GameweekNumber, Field(description="Default: the next.")]
 
 
-class ChipWeeks(Facts):
+class ChipWeeks(ToolResult):
     """What a chip would add in each forecast gameweek in which it could be played."""
 
     name: str
@@ -103,7 +103,7 @@ def news_line(player: Player) -> str:
     return f"{player.name}: {(player.news or player.status).rstrip('.')}."
 
 
-def assumptions(forecast: Forecast, selector: Selector) -> Iterator[str]:
+def assumptions(forecast: Forecast, selector: LineupOptimizer) -> Iterator[str]:
     for player in selector.players:
         if player.id in forecast.overrides and selector.gameweek == forecast.gameweeks[0]:
             minutes = forecast.overrides[player.id]
@@ -111,7 +111,7 @@ def assumptions(forecast: Forecast, selector: Selector) -> Iterator[str]:
 
 
 def armband_reason(
-    selector: Selector, captain_id: int | None, vice_id: int | None
+    selector: LineupOptimizer, captain_id: int | None, vice_id: int | None
 ) -> Iterator[str]:
     if captain_id and vice_id and selector.points[vice_id] > selector.points[captain_id] + 0.1:
         players = selector.snapshot.players

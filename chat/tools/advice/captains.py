@@ -17,13 +17,13 @@ from chat.tools.advice.basis import (
     players_of,
 )
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, gameweek_label, player_named
-from chat.tools.own import own_team
+from chat.tools.fixture_format import Week, local_time, week_of
 from chat.tools.players.rows import PlayerRow, row_fields, totals_caveat
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import Week, local_time, week_of
-from fpldata.advice.selection import Selector
-from fpldata.advice.squads import Run
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import Name, gameweek_label, player_named
+from chat.tools.user_team import own_team
+from fpldata.advice.selection import LineupOptimizer
+from fpldata.advice.squads import ProjectionWindow
 from fpldata.game import Chip, Player
 from fpldata.rules.transfers import Squad
 
@@ -49,13 +49,13 @@ class Option(PlayerRow):
     card: Week
 
 
-class Crowd(Facts):
+class Crowd(ToolResult):
     note: str = "Captains are hidden until the deadline."
     most_captained_last_gameweek: str | None
     our_guess_at_most_captained: str
 
 
-class Captains(Facts):
+class Captains(ToolResult):
     gameweek: int
     among: str
     captain: str | None
@@ -81,7 +81,7 @@ async def rank_captains(
     choosing = len(named) > 1
     squad = await known_squad(ctx, wait=not choosing)
     pool = named if choosing else [*named, *default_pool(ctx, squad, week)]
-    selector = Selector.of(ctx.forecast, list(dict.fromkeys(pool)), week)
+    selector = LineupOptimizer.of(ctx.forecast, list(dict.fromkeys(pool)), week)
     captain_id, vice_id = armbands(selector, squad, bool(named))
     shown = shortlist(selector, named, captain_id, vice_id)
     names_of: dict[int | None, str] = {player.id: player.name for player in shown}
@@ -122,11 +122,13 @@ async def known_squad(ctx: ToolContext, wait: bool) -> Squad | None:
 def default_pool(ctx: ToolContext, squad: Squad | None, gameweek: int) -> list[Player]:
     if squad:
         return players_of(ctx, squad)
-    points = Run(ctx.forecast, [gameweek]).totals
+    points = ProjectionWindow(ctx.forecast, [gameweek]).totals
     return nlargest(OPTIONS, ctx.snapshot.players.values(), key=lambda player: points[player.id])
 
 
-def armbands(selector: Selector, squad: Squad | None, named: bool) -> tuple[int | None, int | None]:
+def armbands(
+    selector: LineupOptimizer, squad: Squad | None, named: bool
+) -> tuple[int | None, int | None]:
     if named or squad is None:
         return selector.armbands(selector.points)
     lineup = selector.best()
@@ -134,7 +136,7 @@ def armbands(selector: Selector, squad: Squad | None, named: bool) -> tuple[int 
 
 
 def shortlist(
-    selector: Selector,
+    selector: LineupOptimizer,
     named: list[Player],
     captain_id: int | None,
     vice_id: int | None,
@@ -156,7 +158,7 @@ def not_owned(named: list[Player], squad: Squad | None) -> Iterator[str]:
         yield f"Not in your squad: {', '.join(names)}."
 
 
-def option(ctx: ToolContext, selector: Selector, player: Player, best: float) -> Option:
+def option(ctx: ToolContext, selector: LineupOptimizer, player: Player, best: float) -> Option:
     week, gameweek = selector.week[player.id], selector.gameweek
     matches = ctx.forecast.projections(player.id, gameweek)
     cameo = matches[0].play_chance - matches[0].sixty_chance if len(matches) == 1 else None
@@ -195,7 +197,7 @@ def crowd(ctx: ToolContext) -> Crowd:
     """Managers captain whom they own, and crowd onto the best of those."""
     last = ctx.snapshot.current_gameweek(ctx.now)
     favourite = ctx.snapshot.players.get(last.most_captained_id or 0) if last else None
-    points = Run(ctx.forecast, ctx.forecast.gameweeks[:1]).totals
+    points = ProjectionWindow(ctx.forecast, ctx.forecast.gameweeks[:1]).totals
     guess = max(
         ctx.snapshot.players.values(), key=lambda p: p.ownership_percent * points[p.id] ** 4
     )

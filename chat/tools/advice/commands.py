@@ -8,8 +8,8 @@ from chat.tools.advice.captains import MAX_NAMES
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import typed_names
 from chat.tools.registry import Json, ToolError
+from chat.tools.resolve import typed_names
 from fpldata.names import find_position
 
 MAX_TEXT_LENGTH = 400

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from chat.tools.advice.basis import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import Horizon, Week, rated_label, span, week_of
 from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import Horizon, Week, rated_label, span, week_of
-from fpldata.advice.squads import Run
+from chat.tools.registry import ToolResult, tool
+from fpldata.advice.squads import ProjectionWindow
 from fpldata.game import Player
 
 SHOWN = 6
@@ -24,7 +24,7 @@ class Differential(PlayerRow):
     card: list[Week]
 
 
-class Differentials(Facts):
+class Differentials(ToolResult):
     period: str
     max_owned_pct: float
     position: str | None
@@ -44,7 +44,7 @@ def find_differentials(
 ) -> Differentials:
     """Low-owned players with the most expected points, leaving out the user's own."""
     weeks = forecast_weeks(ctx, gameweeks)
-    totals = Run(ctx.forecast, weeks).totals
+    totals = ProjectionWindow(ctx.forecast, weeks).totals
     fitting = (
         player
         for player in affordable(ctx, position, max_price)

@@ -17,13 +17,13 @@ from chat.tools.advice.basis import (
     team_meant,
 )
 from chat.tools.context import ToolContext
-from chat.tools.naming import gameweek_label
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.players.rows import percent
-from chat.tools.registry import Facts, tool
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import gameweek_label
 from chat.tools.team.squad_facts import basis_of, warnings_about
-from fpldata.advice.cover import OUTFIELD
-from fpldata.advice.selection import Selector
+from fpldata.advice.autosub_value import OUTFIELD
+from fpldata.advice.selection import LineupOptimizer
 from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, unused_windows
@@ -33,7 +33,7 @@ LIKELY_TO_PLAY, SAFE = 0.6, 0.85
 CHIP_WARNING_GAMEWEEKS = 4
 
 
-class Pick(Facts):
+class Pick(ToolResult):
     name: str
     position: Position
     fixture: str
@@ -42,7 +42,7 @@ class Pick(Facts):
     points_if_playing: float | None
 
 
-class LineupAdvice(Facts):
+class LineupAdvice(ToolResult):
     name: str
     gameweek: int
     basis: str
@@ -83,7 +83,7 @@ def lineup_advice(
 ) -> LineupAdvice:
     snapshot, players = ctx.snapshot, players_of(ctx, team.squad)
     chip = team.squad.chips_played.get(gameweek)
-    selector = Selector.of(ctx.forecast, players, gameweek, chip)
+    selector = LineupOptimizer.of(ctx.forecast, players, gameweek, chip)
     lineup, points = selector.best(), selector.points
     gain = selector.total(lineup) - selector.total(team.lineup) if team.lineup else 0
     names: dict[int | None, str] = {player.id: player.name for player in players}
@@ -115,10 +115,10 @@ def lineup_advice(
 
 def is_corrected(ctx: ToolContext, team: Team) -> bool:
     own = team.entry_id == ctx.entry_id
-    return own and bool(ctx.notebook.corrected(ctx.notebook.stored).corrections)
+    return own and bool(ctx.team_state.corrected(ctx.team_state.stored).corrections)
 
 
-def pick(selector: Selector, player: Player, benched: bool) -> Pick:
+def pick(selector: LineupOptimizer, player: Player, benched: bool) -> Pick:
     week = selector.week[player.id]
     matters = week.matches and (benched or week.play_chance < SAFE)
     return Pick(
@@ -143,7 +143,7 @@ def changes(names: dict[int | None, str], picked: Lineup, best: Lineup) -> Itera
         yield f"Bench order: {', '.join(names[i] for i in best.bench[1:])}."
 
 
-def worries(selector: Selector, lineup: Lineup) -> Iterator[str]:
+def worries(selector: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
     """Every flag, and any starter who has no match or may well not play."""
     for player in selector.players:
         week, starts = selector.week[player.id], player.id in lineup.starters
@@ -158,7 +158,7 @@ def worries(selector: Selector, lineup: Lineup) -> Iterator[str]:
         yield f"{short} of the best eleven will not play, and no substitute can fill in."
 
 
-def reasons(selector: Selector, lineup: Lineup) -> Iterator[str]:
+def reasons(selector: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
     """For whatever departs from the plain order of expected points."""
     snapshot, points = selector.snapshot, selector.points
     plain = best_lineup(snapshot.rules, selector.players, points)
@@ -187,8 +187,8 @@ def bench_boost(ctx: ToolContext, team: Team, gameweek: int) -> ChipWeeks:
     players = players_of(ctx, team.squad)
     adds = {}
     for week in (week for week in ctx.forecast.gameweeks if week >= gameweek):
-        plain = Selector.of(ctx.forecast, players, week)
+        plain = LineupOptimizer.of(ctx.forecast, players, week)
         lineup = best_lineup(ctx.snapshot.rules, players, plain.points)
-        boosted = Selector.of(ctx.forecast, players, week, Chip.BENCH_BOOST)
+        boosted = LineupOptimizer.of(ctx.forecast, players, week, Chip.BENCH_BOOST)
         adds[week] = boosted.total(lineup) - plain.total(lineup)
     return chip_weeks(ctx, Chip.BENCH_BOOST, team.squad if team.picks_gameweek else None, adds)

@@ -3,24 +3,24 @@
 from collections.abc import Mapping, Sequence
 
 from chat.tools.context import ToolContext
-from chat.tools.registry import Facts
-from chat.tools.schedule import span
+from chat.tools.fixture_format import span
+from chat.tools.registry import ToolResult
 from fpldata.advice.hindsight import points_over
-from fpldata.api.managers import Transfer, Week
+from fpldata.api.managers import EntryGameweek, Transfer
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
-from fpldata.forecast.record import Foreseen
+from fpldata.forecast.tracking import StoredProjection
 from fpldata.game import Chip
 from fpldata.managers.points import net_transfers
-from fpldata.scoreboard import scoreboard
 from fpldata.snapshot import Snapshot
+from fpldata.stats.scoreboard import scoreboard
 
 
-class Mover(Facts):
+class Mover(ToolResult):
     name: str
     points: int | None
 
 
-class Payoff(Facts):
+class Payoff(ToolResult):
     gameweek: int
     period: str
     bought: list[Mover]
@@ -35,10 +35,10 @@ class Payoff(Facts):
 
 def payoff(
     ctx: ToolContext,
-    week: Week,
+    week: EntryGameweek,
     chip: Chip | None,
     transfers: Sequence[Transfer],
-    foreseen: Mapping[int, Foreseen],
+    foreseen: Mapping[int, StoredProjection],
 ) -> Payoff | None:
     snapshot = ctx.snapshot
     sold, bought = net_transfers(transfers, week.gameweek)
@@ -46,7 +46,9 @@ def payoff(
         return None
     weeks = gameweeks_since(ctx, week.gameweek)[: 1 if chip == Chip.FREE_HIT else HORIZON_GAMEWEEKS]
     signs = dict.fromkeys(bought, 1) | dict.fromkeys(sold, -1)
-    expected = sum(foreseen.get(i, Foreseen()).total(len(weeks)) * s for i, s in signs.items())
+    expected = sum(
+        foreseen.get(i, StoredProjection()).total(len(weeks)) * s for i, s in signs.items()
+    )
     to_play = any(scoreboard(snapshot, weeks[-1]).tally(i).unfinished for i in signs)
     return Payoff(
         gameweek=week.gameweek,

@@ -5,36 +5,36 @@ from collections.abc import Iterator
 
 from chat.tools.advice.payoff import Payoff, payoff
 from chat.tools.context import ToolContext
-from chat.tools.own import EntryId, entry_or_own, reader_for
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import GameweekNumber, gameweek_numbered
+from chat.tools.fixture_format import GameweekNumber, gameweek_numbered
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import EntryId, client_for, entry_or_own
 from fpldata.advice.hindsight import Gain, Hindsight
-from fpldata.api.managers import History, Transfer
-from fpldata.connections import in_thread
-from fpldata.forecast.record import Foreseen, stored_forecast
+from fpldata.api.managers import EntryHistory, Transfer
+from fpldata.connections import db_sync_to_async
+from fpldata.forecast.tracking import StoredProjection, stored_forecast
 from fpldata.game import Chip, Gameweek
-from fpldata.managers.points import Sheet, score_picks
+from fpldata.managers.points import ManagerGameweek, score_picks
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
-from fpldata.scoreboard import Stage, scoreboard
 from fpldata.snapshot import Snapshot
+from fpldata.stats.scoreboard import GameweekStage, scoreboard
 
 SURPRISES = 2
 SOUND_WITHIN_POINTS = 0.5
 
 
-class Scorer(Facts):
+class Scorer(ToolResult):
     name: str
     points: int  # His own, before any armband.
     expected_points: float | None = None
 
 
-class Captain(Facts):
+class Captain(ToolResult):
     name: str
     points_with_armband: int
 
 
-class Decision(Facts):
+class Decision(ToolResult):
     name: str
     choice: str
     expected_gain_points: float
@@ -42,10 +42,10 @@ class Decision(Facts):
     verdict: str
 
 
-class Review(Facts):
+class Review(ToolResult):
     name: str
     gameweek: int
-    stage: Stage
+    stage: GameweekStage
     chip: str | None
     points: int  # Before the hit.
     hit: int
@@ -70,7 +70,7 @@ async def review_gameweek(
 ) -> Review:
     """Luck against decisions in a past gameweek (default: the latest), by the forecast stored at
     its deadline; and whether its transfers, or the latest hit, have paid off so far."""
-    week, entry_id, reader = past_week(ctx, gameweek), entry_or_own(ctx, entry), reader_for(ctx)
+    week, entry_id, reader = past_week(ctx, gameweek), entry_or_own(ctx, entry), client_for(ctx)
     manager, picks, transfers, history, foreseen = await asyncio.gather(
         fetch_entry(reader, entry_id),
         reader.picks(entry_id, week.id),
@@ -108,7 +108,7 @@ def past_week(ctx: ToolContext, gameweek: int | None) -> Gameweek:
     latest = ctx.snapshot.current_gameweek(ctx.now)
     if latest is None:
         raise ToolError("The season has not begun, so there is no gameweek to review.")
-    if gameweek is None and scoreboard(ctx.snapshot, latest.id).stage is Stage.NOT_STARTED:
+    if gameweek is None and scoreboard(ctx.snapshot, latest.id).stage is GameweekStage.NOT_STARTED:
         return ctx.snapshot.gameweeks.get(latest.id - 1, latest)
     week = gameweek_numbered(ctx.snapshot, gameweek or latest.id)
     if week.id > latest.id:
@@ -116,12 +116,12 @@ def past_week(ctx: ToolContext, gameweek: int | None) -> Gameweek:
     return week
 
 
-async def foreseen_at(ctx: ToolContext, gameweek: int) -> dict[int, Foreseen]:
-    return await in_thread(stored_forecast)(ctx.snapshot.season.start_year, gameweek)
+async def foreseen_at(ctx: ToolContext, gameweek: int) -> dict[int, StoredProjection]:
+    return await db_sync_to_async(stored_forecast)(ctx.snapshot.season.start_year, gameweek)
 
 
 async def latest_hit(
-    ctx: ToolContext, history: History, transfers: list[Transfer]
+    ctx: ToolContext, history: EntryHistory, transfers: list[Transfer]
 ) -> Payoff | None:
     for week in reversed(history.weeks):
         if week.hit:
@@ -129,20 +129,20 @@ async def latest_hit(
     return None
 
 
-def captain(snapshot: Snapshot, sheet: Sheet) -> Captain | None:
+def captain(snapshot: Snapshot, sheet: ManagerGameweek) -> Captain | None:
     if sheet.fielded.armband_id is None or not sheet.computed:
         return None
     name = snapshot.players[sheet.fielded.armband_id].name
     return Captain(name=name, points_with_armband=sheet.armband_points)
 
 
-def top_scorer_id(sheet: Sheet) -> int | None:
+def top_scorer_id(sheet: ManagerGameweek) -> int | None:
     best = max(sheet.counted_ids, key=lambda i: sheet.tallies[i].points, default=None)
     return best if best and sheet.tallies[best].points > 0 else None
 
 
 def scorer(
-    snapshot: Snapshot, sheet: Sheet, player_id: int | None, expected: float | None = None
+    snapshot: Snapshot, sheet: ManagerGameweek, player_id: int | None, expected: float | None = None
 ) -> Scorer | None:
     if player_id is None or not sheet.computed:
         return None

@@ -5,23 +5,23 @@ from itertools import combinations
 
 from chat.tools.advice.basis import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, player_named
+from chat.tools.fixture_format import Horizon, Week, span, week_of
 from chat.tools.players.rows import PlayerRow, PositionName, row_fields
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import Horizon, Week, span, week_of
-from fpldata.advice.squads import Run
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import Name, player_named
+from fpldata.advice.squads import ProjectionWindow
 from fpldata.game import Player, Position
 
 CANDIDATES = 24
 SHOWN = 3
 
 
-class Turn(Facts):
+class Turn(ToolResult):
     name: str
     week: Week
 
 
-class Pair(Facts):
+class Pair(ToolResult):
     name: str
     players: list[PlayerRow]
     cost: float
@@ -32,7 +32,7 @@ class Pair(Facts):
     card: list[Turn]
 
 
-class Rotation(Facts):
+class Rotation(ToolResult):
     period: str
     gameweeks: list[int]
     position: Position
@@ -51,7 +51,10 @@ def find_rotation(
     """Pairs who rotate best, starting the better one each week. `max_price` is for each, and
     `partner` fixes one of the two."""
     weeks = forecast_weeks(ctx, gameweeks)
-    run, fixed = Run(ctx.forecast, weeks), player_named(ctx, partner) if partner else None
+    run, fixed = (
+        ProjectionWindow(ctx.forecast, weeks),
+        player_named(ctx, partner) if partner else None,
+    )
     position = fixed.position if fixed else position
     others = (p for p in affordable(ctx, position, max_price) if p != fixed and run.totals[p.id])
     best = nlargest(CANDIDATES, others, key=lambda player: run.totals[player.id])
@@ -70,7 +73,9 @@ def find_rotation(
     )
 
 
-def pair(ctx: ToolContext, run: Run, weeks: list[int], two: tuple[Player, Player]) -> Pair:
+def pair(
+    ctx: ToolContext, run: ProjectionWindow, weeks: list[int], two: tuple[Player, Player]
+) -> Pair:
     turns = [max(two, key=lambda player: week[player.id]) for week in run.weeks]
     points = [week[player.id] for week, player in zip(run.weeks, turns, strict=True)]
     return Pair(

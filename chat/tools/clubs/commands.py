@@ -6,9 +6,9 @@ from chat.tools.calls import Call
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import typed_clubs, within_limit
 from chat.tools.players.criteria import WEEKS
 from chat.tools.registry import Json, ToolError
+from chat.tools.resolve import typed_clubs, within_limit
 
 TEAM_BRIEFING = (
     "Write a briefing on this club from the look-up alone, under exactly these five headings, each"

@@ -8,9 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, clubs_named
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import (
+from chat.tools.fixture_format import (
     SEASON_OVER,
     GameweekNumber,
     Week,
@@ -22,8 +20,10 @@ from chat.tools.schedule import (
     rated_label,
     week_of,
 )
-from fpldata.form.outlook import clean_sheet_chance, goals_for
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import Name, clubs_named
 from fpldata.game import Club, Fixture
+from fpldata.stats.outlook import clean_sheet_chance, goals_for
 
 MAX_GAMEWEEKS = 12
 MAX_WITH_TIMES = 2
@@ -33,12 +33,12 @@ NO_MATCH_DIFFICULTY = 6
 Basis = Literal["difficulty", "clean_sheets", "attack"]
 
 
-class Drawing(Facts):
+class FixturesCardData(ToolResult):
     short_name: str
     weeks: list[Week]
 
 
-class Run(Facts):
+class FixtureRun(ToolResult):
     name: str
     fixtures: list[str]
     kickoffs: list[str] | None = None
@@ -46,10 +46,10 @@ class Run(Facts):
     average_difficulty: float | None
     expected_clean_sheets: float | None = None
     expected_goals: float | None = None
-    card: Drawing
+    card: FixturesCardData
 
 
-class Irregular(Facts):
+class BlankDoubleWeek(ToolResult):
     """A gameweek in which some clubs play twice or not at all."""
 
     gameweek: int
@@ -60,11 +60,11 @@ class Irregular(Facts):
     your_players_with_a_match: int | None = None
 
 
-class Fixtures(Facts):
+class Fixtures(ToolResult):
     gameweeks: list[int]
     ranked_by: Basis | None
-    clubs: list[Run]
-    blanks_and_doubles: list[Irregular]
+    clubs: list[FixtureRun]
+    blanks_and_doubles: list[BlankDoubleWeek]
     unscheduled: list[str] | None
     note: str | None
 
@@ -119,15 +119,15 @@ def worth(ctx: ToolContext, club: Club, weeks: list[int], basis: Basis) -> float
     return sum(figure(ctx.snapshot, club.id, match) for match in matches)
 
 
-def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: int) -> Run:
+def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: int) -> FixtureRun:
     snapshot, matches = ctx.snapshot, matches_in(ctx.snapshot, club.id, weeks)
     ratings = [match.difficulty(club.id) for match in matches]
-    run = Run(
+    run = FixtureRun(
         name=club.name,
         fixtures=[rated_label(snapshot, club.id, week) for week in weeks],
         matches=len(matches),
         average_difficulty=round(fmean(ratings), 1) if ratings else None,
-        card=Drawing(
+        card=FixturesCardData(
             short_name=club.short_name, weeks=[week_of(snapshot, club.id, w) for w in weeks]
         ),
     )
@@ -142,12 +142,12 @@ def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: i
     return run
 
 
-def irregular_gameweeks(ctx: ToolContext, clubs: list[Club]) -> list[Irregular]:
+def irregular_gameweeks(ctx: ToolContext, clubs: list[Club]) -> list[BlankDoubleWeek]:
     weeks = coming_gameweeks(ctx, len(ctx.snapshot.gameweeks))
     return [found for week in weeks if (found := irregular(ctx, week, clubs))]
 
 
-def irregular(ctx: ToolContext, gameweek: int, clubs: Collection[Club]) -> Irregular | None:
+def irregular(ctx: ToolContext, gameweek: int, clubs: Collection[Club]) -> BlankDoubleWeek | None:
     snapshot = ctx.snapshot
     played = Counter(
         c for f in snapshot.gameweek_fixtures(gameweek) for c in (f.home_id, f.away_id)
@@ -156,7 +156,7 @@ def irregular(ctx: ToolContext, gameweek: int, clubs: Collection[Club]) -> Irreg
     blank = [club.short_name for club in clubs if not played[club.id]]
     if not (double or blank):
         return None
-    found = Irregular(gameweek=gameweek, double=double or None, blank=blank or None)
+    found = BlankDoubleWeek(gameweek=gameweek, double=double or None, blank=blank or None)
     if ctx.owned_ids and len(clubs) == len(snapshot.clubs):
         owned = [snapshot.players[player_id] for player_id in sorted(ctx.owned_ids)]
         found.your_doubling = [p.name for p in owned if played[p.club_id] > 1] or None

@@ -3,10 +3,9 @@
 from typing import Literal
 
 from chat.tools.calls import describe_span
-from chat.tools.clubs.fixtures import Irregular, irregular
+from chat.tools.clubs.fixtures import BlankDoubleWeek, irregular
 from chat.tools.context import ToolContext
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import (
+from chat.tools.fixture_format import (
     SEASON_OVER,
     GameweekNumber,
     gameweek_numbered,
@@ -15,23 +14,24 @@ from chat.tools.schedule import (
     local_time,
     pairing,
 )
+from chat.tools.registry import ToolError, ToolResult, tool
 from fpldata.game import Fixture, Gameweek
 
 State = Literal["to come", "in play", "provisional", "final"]
 
 
-class Named(Facts):
+class Named(ToolResult):
     name: str
     club: str
     points: int | None = None
 
 
-class Listed(Facts):
+class Listed(ToolResult):
     match: str
     when: str
 
 
-class Summary(Facts):
+class Summary(ToolResult):
     gameweek: int
     state: State
     deadline: str
@@ -44,7 +44,7 @@ class Summary(Facts):
     most_bought: Named | None
     chips_played: dict[str, int] | None
     matches: list[Listed]
-    blanks_and_doubles: Irregular | None
+    blanks_and_doubles: BlankDoubleWeek | None
     note: str | None
 
 

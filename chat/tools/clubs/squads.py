@@ -4,9 +4,9 @@ from operator import attrgetter
 
 from chat.tools.context import ToolContext
 from chat.tools.players.rows import PlayerRow, flag_text, row_fields
-from chat.tools.registry import Facts
-from fpldata.form.players import recent_starts
+from chat.tools.registry import ToolResult
 from fpldata.game import Club, Player, Position, Status
+from fpldata.stats.players import recent_starts
 
 PICKS_AT_EACH_END = 4
 MAX_TAKERS = 3
@@ -19,12 +19,12 @@ class Pick(PlayerRow):
     expected_total: float | None
 
 
-class Absentee(Facts):
+class Absentee(ToolResult):
     name: str
     news: str
 
 
-class ClubPlayers(Facts):
+class ClubPlayers(ToolResult):
     attack: list[Pick]
     defence: list[Pick]
     penalties: list[str] | None

@@ -7,10 +7,7 @@ from pydantic import Field
 
 from chat.tools.clubs.squads import ClubPlayers, club_players
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, clubs_named
-from chat.tools.players.rows import totals_caveat
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import (
+from chat.tools.fixture_format import (
     GameweekNumber,
     Week,
     coming_gameweeks,
@@ -21,16 +18,19 @@ from chat.tools.schedule import (
     unscheduled_labels,
     week_of,
 )
-from fpldata.form.outlook import clean_sheet_chance
-from fpldata.form.table import Record, Standing, league_table
+from chat.tools.players.rows import totals_caveat
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import Name, clubs_named
 from fpldata.snapshot import Snapshot
+from fpldata.stats.outlook import clean_sheet_chance
+from fpldata.stats.table import ClubRecord, ClubStanding, league_table
 
 MAX_IN_FULL = 3
 RECENT_MATCHES = 5
 COMING_GAMEWEEKS = 5
 
 
-class Spell(Facts):
+class FormSummary(ToolResult):
     played: int
     points: int
     scored: int
@@ -40,12 +40,12 @@ class Spell(Facts):
     xg_against_per_match: float | None
 
 
-class Drawing(Facts):
+class ClubCardData(ToolResult):
     results: list[Week]
     weeks: list[Week]
 
 
-class Team(Spell):
+class ClubSummary(FormSummary):
     name: str
     short_name: str
     position: int
@@ -54,19 +54,19 @@ class Team(Spell):
     lost: int
     form: str
     results: list[str] | None = None
-    last_5: Spell | None = None
-    home: Spell | None = None
-    away: Spell | None = None
+    last_5: FormSummary | None = None
+    home: FormSummary | None = None
+    away: FormSummary | None = None
     fixtures: list[str] | None = None
     clean_sheet_pct: list[int] | None = None
     unscheduled: list[str] | None = None
     squad: ClubPlayers | None = None
-    card: Drawing | None = None
+    card: ClubCardData | None = None
 
 
-class Teams(Facts):
+class Teams(ToolResult):
     gameweeks: list[int] | None = None
-    teams: list[Team]
+    teams: list[ClubSummary]
     note: str | None = None
 
 
@@ -112,9 +112,9 @@ def caveat(ctx: ToolContext, last_matches: int | None) -> str | None:
     )
 
 
-def row(standing: Standing, last_matches: int | None) -> Team:
+def row(standing: ClubStanding, last_matches: int | None) -> ClubSummary:
     record = standing.record.last(last_matches) if last_matches else standing.record
-    return Team(
+    return ClubSummary(
         **dict(spell(record)),
         name=standing.club.name,
         short_name=standing.club.short_name,
@@ -126,9 +126,9 @@ def row(standing: Standing, last_matches: int | None) -> Team:
     )
 
 
-def spell(record: Record) -> Spell:
+def spell(record: ClubRecord) -> FormSummary:
     xg, against = record.xg_a_match, record.xg_against_a_match
-    return Spell(
+    return FormSummary(
         played=len(record.results),
         points=record.points,
         scored=record.scored,
@@ -139,7 +139,7 @@ def spell(record: Record) -> Spell:
     )
 
 
-def add_results(ctx: ToolContext, team: Team, standing: Standing) -> None:
+def add_results(ctx: ToolContext, team: ClubSummary, standing: ClubStanding) -> None:
     record, recent = standing.record, standing.record.last(RECENT_MATCHES)
     labels = [score_label(ctx.snapshot, r.fixture, standing.club.id) for r in recent.results]
     team.results = labels or None
@@ -148,7 +148,9 @@ def add_results(ctx: ToolContext, team: Team, standing: Standing) -> None:
         team.home, team.away = spell(record.at(home=True)), spell(record.at(home=False))
 
 
-def add_outlook(ctx: ToolContext, team: Team, standing: Standing, weeks: list[int]) -> None:
+def add_outlook(
+    ctx: ToolContext, team: ClubSummary, standing: ClubStanding, weeks: list[int]
+) -> None:
     snapshot, club = ctx.snapshot, standing.club
     team.fixtures = [rated_label(snapshot, club.id, week) for week in weeks] or None
     team.clean_sheet_pct = [clean_sheet_pct(snapshot, club.id, week) for week in weeks] or None
@@ -162,10 +164,10 @@ def clean_sheet_pct(snapshot: Snapshot, club_id: int, gameweek: int) -> int:
     return round(100 - 100 * prod(1 - clean_sheet_chance(snapshot, club_id, m) for m in matches))
 
 
-def drawing(snapshot: Snapshot, standing: Standing, weeks: list[int]) -> Drawing:
+def drawing(snapshot: Snapshot, standing: ClubStanding, weeks: list[int]) -> ClubCardData:
     club_id = standing.club.id
     played = [result.fixture for result in standing.record.last(RECENT_MATCHES).results]
-    return Drawing(
+    return ClubCardData(
         results=[
             Week(gameweek=f.gameweek or 0, opponents=[opponent_in(snapshot, f, club_id)])
             for f in played

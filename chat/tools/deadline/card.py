@@ -12,23 +12,23 @@ from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.deadline.move import NextMove, Planned, plan_move
 from chat.tools.deadline.risks import Flagged, PriceRisk, flagged, price_risks
-from chat.tools.own import own_squad, require_deadline
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import forecast_caveat, local_time
+from chat.tools.fixture_format import forecast_caveat, local_time
+from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.team.squad_facts import Money, basis_of, money_of, warnings_about
+from chat.tools.user_team import own_squad, require_deadline
 from fpldata.game import Position
 from fpldata.managers.squad import Team
 from fpldata.rules.lineups import Lineup
 
 
-class Armband(Facts):
+class Armband(ToolResult):
     name: str
     fixture: str
     expected_points: float
     last_picked: str | None  # If it was someone else.
 
 
-class Eleven(Facts):
+class Eleven(ToolResult):
     """After the move, if there is one."""
 
     expected_points_with_subs: float

@@ -3,11 +3,11 @@
 import asyncio
 from dataclasses import dataclass
 
-from accounts.team.statements import TransferMade
+from accounts.team.corrections import TransferMade
 from chat.tools.context import ToolContext
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk
-from chat.tools.planning.facts import MOST_MOVES_NAMED, gain, headline, option, paired
-from chat.tools.registry import Facts, ToolError
+from chat.tools.planning.facts import MAX_MOVES_NAMED, gain, headline, option, paired
+from chat.tools.registry import ToolError, ToolResult
 from fpldata.game import Player
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, is_roll
@@ -15,16 +15,16 @@ from fpldata.planner.queue import BUSY
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import selling_prices
 
-PATIENCE_SECONDS = 15
+TIMEOUT_SECONDS = 15
 
 
-class Swap(Facts):
+class Swap(ToolResult):
     sell: str
     buy: str
     club: str  # Of the player bought.
 
 
-class NextMove(Facts):
+class NextMove(ToolResult):
     verdict: str
     hit: int | None
     bank_after: float
@@ -49,14 +49,14 @@ async def plan_move(ctx: ToolContext, team: Team, wait: bool) -> Planned:
     """The plan of /plan_gameweek, from the same cache. Raises ToolError if there is none."""
     desk = Desk(ctx, team, may_solve=wait)
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             advice = await desk.advise(desk.problem(DEFAULT_HORIZON))
     except TimeoutError:
         raise ToolError(BUSY) from None
     week = advice.best.weeks[0]
     pairs = [(out, new) for out, new in paired(ctx, week.sold_ids, week.bought_ids) if out]
     # A redraft needs the plan's own card, and a Free Hit's starts from another squad.
-    if len(pairs) > MOST_MOVES_NAMED or desk.squad is not team.squad:
+    if len(pairs) > MAX_MOVES_NAMED or desk.squad is not team.squad:
         pairs = []
     return Planned(next_move(ctx, advice, pairs), after(ctx, team, pairs), [n for _, n in pairs])
 

@@ -5,19 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 from chat.tools.context import ToolContext
 from chat.tools.news.prices import Verdict, mover
 from chat.tools.pitch import flag_of
-from chat.tools.registry import Facts
+from chat.tools.registry import ToolResult
 from fpldata.game import Player
 from fpldata.rules.transfers import Squad
 
 
-class Flagged(Facts):
+class Flagged(ToolResult):
     name: str
     flag: str
     out: bool
     news: str | None
 
 
-class PriceRisk(Facts):
+class PriceRisk(ToolResult):
     name: str
     tonight: Verdict
     owned: bool

@@ -5,9 +5,9 @@ import re
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.leagues.finding import HEAD_TO_HEAD
+from chat.tools.leagues.lookup import HEAD_TO_HEAD
 from chat.tools.live.weeks import take_gameweek
-from chat.tools.naming import within_limit
+from chat.tools.resolve import within_limit
 
 FROM_PLACE = re.compile(r"\bfrom\s*(\d{1,4})$", re.IGNORECASE)
 

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 
 from chat.tools.live.scorers import name_of
-from chat.tools.registry import Facts
-from fpldata.managers.points import Sheet
-from fpldata.managers.table import Place, Table, effective_ownership
-from fpldata.scoreboard import Scoreboard, Stage
+from chat.tools.registry import ToolResult
+from fpldata.managers.points import ManagerGameweek
+from fpldata.managers.table import StandingRow, Table, effective_ownership
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard
 
 MAX_MOST_OWNED = 10
 
 
-class Owned(Facts):
+class Owned(ToolResult):
     name: str
     effective_ownership_pct: int
     owners: int
@@ -21,7 +21,7 @@ class Owned(Facts):
     your_multiplier: int | None
 
 
-class Feat(Facts):
+class Highlight(ToolResult):
     name: str
     manager: str
     points: int | None = None
@@ -29,18 +29,18 @@ class Feat(Facts):
     shared_with: int | None  # How many others did the same.
 
 
-class Recap(Facts):
+class Recap(ToolResult):
     average_points: float
-    best_week: Feat | None
-    worst_week: Feat | None
-    most_on_bench: Feat | None
-    worst_armband: Feat | None
-    biggest_hit: Feat | None
-    biggest_climb: Feat | None
-    biggest_fall: Feat | None
+    best_week: Highlight | None
+    worst_week: Highlight | None
+    most_on_bench: Highlight | None
+    worst_armband: Highlight | None
+    biggest_hit: Highlight | None
+    biggest_climb: Highlight | None
+    biggest_fall: Highlight | None
 
 
-def most_owned(board: Scoreboard, table: Table, own: Place | None) -> list[Owned]:
+def most_owned(board: Scoreboard, table: Table, own: StandingRow | None) -> list[Owned]:
     """The highest by effective ownership, with the main captains and the user's own eleven."""
     sheets = table.sheets
     owners = Counter(id_ for sheet in sheets for id_ in sheet.tallies)
@@ -62,10 +62,12 @@ def most_owned(board: Scoreboard, table: Table, own: Place | None) -> list[Owned
 
 
 def recap(board: Scoreboard, table: Table) -> Recap | None:
-    if board.stage is Stage.NOT_STARTED or not (places := [p for p in table.places if p.sheet]):
+    if board.stage is GameweekStage.NOT_STARTED or not (
+        places := [p for p in table.places if p.sheet]
+    ):
         return None
 
-    def by_sheet(figure: Callable[[Sheet], int | None]) -> list[tuple[int, Place]]:
+    def by_sheet(figure: Callable[[ManagerGameweek], int | None]) -> list[tuple[int, StandingRow]]:
         figures = ((figure(place.sheet), place) for place in places if place.sheet)
         return [(value, place) for value, place in figures if value is not None]
 
@@ -83,19 +85,21 @@ def recap(board: Scoreboard, table: Table) -> Recap | None:
     )
 
 
-def settled_armband_points(sheet: Sheet) -> int | None:
+def settled_armband_points(sheet: ManagerGameweek) -> int | None:
     """A captain who has yet to play has not failed."""
     waiting = sheet.fielded.armband_id in sheet.left_ids
     return sheet.armband_points if sheet.computed and not waiting else None
 
 
 def feat(
-    extreme: Callable[[list[int]], int], figures: list[tuple[int, Place]], unit: str = "points"
-) -> Feat | None:
+    extreme: Callable[[list[int]], int],
+    figures: list[tuple[int, StandingRow]],
+    unit: str = "points",
+) -> Highlight | None:
     if not figures:
         return None
     record = extreme([figure for figure, _ in figures])
     holder, *others = (place.member for figure, place in figures if figure == record)
-    return Feat(
+    return Highlight(
         name=holder.team, manager=holder.manager, shared_with=len(others) or None, **{unit: record}
     )

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from accounts.team.links import entry_id_in
 from chat.tools.context import ToolContext
-from chat.tools.leagues.finding import (
+from chat.tools.fixture_format import joined
+from chat.tools.leagues.lookup import (
     Rival,
     Typed,
     leagues_of_user,
@@ -16,28 +17,27 @@ from chat.tools.leagues.finding import (
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
 from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
-from chat.tools.own import entry_or_own, own_team, reader_for
 from chat.tools.players.rows import PlayerRow, row_fields
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import joined
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import client_for, entry_or_own, own_team
 from fpldata.api.errors import FplError
 from fpldata.game import Chip
-from fpldata.managers.leagues import Roll, fetch_pairings
+from fpldata.managers.client import ManagerClient
+from fpldata.managers.leagues import LeagueMembers, fetch_pairings
 from fpldata.managers.points import (
-    Sheet,
+    ManagerGameweek,
     fetch_moves,
     fetch_sheet,
     published_gameweek,
     total_before,
 )
-from fpldata.managers.reader import Reader
 from fpldata.managers.squad import Team, fetch_team
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 from fpldata.rules.lineups import place_on_pitch
-from fpldata.scoreboard import Scoreboard, Stage
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard
 
 
-class Edge(PlayerRow):
+class DifferentialPlayer(PlayerRow):
     """A player whom only one of the two has."""
 
     points: int | None = None
@@ -46,12 +46,12 @@ class Edge(PlayerRow):
     expected_points_next: float | None = None
 
 
-class ChipNames(Facts):
+class ChipNames(ToolResult):
     chip: str | None
     chips_left: list[str]
 
 
-class Side(Facts):
+class RivalSide(ToolResult):
     name: str
     manager: str
     entry: int
@@ -67,24 +67,24 @@ class Side(Facts):
     chips_left: list[Chip] | None = None
     free_transfers: int | None = None
     bank: float | None = None
-    unshared_players: list[Edge] = []
+    unshared_players: list[DifferentialPlayer] = []
     card: ChipNames
 
 
-class Drawing(Facts):
+class RivalCardData(ToolResult):
     live: bool
 
 
-class Rivalry(Facts):
+class Rivalry(ToolResult):
     league: str | None
     gameweek: int
-    stage: Stage
+    stage: GameweekStage
     your_lead: int  # Negative when behind.
-    rival: Side
-    you: Side
+    rival: RivalSide
+    you: RivalSide
     shared: list[str] | None
     note: str | None
-    card: Drawing
+    card: RivalCardData
 
 
 @tool(card="rival", activity="Comparing the two teams")
@@ -96,7 +96,7 @@ async def get_rival(
     `manager` is a person's or team's name in the user's leagues, or a team id. Default: whoever
     is next above in `league` (default: their main one), or the opponent if it is head-to-head.
     """
-    own_id, reader = entry_or_own(ctx, None), reader_for(ctx)
+    own_id, reader = entry_or_own(ctx, None), client_for(ctx)
     if not reader.lifetimes.gameweek:
         raise ToolError("FPL hides everyone's picks until the first deadline.")
     latest, found = await asyncio.gather(
@@ -130,7 +130,7 @@ async def get_rival(
             match_caveat(ctx, board),
             f"Any moves that they have made since the GW{latest} deadline are hidden.",
         ),
-        card=Drawing(live=board.is_moving(ctx.now)),
+        card=RivalCardData(live=board.is_moving(ctx.now)),
     )
 
 
@@ -141,7 +141,7 @@ def why_this_rival(rival: Rival) -> str:
 
 
 async def find_rival(
-    ctx: ToolContext, reader: Reader, own_id: int, manager: str | None, league: str | None
+    ctx: ToolContext, reader: ManagerClient, own_id: int, manager: str | None, league: str | None
 ) -> Rival:
     # After a word, a number is part of a name, as in "Team 7".
     if manager and not re.match(r"\s*[a-z]+\s*\d", manager, re.I) and (id_ := entry_id_in(manager)):
@@ -155,7 +155,7 @@ async def find_rival(
     return Rival(await nearest_rival(reader, roll, own_id), roll)
 
 
-async def nearest_rival(reader: Reader, roll: Roll, own_id: int) -> int:
+async def nearest_rival(reader: ManagerClient, roll: LeagueMembers, own_id: int) -> int:
     ids = [member.entry_id for member in roll.members]
     if roll.league.head_to_head:
         pairings = await fetch_pairings(reader, roll.league.id, reader.lifetimes.gameweek)
@@ -169,8 +169,8 @@ async def nearest_rival(reader: Reader, roll: Roll, own_id: int) -> int:
 
 
 async def fetch_side(
-    reader: Reader, board: Scoreboard, entry_id: int, first_gameweek: int
-) -> tuple[Side, Sheet]:
+    reader: ManagerClient, board: Scoreboard, entry_id: int, first_gameweek: int
+) -> tuple[RivalSide, ManagerGameweek]:
     owner, sheet = await asyncio.gather(
         reader.entry(entry_id), fetch_sheet(reader, entry_id, board)
     )
@@ -179,7 +179,7 @@ async def fetch_side(
     before = await total_before(reader, entry_id, sheet.picks, first_gameweek)
     moves = await fetch_moves(reader, entry_id, sheet.picks)
     captain_id, chip = sheet.fielded.armband_id or sheet.lineup.captain_id, sheet.picks.chip
-    side = Side(
+    side = RivalSide(
         name=owner.name,
         manager=owner.manager,
         entry=entry_id,
@@ -196,7 +196,7 @@ async def fetch_side(
     return side, sheet
 
 
-async def team_or_none(reader: Reader, entry_id: int) -> Team | None:
+async def team_or_none(reader: ManagerClient, entry_id: int) -> Team | None:
     """Without it there is still a gameweek to compare."""
     with suppress(FplError):
         return await fetch_team(reader, entry_id)
@@ -204,7 +204,7 @@ async def team_or_none(reader: Reader, entry_id: int) -> Team | None:
 
 
 def add_squad(
-    ctx: ToolContext, board: Scoreboard, side: Side, sheet: Sheet, team: Team | None
+    ctx: ToolContext, board: Scoreboard, side: RivalSide, sheet: ManagerGameweek, team: Team | None
 ) -> set[int]:
     """Those to compare: this week's players, and once it is over, those kept for the next."""
     if team and ctx.snapshot.next_gameweek(ctx.now):
@@ -215,10 +215,15 @@ def add_squad(
     return set(team.squad.purchase_tenths if team and not board.unfinished else sheet.tallies)
 
 
-def edges(ctx: ToolContext, board: Scoreboard, sheet: Sheet, ids: set[int]) -> list[Edge]:
+def edges(
+    ctx: ToolContext, board: Scoreboard, sheet: ManagerGameweek, ids: set[int]
+) -> list[DifferentialPlayer]:
     players = [ctx.snapshot.players[id_] for id_ in ids if id_ in ctx.snapshot.players]
     players.sort(key=lambda player: (place_on_pitch(player), -player.price_tenths, player.id))
-    rows = [Edge(**row_fields(ctx, player) | {"in_your_squad": None}) for player in players]
+    rows = [
+        DifferentialPlayer(**row_fields(ctx, player) | {"in_your_squad": None})
+        for player in players
+    ]
     for row, player in zip(rows, players, strict=True):
         if board.unfinished and (tally := board.tally(player.id)).known:
             row.points, row.state = tally.points, state_of(tally)

@@ -2,18 +2,18 @@
 
 from chat.tools.context import ToolContext
 from chat.tools.live.scorers import name_of, names_of
-from chat.tools.registry import Facts
+from chat.tools.registry import ToolResult
 from fpldata.api.leagues import Member
 from fpldata.game import Chip
-from fpldata.managers.points import Sheet, fetch_moves
-from fpldata.managers.reader import Reader
-from fpldata.managers.table import Place, Table
+from fpldata.managers.client import ManagerClient
+from fpldata.managers.points import ManagerGameweek, fetch_moves
+from fpldata.managers.table import StandingRow, Table
 from fpldata.rules.chips import CHIP_NAMES
 
 MAX_MOVES_NAMED = 5
 
 
-class Row(Facts):
+class LeagueRow(ToolResult):
     name: str
     manager: str | None
     entry: int | None
@@ -34,14 +34,14 @@ class Row(Facts):
     card: str | None = None  # The chip's name.
 
 
-class Side(Facts):
+class H2HSide(ToolResult):
     name: str
     points: int | None
     players_left: int | None
 
 
-class Match(Facts):
-    sides: list[Side]
+class H2HMatchRow(ToolResult):
+    sides: list[H2HSide]
     is_yours: bool | None
 
 
@@ -49,8 +49,8 @@ def team_name(member: Member) -> str:
     return member.team if member.entry_id else "Average"
 
 
-def member_row(ctx: ToolContext, member: Member) -> Row:
-    return Row(
+def member_row(ctx: ToolContext, member: Member) -> LeagueRow:
+    return LeagueRow(
         name=team_name(member),
         manager=member.manager if member.entry_id else None,
         entry=member.entry_id,
@@ -58,7 +58,9 @@ def member_row(ctx: ToolContext, member: Member) -> Row:
     )
 
 
-async def place_row(ctx: ToolContext, reader: Reader, head_to_head: bool, place: Place) -> Row:
+async def place_row(
+    ctx: ToolContext, reader: ManagerClient, head_to_head: bool, place: StandingRow
+) -> LeagueRow:
     member = place.member
     row = member_row(ctx, member)
     row.rank, row.points = place.rank, place.points
@@ -77,7 +79,7 @@ async def place_row(ctx: ToolContext, reader: Reader, head_to_head: bool, place:
     return row
 
 
-def add_picks(ctx: ToolContext, row: Row, sheet: Sheet) -> None:
+def add_picks(ctx: ToolContext, row: LeagueRow, sheet: ManagerGameweek) -> None:
     captain_id = sheet.fielded.armband_id or sheet.lineup.captain_id
     row.captain = name_of(ctx.snapshot, captain_id) if captain_id else None
     row.hit, row.players_left = sheet.hit or None, len(sheet.left_ids) or None
@@ -85,7 +87,7 @@ def add_picks(ctx: ToolContext, row: Row, sheet: Sheet) -> None:
     row.card = CHIP_NAMES[row.chip] if row.chip else None
 
 
-def matches(table: Table, own: Place | None) -> list[Match]:
+def matches(table: Table, own: StandingRow | None) -> list[H2HMatchRow]:
     """The user's comes first, with the user first in it."""
     own_id = own.member.entry_id if own else 0
     pairs = [
@@ -93,12 +95,12 @@ def matches(table: Table, own: Place | None) -> list[Match]:
         for duel in table.duels
     ]
     listed = [
-        Match(sides=[*map(side, pair)], is_yours=pair[0].member.entry_id == own_id or None)
+        H2HMatchRow(sides=[*map(side, pair)], is_yours=pair[0].member.entry_id == own_id or None)
         for pair in pairs
     ]
     return sorted(listed, key=lambda match: not match.is_yours)
 
 
-def side(place: Place) -> Side:
+def side(place: StandingRow) -> H2HSide:
     left = len(place.sheet.left_ids) if place.sheet else None
-    return Side(name=team_name(place.member), points=place.points, players_left=left or None)
+    return H2HSide(name=team_name(place.member), points=place.points, players_left=left or None)

@@ -6,53 +6,53 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.leagues.finding import Joined, Typed, leagues_of_user, roll_named
+from chat.tools.fixture_format import GameweekNumber, joined
+from chat.tools.leagues.lookup import Joined, Typed, leagues_of_user, roll_named
 from chat.tools.leagues.ownership import Owned, Recap, most_owned, recap
-from chat.tools.leagues.rows import Match, Row, matches, member_row, place_row
+from chat.tools.leagues.rows import H2HMatchRow, LeagueRow, matches, member_row, place_row
 from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
-from chat.tools.own import reader_for
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import GameweekNumber, joined
-from fpldata.managers.leagues import MAX_MEMBERS, Roll
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import client_for
+from fpldata.managers.client import ManagerClient
+from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers
 from fpldata.managers.points import published_gameweek
-from fpldata.managers.reader import Reader
 from fpldata.managers.table import Table, fetch_table
-from fpldata.scoreboard import Scoreboard, Stage
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard
 
 PAGE_ROWS = 20
 MAX_OTHER_LEAGUES = 12
 
 
-class Other(Facts):
+class Other(ToolResult):
     name: str
     id: int
     head_to_head: bool | None
     your_official_rank: int | None
 
 
-class Drawing(Facts):
+class LeagueCardData(ToolResult):
     live: bool = False
     next_page: str | None = None
     has_transfers: bool = False
 
 
-class Standings(Facts):
+class LeagueResult(ToolResult):
     name: str
     id: int
     head_to_head: bool
     managers: int
     gameweek: int | None = None
-    stage: Stage | None = None
+    stage: GameweekStage | None = None
     your_rank: int | None = None
     your_points_behind_leader: int | None = None
-    matches: list[Match] | None = None
-    rows: list[Row] = []
+    matches: list[H2HMatchRow] | None = None
+    rows: list[LeagueRow] = []
     ownership_among_managers: int | None = None
     ownership: list[Owned] | None = None
     recap: Recap | None = None
     other_leagues: list[Other] | None
     note: str | None = None
-    card: Drawing
+    card: LeagueCardData
 
 
 @tool(card="league", activity="Working out the table")
@@ -61,13 +61,13 @@ async def get_league(
     league: Typed | None = None,
     gameweek: GameweekNumber | None = None,
     from_place: Annotated[int, Field(ge=1, le=MAX_MEMBERS)] = 1,
-) -> Standings:
+) -> LeagueResult:
     """A mini-league's live table, classic or head-to-head, and the user's other leagues.
 
     Twenty rows from `from_place`, and the user's, with captains, chips and net transfers; also
     effective ownership and recap facts. Rows' `points` are after hits.
     """
-    reader = reader_for(ctx)
+    reader = client_for(ctx)
     own_leagues = await leagues_of_user(ctx, reader)
     roll = await roll_named(reader, own_leagues, league)
     if from_place > max(1, len(roll.members)):
@@ -90,23 +90,23 @@ async def get_league(
     return result
 
 
-def outline(roll: Roll, own_leagues: list[Joined]) -> Standings:
+def outline(roll: LeagueMembers, own_leagues: list[Joined]) -> LeagueResult:
     others = [
         Other(name=m.name, id=m.id, head_to_head=h2h or None, your_official_rank=m.rank or None)
         for m, h2h in own_leagues
         if m.id != roll.league.id
     ]
-    return Standings(
+    return LeagueResult(
         name=roll.league.name,
         id=roll.league.id,
         head_to_head=roll.league.head_to_head,
         managers=len(roll.members),
         other_leagues=others[:MAX_OTHER_LEAGUES] or None,
-        card=Drawing(),
+        card=LeagueCardData(),
     )
 
 
-async def latest_gameweek(reader: Reader, roll: Roll) -> int:
+async def latest_gameweek(reader: ManagerClient, roll: LeagueMembers) -> int:
     """FPL publishes everyone's picks at once, so one manager speaks for all."""
     entry_id = next((member.entry_id for member in roll.members if member.entry_id), None)
     return await published_gameweek(reader, entry_id) if entry_id else reader.lifetimes.gameweek
@@ -114,8 +114,8 @@ async def latest_gameweek(reader: Reader, roll: Roll) -> int:
 
 async def add_table(
     ctx: ToolContext,
-    reader: Reader,
-    result: Standings,
+    reader: ManagerClient,
+    result: LeagueResult,
     board: Scoreboard,
     table: Table,
     page: slice,
@@ -139,7 +139,7 @@ async def add_table(
 
 
 def table_caveat(
-    ctx: ToolContext, reader: Reader, roll: Roll, board: Scoreboard, table: Table
+    ctx: ToolContext, reader: ManagerClient, roll: LeagueMembers, board: Scoreboard, table: Table
 ) -> str | None:
     read = {place.member.entry_id for place in table.places if place.sheet}
     unread = sum(1 for m in roll.members if m.entry_id and m.rank and m.entry_id not in read)
@@ -154,7 +154,7 @@ def table_caveat(
     )
 
 
-def coverage(roll: Roll, own_leagues: list[Joined]) -> str | None:
+def coverage(roll: LeagueMembers, own_leagues: list[Joined]) -> str | None:
     if roll.complete:
         return None
     own = next((m for m, _ in own_leagues if m.id == roll.league.id), None)

@@ -3,13 +3,13 @@
 import re
 
 from accounts.team.links import NOT_A_LINK, entry_id_in
+from chat.tools.arguments import players_and_clubs
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.live.weeks import take_gameweek
-from chat.tools.naming import within_limit
 from chat.tools.registry import ToolError
-from chat.tools.subjects import players_and_clubs
+from chat.tools.resolve import within_limit
 
 MATCH_WORDS = re.compile(r"\b(?:all|matches|scores|bonus|bps)\b", re.IGNORECASE)
 

@@ -1,29 +1,29 @@
 """The gameweek's matches as they stand: scores, bonus, and defensive contributions."""
 
+from chat.tools.arguments import Names, players_named
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import GameweekNumber, joined, kickoff_time, pairing
 from chat.tools.live.scorers import Scorer, defcon_short, name_of, scorer_fields
 from chat.tools.live.weeks import begun_board, lag_caveat
-from chat.tools.naming import clubs_named
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import GameweekNumber, joined, kickoff_time, pairing
-from chat.tools.subjects import Names, players_named
-from fpldata.game import Fixture, Match, Player
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import clubs_named
+from fpldata.game import Fixture, Player, PlayerMatchStats
 from fpldata.rules.bonus import TOP_BONUS
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
-from fpldata.scoreboard import Scoreboard, Stage
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard
 
 MAX_LEADERS = 8
 CHASERS = 2
 
 
-class Contender(Facts):
+class Contender(ToolResult):
     name: str
     bps: int
     bonus: int
     in_your_squad: bool | None
 
 
-class Game(Facts):
+class Game(ToolResult):
     match: str
     state: str
     goals: list[str] | None = None
@@ -31,7 +31,7 @@ class Game(Facts):
     bonus_race: list[Contender] | None = None
 
 
-class Showing(Facts):
+class MatchPerformance(ToolResult):
     """His part in one match."""
 
     match: str
@@ -47,20 +47,20 @@ class Showing(Facts):
 
 
 class Followed(Scorer):
-    matches: list[Showing]
+    matches: list[MatchPerformance]
 
 
-class Drawing(Facts):
+class LiveCardData(ToolResult):
     live: bool
 
 
-class Live(Facts):
+class Live(ToolResult):
     gameweek: int
-    stage: Stage
+    stage: GameweekStage
     players: list[Followed] | None
     matches: list[Game]
     note: str | None
-    card: Drawing
+    card: LiveCardData
 
 
 @tool(card="live", activity="Checking the matches")
@@ -95,7 +95,7 @@ def get_live(
             if shared_out
             else None,
         ),
-        card=Drawing(live=board.is_moving(ctx.now)),
+        card=LiveCardData(live=board.is_moving(ctx.now)),
     )
 
 
@@ -129,12 +129,12 @@ def game(ctx: ToolContext, board: Scoreboard, fixture: Fixture, chasers: int) ->
     )
 
 
-def by_bps(board: Scoreboard, fixture_id: int) -> list[Match]:
+def by_bps(board: Scoreboard, fixture_id: int) -> list[PlayerMatchStats]:
     played = (row for row in board.snapshot.fixture_matches(fixture_id) if row.minutes)
     return sorted(played, key=lambda row: -row.bps)
 
 
-def goals(board: Scoreboard, rows: list[Match]) -> list[str]:
+def goals(board: Scoreboard, rows: list[PlayerMatchStats]) -> list[str]:
     return [
         name_of(board.snapshot, row.player_id) + kind + (f" ×{count}" if count > 1 else "")
         for row in rows
@@ -143,7 +143,7 @@ def goals(board: Scoreboard, rows: list[Match]) -> list[str]:
     ]
 
 
-def contender(ctx: ToolContext, board: Scoreboard, row: Match) -> Contender:
+def contender(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> Contender:
     return Contender(
         name=name_of(ctx.snapshot, row.player_id),
         bps=row.bps,
@@ -159,10 +159,10 @@ def follow(board: Scoreboard, player: Player) -> Followed:
     )
 
 
-def showing(board: Scoreboard, player: Player, match: Match) -> Showing:
+def showing(board: Scoreboard, player: Player, match: PlayerMatchStats) -> MatchPerformance:
     scores = [row.bps for row in by_bps(board, match.fixture_id)]
     bonus = board.bonus_in(match)
-    part = Showing(
+    part = MatchPerformance(
         match=pairing(board.snapshot, board.snapshot.fixtures[match.fixture_id]),
         minutes=match.minutes,
         bps=match.bps,

@@ -4,28 +4,28 @@ import asyncio
 from contextlib import suppress
 
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import GameweekNumber, joined, local_time
 from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
 from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat, require_begun
-from chat.tools.own import EntryId, entry_or_own, reader_for
 from chat.tools.pitch import Pitch, pitch
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import GameweekNumber, joined, local_time
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import EntryId, client_for, entry_or_own
 from fpldata.api.errors import FplError
-from fpldata.api.managers import Entry, History
+from fpldata.api.managers import Entry, EntryHistory
 from fpldata.game import Chip, Player, Position
+from fpldata.managers.client import ManagerClient
 from fpldata.managers.points import (
-    Sheet,
+    ManagerGameweek,
     cover_for,
     fetch_moves,
     fetch_sheet,
     published_gameweek,
     total_before,
 )
-from fpldata.managers.reader import Reader
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup
-from fpldata.scoreboard import Scoreboard, Stage
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard
 
 OFFICIAL = "This is FPL's own score: we lack the match data to work it out in full."
 
@@ -37,13 +37,13 @@ class Picked(Scorer):
     cover_if_absent: str | None = None
 
 
-class Swap(Facts):
+class AutoSub(ToolResult):
     off: str
     on: str
     waits_on_his_match: bool | None
 
 
-class Rank(Facts):
+class Rank(ToolResult):
     overall_rank: int
     last_gameweek_rank: int | None
     places_gained: int | None
@@ -51,18 +51,18 @@ class Rank(Facts):
     read_at: str | None
 
 
-class Drawing(Facts):
+class PointsCardData(ToolResult):
     live: bool
     chip: str | None
     pitch: Pitch
 
 
-class Points(Facts):
+class Points(ToolResult):
     name: str
     manager: str
     entry: int
     gameweek: int
-    stage: Stage
+    stage: GameweekStage
     points: int
     hit: int
     points_after_hit: int
@@ -74,13 +74,13 @@ class Points(Facts):
     armband_passed_to_vice: bool | None
     players_left: int
     bench_points: int
-    substitutions: list[Swap] | None
+    substitutions: list[AutoSub] | None
     sold: list[str] | None
     bought: list[str] | None
     official_rank: Rank | None
     players: list[Picked]
     note: str | None
-    card: Drawing
+    card: PointsCardData
 
 
 @tool(card="points", activity="Adding up the points")
@@ -92,7 +92,7 @@ async def get_points(
     `points` is before the hit and includes provisional bonus and automatic substitutions. Shows
     who is left to play and who would come on. There is no live rank: never estimate one.
     """
-    entry_id, reader = entry_or_own(ctx, entry), reader_for(ctx)
+    entry_id, reader = entry_or_own(ctx, entry), client_for(ctx)
     require_begun(ctx, gameweek)
     owner, history, (board, sheet) = await asyncio.gather(
         fetch_entry(reader, entry_id),
@@ -131,7 +131,7 @@ async def get_points(
             reading_caveat(reader, None if gameweek else board.week.id),
             match_caveat(ctx, board) if sheet.computed else OFFICIAL,
         ),
-        card=Drawing(
+        card=PointsCardData(
             live=board.is_moving(ctx.now),
             chip=CHIP_NAMES[chip] if chip else None,
             pitch=scored_pitch(board, sheet, players),
@@ -140,13 +140,13 @@ async def get_points(
 
 
 async def scored_week(
-    ctx: ToolContext, reader: Reader, entry_id: int, gameweek: int | None
-) -> tuple[Scoreboard, Sheet | None]:
+    ctx: ToolContext, reader: ManagerClient, entry_id: int, gameweek: int | None
+) -> tuple[Scoreboard, ManagerGameweek | None]:
     board = begun_board(ctx, gameweek or await published_gameweek(reader, entry_id))
     return board, await fetch_sheet(reader, entry_id, board)
 
 
-async def history_or_none(reader: Reader, entry_id: int) -> History | None:
+async def history_or_none(reader: ManagerClient, entry_id: int) -> EntryHistory | None:
     """It only adds last week's rank."""
     with suppress(FplError):
         return await reader.history(entry_id)
@@ -159,13 +159,13 @@ def why_no_picks(owner: Entry, gameweek: int) -> str:
     return f"FPL has not published this team's GW{gameweek} picks. Try again in a few minutes."
 
 
-def picked_players(board: Scoreboard, sheet: Sheet) -> dict[int, Picked]:
+def picked_players(board: Scoreboard, sheet: ManagerGameweek) -> dict[int, Picked]:
     """As picked: the starters, then the bench in order."""
     listed = board.snapshot.players
     return {id_: picked(board, sheet, listed[id_]) for id_ in sheet.tallies if id_ in listed}
 
 
-def picked(board: Scoreboard, sheet: Sheet, player: Player) -> Picked:
+def picked(board: Scoreboard, sheet: ManagerGameweek, player: Player) -> Picked:
     tally, multiplier = sheet.tallies[player.id], sheet.fielded.multipliers[player.id]
     in_doubt = multiplier and tally.awaited
     cover_id = cover_for(board, sheet, player.id) if in_doubt else None
@@ -178,9 +178,9 @@ def picked(board: Scoreboard, sheet: Sheet, player: Player) -> Picked:
     )
 
 
-def swaps(board: Scoreboard, sheet: Sheet) -> list[Swap]:
+def swaps(board: Scoreboard, sheet: ManagerGameweek) -> list[AutoSub]:
     return [
-        Swap(
+        AutoSub(
             off=name_of(board.snapshot, off),
             on=name_of(board.snapshot, on),
             waits_on_his_match=sheet.tallies[on].awaited or None,
@@ -191,11 +191,11 @@ def swaps(board: Scoreboard, sheet: Sheet) -> list[Swap]:
 
 def official_rank(
     ctx: ToolContext,
-    reader: Reader,
+    reader: ManagerClient,
     board: Scoreboard,
     owner: Entry,
-    history: History | None,
-    sheet: Sheet,
+    history: EntryHistory | None,
+    sheet: ManagerGameweek,
 ) -> Rank | None:
     week = sheet.picks.week
     # While a week is open, the team's own page is ahead of its picks and history.
@@ -213,7 +213,7 @@ def official_rank(
     )
 
 
-def scored_pitch(board: Scoreboard, sheet: Sheet, players: dict[int, Picked]) -> Pitch:
+def scored_pitch(board: Scoreboard, sheet: ManagerGameweek, players: dict[int, Picked]) -> Pitch:
     """The team after its substitutions."""
     substitutes = sheet.fielded.substitutes
     other = substitutes | {on: off for off, on in substitutes.items()}

@@ -5,11 +5,11 @@ import asyncio
 from msgspec.structs import replace
 
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import joined
 from chat.tools.live.weeks import reading_caveat
-from chat.tools.own import EntryId, entry_or_own, reader_for
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import joined
-from fpldata.api.managers import Entry, History, Week
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import EntryId, client_for, entry_or_own
+from fpldata.api.managers import Entry, EntryGameweek, EntryHistory
 from fpldata.game import Chip
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
@@ -17,25 +17,25 @@ from fpldata.rules.chips import CHIP_NAMES
 MAX_PAST_SEASONS = 10
 
 
-class Milestone(Facts):
+class Milestone(ToolResult):
     gameweek: int
     overall_rank: int | None
     points: int
 
 
-class ChipWeek(Facts):
+class ChipWeek(ToolResult):
     chip: Chip
     gameweek: int
     card: str
 
 
-class Finish(Facts):
+class Finish(ToolResult):
     season: str
     points: int
     rank: int | None
 
 
-class RankHistory(Facts):
+class RankHistory(ToolResult):
     name: str
     manager: str
     overall_rank: int | None = None
@@ -58,7 +58,7 @@ class RankHistory(Facts):
 @tool(card="rank_history", activity="Reading the season's ranks")
 async def get_rank_history(ctx: ToolContext, entry: EntryId | None = None) -> RankHistory:
     """A team's official overall rank and points (before hits) by gameweek, and its past seasons."""
-    entry_id, reader = entry_or_own(ctx, entry), reader_for(ctx)
+    entry_id, reader = entry_or_own(ctx, entry), client_for(ctx)
     owner, history = await asyncio.gather(fetch_entry(reader, entry_id), reader.history(entry_id))
     if history is None:
         raise ToolError("FPL did not give this team's history. Try again in a few minutes.")
@@ -77,7 +77,7 @@ async def get_rank_history(ctx: ToolContext, entry: EntryId | None = None) -> Ra
     return result
 
 
-def ranked_weeks(ctx: ToolContext, owner: Entry, history: History) -> list[Week]:
+def ranked_weeks(ctx: ToolContext, owner: Entry, history: EntryHistory) -> list[EntryGameweek]:
     """While a week is open, the team's own page is ahead of its history."""
     weeks = list(history.weeks)
     if weeks and is_open(ctx, weeks[-1]) and owner.gameweek_rank:
@@ -91,12 +91,12 @@ def ranked_weeks(ctx: ToolContext, owner: Entry, history: History) -> list[Week]
     return [week for week in weeks if week.overall_rank and (week.rank or not is_open(ctx, week))]
 
 
-def is_open(ctx: ToolContext, week: Week) -> bool:
+def is_open(ctx: ToolContext, week: EntryGameweek) -> bool:
     known = ctx.snapshot.gameweeks.get(week.gameweek)
     return known is not None and not known.checked
 
 
-def caveat(ctx: ToolContext, weeks: list[Week]) -> str | None:
+def caveat(ctx: ToolContext, weeks: list[EntryGameweek]) -> str | None:
     if not weeks:
         return "This team has no rank yet this season."
     if is_open(ctx, weeks[-1]):
@@ -104,7 +104,7 @@ def caveat(ctx: ToolContext, weeks: list[Week]) -> str | None:
     return None
 
 
-def add_season(result: RankHistory, weeks: list[Week], managers: int) -> None:
+def add_season(result: RankHistory, weeks: list[EntryGameweek], managers: int) -> None:
     ranks = [week.overall_rank or 0 for week in weeks]
     result.overall_rank, result.total_points = ranks[-1], weeks[-1].total_points
     result.top_pct = float(f"{min(100, 100 * ranks[-1] / managers):.2g}") if managers else None
@@ -119,5 +119,5 @@ def add_season(result: RankHistory, weeks: list[Week], managers: int) -> None:
     result.bench_points = sum(week.bench_points for week in weeks)
 
 
-def milestone(week: Week) -> Milestone:
+def milestone(week: EntryGameweek) -> Milestone:
     return Milestone(gameweek=week.gameweek, overall_rank=week.overall_rank, points=week.points)

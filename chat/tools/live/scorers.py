@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from chat.tools.registry import Facts
-from fpldata.game import Match, Player
+from chat.tools.registry import ToolResult
+from fpldata.game import Player, PlayerMatchStats
 from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
-from fpldata.scoreboard import Scoreboard, Tally, actions_short
 from fpldata.snapshot import Snapshot
+from fpldata.stats.scoreboard import PlayerLivePoints, Scoreboard, actions_short
 
 State = Literal["to play", "playing", "not on yet", "played", "did not play", "no match"]
 RETURNS = {
@@ -19,7 +19,7 @@ RETURNS = {
 }
 
 
-class Scorer(Facts):
+class Scorer(ToolResult):
     name: str
     club: str
     state: State | None = None
@@ -48,12 +48,12 @@ def scorer_fields(board: Scoreboard, player: Player) -> dict[str, Any]:
     }
 
 
-def match_in_play(tally: Tally) -> Match | None:
+def match_in_play(tally: PlayerLivePoints) -> PlayerMatchStats | None:
     unfinished = {fixture.id for fixture in tally.unfinished}
     return next((m for m in tally.matches if m.fixture_id in unfinished and m.minutes), None)
 
 
-def state_of(tally: Tally) -> State:
+def state_of(tally: PlayerLivePoints) -> State:
     if match_in_play(tally):
         return "playing"
     if tally.unfinished:
@@ -63,14 +63,14 @@ def state_of(tally: Tally) -> State:
     return "did not play" if tally.matches else "no match"
 
 
-def defcon_short(board: Scoreboard, player: Player, match: Match) -> int | None:
+def defcon_short(board: Scoreboard, player: Player, match: PlayerMatchStats) -> int | None:
     """None where defensive contributions do not score."""
     if board.snapshot.season.start_year < FIRST_DEFENSIVE_SEASON:
         return None
     return actions_short(player.position, match)
 
 
-def returns(board: Scoreboard, player: Player, tally: Tally) -> str | None:
+def returns(board: Scoreboard, player: Player, tally: PlayerLivePoints) -> str | None:
     """ "2 goals, assist, defcon"."""
     counts = {words: sum(getattr(m, n) for m in tally.matches) for n, words in RETURNS.items()}
     if board.snapshot.rules.positions[player.position].scoring.get("clean_sheets"):

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import gameweek_numbered, joined, local_time
 from chat.tools.registry import Json, ToolError
-from chat.tools.schedule import gameweek_numbered, joined, local_time
-from fpldata.managers.reader import Reader
-from fpldata.scoreboard import Scoreboard, Stage, scoreboard
+from fpldata.managers.client import ManagerClient
+from fpldata.stats.scoreboard import GameweekStage, Scoreboard, scoreboard
 
 LAG_LIMIT = timedelta(minutes=10)
 PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."
@@ -39,7 +39,7 @@ def require_begun(ctx: ToolContext, gameweek: int | None = None) -> int:
 
 
 def match_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
-    provisional = board.stage in (Stage.IN_PLAY, Stage.PROVISIONAL)
+    provisional = board.stage in (GameweekStage.IN_PLAY, GameweekStage.PROVISIONAL)
     return joined(lag_caveat(ctx, board), PROVISIONAL if provisional else None)
 
 
@@ -51,7 +51,7 @@ def lag_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
     return None
 
 
-def reading_caveat(reader: Reader, shown_gameweek: int | None = None) -> str | None:
+def reading_caveat(reader: ManagerClient, shown_gameweek: int | None = None) -> str | None:
     """`shown_gameweek` is the one that stands for the current one, which it may not be."""
     current = reader.lifetimes.gameweek
     behind = shown_gameweek not in (None, current)

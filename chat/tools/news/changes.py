@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from chat.tools.context import ToolContext
-from chat.tools.registry import Facts
-from chat.tools.schedule import local_time, pairing
+from chat.tools.fixture_format import local_time, pairing
+from chat.tools.registry import ToolResult
 from fpldata.game import Status
 from fpldata.models import Change
 from fpldata.rules.money import pounds
@@ -15,7 +15,7 @@ Kind = Change.Kind
 DUTIES = {"penalty_order": "penalties", "free_kick_order": "free kicks", "corner_order": "corners"}
 
 
-class Difference(Facts):
+class Difference(ToolResult):
     name: str
     club: str | None = None
     kind: str
@@ -24,7 +24,7 @@ class Difference(Facts):
     seen_at: str
 
 
-def netted(changes: list[Change]) -> list[Change]:
+def collapse_changes(changes: list[Change]) -> list[Change]:
     """One for each subject and kind, newest first. What changed and changed back is dropped."""
     runs = grouped(changes, lambda c: (c.kind, c.player_id, c.fixture_id, c.gameweek)).values()
     for run in runs:

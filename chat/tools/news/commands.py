@@ -2,13 +2,13 @@
 
 import re
 
+from chat.tools.arguments import players_and_clubs
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import within_limit
 from chat.tools.news.since import is_a_moment
 from chat.tools.registry import Json
-from chat.tools.subjects import players_and_clubs
+from chat.tools.resolve import within_limit
 
 SINCE = re.compile(r"\bsince\b", re.IGNORECASE)
 

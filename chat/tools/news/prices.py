@@ -2,23 +2,23 @@
 
 from typing import Literal
 
+from chat.tools.arguments import Names, players_named
 from chat.tools.context import ToolContext
-from chat.tools.naming import clubs_named
-from chat.tools.own import own_team
+from chat.tools.fixture_format import SEASON_OVER, joined, local_time
 from chat.tools.players.rows import PlayerRow, row_fields
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import SEASON_OVER, joined, local_time
-from chat.tools.subjects import Names, players_named
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import clubs_named
+from chat.tools.user_team import own_team
 from fpldata.game import Player
-from fpldata.prices import (
+from fpldata.rules.money import selling_price
+from fpldata.stats.prices import (
     DUE_PERCENT,
-    Outlook,
+    PriceOutlook,
     has_missed_a_change,
     has_predictor,
     next_change_at,
     price_outlook,
 )
-from fpldata.rules.money import selling_price
 
 MAX_MOVERS = 8
 CLOSE_PERCENT = 90
@@ -43,7 +43,7 @@ class Mover(PlayerRow):
     selling_price_if_he_moves: float | None = None
 
 
-class Prices(Facts):
+class Prices(ToolResult):
     next_change_at: str | None
     players: list[Mover] | None = None
     rises_due: int | None = None
@@ -100,7 +100,7 @@ def add_movers(
     prices.yours = movers([p for p in ranked if p.id in watched], len(mine)) if mine else None
 
 
-def pressure_of(outlook: Outlook) -> float:
+def pressure_of(outlook: PriceOutlook) -> float:
     """All who are due count alike, so that the widely owned among them are the ones listed."""
     capped = min(abs(outlook.tonight_percent), DUE_PERCENT)
     return 0 if outlook.locked_until else outlook.direction * capped
@@ -126,7 +126,7 @@ def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) 
     return row
 
 
-def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: Outlook) -> None:
+def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: PriceOutlook) -> None:
     row.verdict = verdict(outlook)
     row.progress_pct = player.price_progress_percent
     row.projected_tonight_pct = outlook.tonight_percent
@@ -136,7 +136,7 @@ def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: Outlook) 
     row.calibrating = player.price_calibrating or None
 
 
-def verdict(outlook: Outlook) -> Verdict:
+def verdict(outlook: PriceOutlook) -> Verdict:
     if outlook.locked_until:
         return "locked"
     if outlook.change_tonight_tenths:

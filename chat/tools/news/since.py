@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import quoted
+from chat.tools.fixture_format import gameweek_numbered
 from chat.tools.registry import ToolError
-from chat.tools.schedule import gameweek_numbered
+from chat.tools.resolve import quoted
 
 FILLER = re.compile(r"\b(?:since|the|last|past|ago|on|of|this|morning|night|evening)\b|[?,]")
 UNIT_HOURS = {"hours": 1, "hrs": 1, "days": 24, "weeks": 168, "wks": 168}

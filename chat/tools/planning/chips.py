@@ -5,29 +5,29 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from chat.tools.context import ToolContext
-from chat.tools.planning import wishes
+from chat.tools.fixture_format import Horizon
+from chat.tools.planning import constraints
+from chat.tools.planning.constraints import ChipName
 from chat.tools.planning.desk import Desk, desk_for
 from chat.tools.planning.facts import notes, rounded, span_of
-from chat.tools.planning.wishes import ChipName
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import Horizon
+from chat.tools.registry import ToolResult, tool
 from fpldata.game import Chip
 from fpldata.planner.advice import NEAR_TIE_POINTS
 from fpldata.planner.chips import undiscounted
-from fpldata.planner.problem import ChipOption, Plan, Problem, Week
+from fpldata.planner.problem import ChipOption, Plan, PlannedWeek, Problem
 from fpldata.planner.valuation import do_nothing
 from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chips_left
 
 WORK_A_WEEK = 0.08
 
 
-class Scorer(Facts):
+class Scorer(ToolResult):
     name: str
     expected_points: float
     expected_minutes: int
 
 
-class ChipWeek(Facts):
+class ChipWeek(ToolResult):
     gameweek: int
     gain: float  # Over the best plan without the chip.
     captain: Scorer | None
@@ -36,7 +36,7 @@ class ChipWeek(Facts):
     changes: int | None
 
 
-class ChipTiming(Facts):
+class ChipTiming(ToolResult):
     name: str
     gameweeks: str
     verdict: str
@@ -54,7 +54,7 @@ async def time_chip(ctx: ToolContext, chip: ChipName, horizon: Horizon = 8) -> C
     desk = await desk_for(ctx)
     problem = undiscounted(desk.problem(horizon))
     # A set of chips that opens later is another chip, and no reason to hold this one.
-    option = wishes.open_chip(problem, desk.squad.chips_played, chip)[0]
+    option = constraints.open_chip(problem, desk.squad.chips_played, chip)[0]
     plain = await desk.solve(problem, 2 * WORK_A_WEEK) or do_nothing(problem)
     tried = [await try_week(desk, problem, option, week, plain) for week in option.weeks]
     weeks = [week for week in tried if week]
@@ -87,7 +87,7 @@ async def try_week(
     return chip_week(desk.ctx, plan.weeks[week], plan.value - plain.value) if plan else None
 
 
-def chip_week(ctx: ToolContext, week: Week, gain: float) -> ChipWeek:
+def chip_week(ctx: ToolContext, week: PlannedWeek, gain: float) -> ChipWeek:
     def scorer(player_id: int) -> Scorer:
         expected = ctx.forecast.week(player_id, week.gameweek)
         return Scorer(

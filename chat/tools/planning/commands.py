@@ -107,7 +107,7 @@ class Steering:
         if until := self.take(
             rf"(?:(?:for|to|until) )?(?:gw|gameweek) ?(?:[0-9]+ ?[-–] ?)?{NUMBER}"
         ):
-            weeks = int(until[1]) - self.ctx.notebook.gameweek + 1
+            weeks = int(until[1]) - self.ctx.team_state.gameweek + 1
             # Naming the coming gameweek is no wish to ignore those after it.
             return weeks if weeks != 1 else None
         found = self.take(
@@ -127,7 +127,7 @@ class Steering:
             if self.take(rf"(?:no|without|keep)(?: my| the)? (?:{names})"):
                 continue
             if found := self.take(rf"(?:(?:with|play|use|a|my|the) )*(?:{names}){when}"):
-                gameweek = self.ctx.notebook.gameweek if found[2] else found[1] and int(found[1])
+                gameweek = self.ctx.team_state.gameweek if found[2] else found[1] and int(found[1])
                 plays.append(given(chip=chip.value, gameweek=gameweek))
         return plays
 

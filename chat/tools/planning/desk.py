@@ -6,16 +6,16 @@ from msgspec import structs
 
 from accounts.limits import throttle
 from chat.tools.context import ToolContext
-from chat.tools.own import other_team, own_squad
+from chat.tools.fixture_format import forecast_caveat
 from chat.tools.registry import ToolError
-from chat.tools.schedule import forecast_caveat
+from chat.tools.user_team import other_team, own_squad
 from fpldata.advice.selection import best_selection
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, Impossible, advise
+from fpldata.planner.build_problem import problem_of, starting_point
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.queue import PlannerError, Solver
-from fpldata.planner.situation import problem_of, starting_point
 from fpldata.rules.lineups import lineup_points
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chat.tools.context import ToolContext
-from chat.tools.own import own_team
-from chat.tools.planning import wishes
+from chat.tools.planning import constraints
+from chat.tools.planning.constraints import ChipPlay
 from chat.tools.planning.desk import Desk, desk_for, require_forecast
-from chat.tools.planning.wishes import ChipPlay
 from chat.tools.registry import ToolError
+from chat.tools.user_team import own_team
 from fpldata.game import Chip
 from fpldata.managers.squad import Team, empty_squad
 from fpldata.planner.advice import ANY_PLAN
 from fpldata.planner.ideas import slot_quotas
-from fpldata.planner.problem import Problem, Quota, Wish
+from fpldata.planner.problem import Constraint, Problem, Quota
 from fpldata.rules.chips import chip_obstacle
 from fpldata.rules.money import pounds
 
@@ -34,13 +34,13 @@ class Footing:
     def problem(self, horizon: int, chips: Sequence[ChipPlay]) -> Problem:
         plays = [ChipPlay(chip=self.chip, gameweek=self.gameweek), *chips] if self.chip else chips
         named = (play.gameweek for play in plays)
-        length = wishes.horizon_reaching(self.desk, max(0, self.week) + horizon, *named)
-        problem = wishes.with_chips(self.desk, self.desk.problem(length), plays)
+        length = constraints.horizon_reaching(self.desk, max(0, self.week) + horizon, *named)
+        problem = constraints.with_chips(self.desk, self.desk.problem(length), plays)
         # A Free Hit's plan is too short to judge any other move by.
         quiet_weeks = problem.horizon if self.chip == Chip.FREE_HIT else 0
         return replace(problem, max_hits=0, quiet_weeks=quiet_weeks)
 
-    def placed(self, wish: Wish) -> Wish:
+    def placed(self, wish: Constraint) -> Constraint:
         """A name holds after the draft too, or the next move would undo it."""
         lasting = (wish.avoid_ids or wish.own_ids) and self.chip != Chip.FREE_HIT
         return replace(wish, first_week=self.week, last_week=None if lasting else self.week)
@@ -54,7 +54,7 @@ async def footing_for(
     entry: int | None,
 ) -> Footing:
     require_forecast(ctx)
-    gameweek = gameweek or ctx.notebook.gameweek
+    gameweek = gameweek or ctx.team_state.gameweek
     if chip is None or budget is not None:
         return from_scratch(ctx, gameweek, budget)
     if (
@@ -79,7 +79,7 @@ async def footing_for(
 def from_scratch(
     ctx: ToolContext, gameweek: int, budget: float | None, assumed: bool = False
 ) -> Footing:
-    squad = empty_squad(ctx.snapshot.rules, ctx.notebook.gameweek, first_week=True)
+    squad = empty_squad(ctx.snapshot.rules, ctx.team_state.gameweek, first_week=True)
     if gameweek != squad.gameweek:
         raise ToolError(
             f"Without your squad, a draft can only be for GW{squad.gameweek}. Try /team."
@@ -94,14 +94,18 @@ def from_scratch(
 
 def including(
     desk: Desk, problem: Problem, texts: Sequence[str], earlier: Sequence[int]
-) -> Iterator[Wish]:
-    slots = [(text, slot) for text in texts if (slot := wishes.slot_in(text))]
-    wanted = [wishes.wanted_player(desk, text) for text in texts if not wishes.slot_in(text)]
-    yield from (Wish(words=f"include {player.name}", own_ids=(player.id,)) for player in wanted)
+) -> Iterator[Constraint]:
+    slots = [(text, slot) for text in texts if (slot := constraints.slot_in(text))]
+    wanted = [
+        constraints.wanted_player(desk, text) for text in texts if not constraints.slot_in(text)
+    ]
+    yield from (
+        Constraint(words=f"include {player.name}", own_ids=(player.id,)) for player in wanted
+    )
     known = {*earlier, *(player.id for player in wanted)}
     quotas = slot_quotas(problem, [slot for _, slot in slots], known)
     for (text, _), quota in zip(slots, quotas, strict=True):
-        yield Wish(words=f"include {text}", quotas=(quota,))
+        yield Constraint(words=f"include {text}", quotas=(quota,))
 
 
 async def edited(
@@ -111,8 +115,8 @@ async def edited(
     ids = tuple(sorted(set(earlier)))
 
     def within(most: int) -> Problem:
-        words = f"at most {wishes.counted(most, 'change')} to the draft"
-        wish = Wish(words=words, quotas=(Quota(ids=ids, least=len(ids) - most),))
+        words = f"at most {constraints.counted(most, 'change')} to the draft"
+        wish = Constraint(words=words, quotas=(Quota(ids=ids, least=len(ids) - most),))
         return problem.wishing(footing.placed(wish))
 
     if changes is not None:

@@ -6,23 +6,23 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import gameweek_label, player_named
-from chat.tools.own import EntryId
+from chat.tools.fixture_format import GameweekNumber, Horizon
 from chat.tools.pitch import Pitch, pitch
-from chat.tools.planning import wishes
+from chat.tools.planning import constraints
+from chat.tools.planning.constraints import ChipPlays, Count, Millions, Names
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk
 from chat.tools.planning.drafting import Footing, edited, footing_for, including
 from chat.tools.planning.facts import PlanFacts, difference, gain, paired, plan_facts
-from chat.tools.planning.wishes import ChipPlays, Count, Millions, Names
 from chat.tools.players.rows import PlayerRow, row_fields
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import GameweekNumber, Horizon
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import gameweek_label, player_named
 from chat.tools.team.commands import take_chip
 from chat.tools.team.squad_facts import role_of
+from chat.tools.user_team import EntryId
 from fpldata.game import Chip
 from fpldata.names import unique_name
 from fpldata.planner.advice import SIDE_WORK
-from fpldata.planner.problem import Plan, Problem, Week
+from fpldata.planner.problem import Plan, PlannedWeek, Problem
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.money import pounds
 from fpldata.rules.transfers import selling_prices
@@ -40,7 +40,7 @@ class Drafted(PlayerRow):
     expected_points: float
 
 
-class DraftCard(Facts):
+class DraftCard(ToolResult):
     title: str
     pitch: Pitch
 
@@ -82,9 +82,9 @@ async def draft_squad(
     desk, earlier = footing.desk, [player_named(ctx, name).id for name in draft]
     problem = footing.problem(1 if kind == "freehit" else horizon, chips)
     asked = (
-        *wishes.banning(ctx, ban, earlier or desk.squad.purchase_tenths),
+        *constraints.banning(ctx, ban, earlier or desk.squad.purchase_tenths),
         *including(desk, problem, include, earlier),
-        *wishes.leaving(leave_in_bank),
+        *constraints.leaving(leave_in_bank),
     )
     problem = problem.wishing(*map(footing.placed, asked))
     if earlier:
@@ -119,7 +119,7 @@ async def chip_gain(footing: Footing, plan: Plan) -> float | None:
     return gain(plan, await desk.solve(desk.problem(len(plan.weeks)), SIDE_WORK))
 
 
-def drafted(ctx: ToolContext, desk: Desk, plan: Plan, week: Week) -> Iterator[Drafted]:
+def drafted(ctx: ToolContext, desk: Desk, plan: Plan, week: PlannedWeek) -> Iterator[Drafted]:
     snapshot, lineup = ctx.snapshot, week.lineup
     gameweeks = range(week.gameweek, plan.weeks[-1].gameweek + 1)
     sells_for = selling_prices(snapshot.rules, snapshot.players, desk.squad)
@@ -141,7 +141,7 @@ def title(kind: str, desk: Desk) -> str:
     return f"{CHIP_NAMES[Chip(kind)]} draft"
 
 
-def draft_pitch(ctx: ToolContext, week: Week) -> Pitch:
+def draft_pitch(ctx: ToolContext, week: PlannedWeek) -> Pitch:
     prices = {id_: pounds(ctx.snapshot.players[id_].price_tenths) for id_ in week.squad_ids}
     marks = dict.fromkeys(week.bought_ids if week.sold_ids else (), "In")
     return pitch(ctx.snapshot, week.lineup, week.gameweek, prices, marks)

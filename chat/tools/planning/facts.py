@@ -7,28 +7,28 @@ from django.utils import timezone
 
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import span
 from chat.tools.planning.desk import Desk
 from chat.tools.players.rows import flag_text
-from chat.tools.registry import Facts
-from chat.tools.schedule import span
+from chat.tools.registry import ToolResult
 from chat.tools.team.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
 from fpldata.planner.advice import NEAR_TIE_POINTS, Advice
-from fpldata.planner.problem import Ending, Plan, Problem, Week
+from fpldata.planner.problem import Plan, PlannedWeek, Problem, SolveStatus
 from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_obstacle, covers
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_breaches
 from fpldata.snapshot import grouped
 
-MOST_MOVES_NAMED = 5
+MAX_MOVES_NAMED = 5
 ENDINGS = {
-    Ending.WORK_LIMIT: "The search stopped at its limit: this is the best plan so far.",
-    Ending.TIME_LIMIT: "Time ran out: this is the best plan so far.",
+    SolveStatus.WORK_LIMIT: "The search stopped at its limit: this is the best plan so far.",
+    SolveStatus.TIME_LIMIT: "Time ran out: this is the best plan so far.",
 }
 
 
-class Traded(Facts):
+class Traded(ToolResult):
     name: str
     club: str
     price: float | None = None
@@ -38,17 +38,17 @@ class Traded(Facts):
     price_change_progress_percent: int | None
 
 
-class Move(Facts):
+class Move(ToolResult):
     sell: Traded | None  # None in a squad from scratch.
     buy: Traded
 
 
-class WeekCard(Facts):
+class WeekCard(ToolResult):
     chip: str | None
     unlimited: bool
 
 
-class PlanWeek(Facts):
+class PlanWeek(ToolResult):
     gameweek: int
     chip: Chip | None
     free_transfers: int | None
@@ -62,7 +62,7 @@ class PlanWeek(Facts):
     card: WeekCard
 
 
-class Option(Facts):
+class Option(ToolResult):
     """One way to meet the coming deadline, followed by the best moves after it."""
 
     name: str
@@ -73,7 +73,7 @@ class Option(Facts):
     near_tie: bool | None
 
 
-class PlanFacts(Facts):
+class PlanFacts(ToolResult):
     name: str
     gameweeks: str
     this_week: str
@@ -142,21 +142,21 @@ def option(name: str, plan: Plan, best: Plan, idle: Plan | None) -> Option:
     )
 
 
-def headline(ctx: ToolContext, week: Week) -> str:
+def headline(ctx: ToolContext, week: PlannedWeek) -> str:
     chip = f"{CHIP_NAMES[week.chip]}: " if week.chip else ""
     if not week.bought_ids:
         return f"{chip}no transfer" if chip else "Roll: no transfer"
     if not week.sold_ids:
         return f"{chip}a new squad".capitalize()
-    if len(week.bought_ids) > MOST_MOVES_NAMED:
+    if len(week.bought_ids) > MAX_MOVES_NAMED:
         return f"{chip}{len(week.bought_ids)} changes"
     swaps = paired(ctx, week.sold_ids, week.bought_ids)
     return chip + ", ".join(f"{out.name} → {new.name}" for out, new in swaps if out)
 
 
-def contrast(ctx: ToolContext, week: Week, other: Week) -> str:
+def contrast(ctx: ToolContext, week: PlannedWeek, other: PlannedWeek) -> str:
     """A whole new squad is told by how it differs from the other."""
-    if len(other.bought_ids) > MOST_MOVES_NAMED and other.chip == week.chip and week.bought_ids:
+    if len(other.bought_ids) > MAX_MOVES_NAMED and other.chip == week.chip and week.bought_ids:
         return ", ".join(difference(ctx, week.squad_ids, other.squad_ids)) or headline(ctx, week)
     return headline(ctx, week)
 
@@ -208,7 +208,9 @@ def timeline(
     return weeks
 
 
-def moves_in(ctx: ToolContext, plan: Plan, week: Week, sells_for: dict[int, int]) -> list[Move]:
+def moves_in(
+    ctx: ToolContext, plan: Plan, week: PlannedWeek, sells_for: dict[int, int]
+) -> list[Move]:
     last = week if week.chip == Chip.FREE_HIT else plan.weeks[-1]
 
     def traded(player: Player, selling: bool) -> Traded:
@@ -233,7 +235,7 @@ def warnings(desk: Desk, plan: Plan, week: int) -> Iterator[str]:
     if desk.team.stale_since:
         age = describe_span(timezone.now() - desk.team.stale_since)
         yield f"FPL is updating or down. The squad is as it gave it {age} ago."
-    if plan.ending == Ending.TIME_LIMIT:
+    if plan.ending == SolveStatus.TIME_LIMIT:
         yield ENDINGS[plan.ending]
     yield from uncovered_blanks(desk, plan)
     owned = [snapshot.players[id_] for id_ in desk.squad.purchase_tenths]
@@ -262,7 +264,7 @@ def uncovered_blanks(desk: Desk, plan: Plan) -> Iterator[str]:
             )
 
 
-def fate_of(player: Player, first: Week, *later: Week) -> str:
+def fate_of(player: Player, first: PlannedWeek, *later: PlannedWeek) -> str:
     """Why a flagged player is in the first week's squad."""
     if player.id in first.lineup.starters:
         return "He starts, with the bench as cover."
@@ -286,7 +288,7 @@ def chip_notes(problem: Problem, plan: Plan) -> Iterator[str]:
 
 def notes(desk: Desk, problem: Problem, plan: Plan) -> Iterator[str]:
     ctx, team = desk.ctx, desk.team
-    if plan.ending == Ending.WORK_LIMIT:
+    if plan.ending == SolveStatus.WORK_LIMIT:
         yield ENDINGS[plan.ending]
     for player_id, minutes in ctx.minutes_overrides.items():
         name = ctx.snapshot.players[player_id].name
@@ -299,7 +301,7 @@ def notes(desk: Desk, problem: Problem, plan: Plan) -> Iterator[str]:
     if team.squad.purchase_tenths:
         corrected = (
             team.entry_id == ctx.entry_id
-            and ctx.notebook.corrected(ctx.notebook.stored).corrections
+            and ctx.team_state.corrected(ctx.team_state.stored).corrections
         )
         basis = basis_of(ctx.snapshot, team, bool(corrected))
         yield f"The squad is {basis[0].lower()}{basis[1:]}"

@@ -7,23 +7,23 @@ from typing import Annotated, NamedTuple
 from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field
 
-from chat.tools.breaches import describe_breach
 from chat.tools.context import ToolContext
-from chat.tools.planning import wishes
+from chat.tools.fixture_format import Horizon
+from chat.tools.planning import constraints
+from chat.tools.planning.constraints import Names
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
 from chat.tools.planning.facts import Option, headline, notes, option, rounded, span_of
 from chat.tools.planning.replacing import Leaver, leaver
-from chat.tools.planning.wishes import Names
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import Horizon
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.violations import describe_breach
 from fpldata.planner import advice
 from fpldata.planner.advice import MAIN_WORK, SIDE_WORK
-from fpldata.planner.ideas import Idea, week_later
+from fpldata.planner.ideas import ProposedTransfer, week_later
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.valuation import do_nothing, keep_squad
 from fpldata.rules.transfers import transfer_breaches
 
-MOST_EXTRA_MOVES = 2
+MAX_EXTRA_MOVES = 2
 
 
 class Moves(BaseModel):
@@ -42,12 +42,12 @@ class Valued(Option):
     free_transfers_next_week: int | None
 
 
-class Refused(Facts):
+class Refused(ToolResult):
     name: str
     problems: list[str]
 
 
-class Comparison(Facts):
+class Comparison(ToolResult):
     gameweeks: str
     free_transfers: int
     options: list[Valued]  # Best first.
@@ -81,19 +81,21 @@ async def compare_moves(
     )
 
 
-def read_idea(desk: Desk, moves: Moves) -> Idea:
+def read_idea(desk: Desk, moves: Moves) -> ProposedTransfer:
     if not moves.sell and not moves.buy:
         raise ToolError("Name someone to sell or to buy in each idea.")
-    sold = [wishes.owned_player(desk, name) for name in moves.sell]
-    slots = {place: slot for place, text in enumerate(moves.buy) if (slot := wishes.slot_in(text))}
+    sold = [constraints.owned_player(desk, name) for name in moves.sell]
+    slots = {
+        place: slot for place, text in enumerate(moves.buy) if (slot := constraints.slot_in(text))
+    }
     wanted = {
-        place: wishes.wanted_player(desk, name, sold)
+        place: constraints.wanted_player(desk, name, sold)
         for place, name in enumerate(moves.buy)
         if place not in slots
     }
     out = " + ".join(player.name for player in sold)
     new = " + ".join(wanted[i].name if i in wanted else text for i, text in enumerate(moves.buy))
-    return Idea(
+    return ProposedTransfer(
         words=f"{out} → {new}" if out and new else f"Sell {out}" if out else f"Get {new}",
         sold_ids=tuple(player.id for player in sold),
         wanted_ids=tuple(player.id for player in wanted.values()),
@@ -118,7 +120,7 @@ class Scales:
     def best(self) -> Plan:
         return max((entry.plan for entry in self.entries), key=lambda plan: round(plan.value, 6))
 
-    async def add(self, idea: Idea) -> None:
+    async def add(self, idea: ProposedTransfer) -> None:
         problems = self._breaches(idea)
         if problems or not (plan := await self._carry_out(idea)):
             problems = problems or [
@@ -132,7 +134,7 @@ class Scales:
             if later := await self.desk.solve(waiting, SIDE_WORK):
                 self.entries.append(Entry("yours, a week later", later))
 
-    def _breaches(self, idea: Idea) -> list[str]:
+    def _breaches(self, idea: ProposedTransfer) -> list[str]:
         """Of an idea that leaves nothing open."""
         snapshot, squad = self.desk.ctx.snapshot, self.desk.squad
         if idea.slots or len(idea.sold_ids) != len(idea.wanted_ids):
@@ -143,15 +145,15 @@ class Scales:
         breaches = [breach for breach in breaches if breach.player_id] or breaches
         return [describe_breach(snapshot, breach, kept) for breach in breaches]
 
-    async def _carry_out(self, idea: Idea) -> Plan | None:
+    async def _carry_out(self, idea: ProposedTransfer) -> Plan | None:
         """In as few moves as it can be done: a dear player may need others to pay for him."""
-        for extra in range(MOST_EXTRA_MOVES + 1):
+        for extra in range(MAX_EXTRA_MOVES + 1):
             problem = self._with_hits(idea, extra).wishing(idea.as_wish(self.problem, extra))
             if plan := await self.desk.solve(problem, SIDE_WORK):
                 return plan
         return None
 
-    def _with_hits(self, idea: Idea, extra: int = MOST_EXTRA_MOVES) -> Problem:
+    def _with_hits(self, idea: ProposedTransfer, extra: int = MAX_EXTRA_MOVES) -> Problem:
         needed = idea.moves(self.problem) + extra - self.problem.free_transfers
         return replace(self.problem, max_hits=max(self.problem.max_hits, needed))
 
@@ -166,10 +168,14 @@ class Scales:
         in_order = sorted(self.entries, key=lambda entry: -round(entry.plan.value, 6))
         return [self._valued(entry, roll, idle) for entry in in_order]
 
-    async def leaver(self, ideas: list[Idea]) -> Leaver | None:
+    async def leaver(self, ideas: list[ProposedTransfer]) -> Leaver | None:
         """When the question is who should replace one player."""
         match ideas, self.entries[0]:
-            case [Idea(sold_ids=(_,), wanted_ids=(), slots=() | (_,)) as idea], ("yours", plan, _):
+            case [ProposedTransfer(sold_ids=(_,), wanted_ids=(), slots=() | (_,)) as idea], (
+                "yours",
+                plan,
+                _,
+            ):
                 return await leaver(self.desk, self.problem, idea, plan, self.best)
         return None
 

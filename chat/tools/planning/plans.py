@@ -6,20 +6,20 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.own import EntryId
+from chat.tools.fixture_format import GameweekNumber, Horizon
 from chat.tools.pitch import Pitch, pitch
-from chat.tools.planning import wishes
+from chat.tools.planning import constraints
+from chat.tools.planning.constraints import ChipPlays, Count, Millions, Names
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
 from chat.tools.planning.facts import PlanFacts, headline, plan_facts
-from chat.tools.planning.wishes import ChipPlays, Count, Millions, Names
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.schedule import GameweekNumber, Horizon
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.user_team import EntryId
 from fpldata.game import Chip
-from fpldata.planner.problem import Plan, Week
+from fpldata.planner.problem import Plan, PlannedWeek
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 
 
-class PlanCard(Facts):
+class PlanCard(ToolResult):
     title: str
     pitch: Pitch
     unused_chips: list[str]
@@ -55,13 +55,15 @@ async def plan_transfers(
     plan, in points after hits, counting nearer weeks more, and saved transfers, chips and bench."""
     desk = with_money(await desk_for(ctx, entry), free_transfers, bank)
     named = [buy_by_gameweek, *(play.gameweek for play in chips)]
-    problem = desk.problem(wishes.horizon_reaching(desk, horizon, *named))
-    problem = wishes.with_chips(desk, problem, chips).wishing(
-        *wishes.keeping(desk, keep),
-        *wishes.banning(ctx, ban, desk.squad.purchase_tenths),
-        *wishes.buying(desk, buy, wishes.week_of(problem, buy_by_gameweek or desk.squad.gameweek)),
-        *wishes.limiting(max_hits, max_moves, max_moves_this_week),
-        *wishes.leaving(leave_in_bank),
+    problem = desk.problem(constraints.horizon_reaching(desk, horizon, *named))
+    problem = constraints.with_chips(desk, problem, chips).wishing(
+        *constraints.keeping(desk, keep),
+        *constraints.banning(ctx, ban, desk.squad.purchase_tenths),
+        *constraints.buying(
+            desk, buy, constraints.week_of(problem, buy_by_gameweek or desk.squad.gameweek)
+        ),
+        *constraints.limiting(max_hits, max_moves, max_moves_this_week),
+        *constraints.leaving(leave_in_bank),
     )
     advice = await desk.advise(replace(problem, max_hits=max(problem.max_hits, max_hits or 0)))
     first, players = advice.best.weeks[0], ctx.snapshot.players
@@ -118,7 +120,7 @@ def matches_to_come(ctx: ToolContext, gameweek: int) -> int:
     )
 
 
-def week_pitch(ctx: ToolContext, week: Week) -> Pitch:
+def week_pitch(ctx: ToolContext, week: PlannedWeek) -> Pitch:
     figures = {id_: f"{ctx.forecast.points(id_, week.gameweek):.1f}" for id_ in week.squad_ids}
     return pitch(
         ctx.snapshot, week.lineup, week.gameweek, figures, dict.fromkeys(week.bought_ids, "In")

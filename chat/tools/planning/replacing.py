@@ -4,11 +4,11 @@ from chat.tools.planning.desk import Desk
 from chat.tools.planning.facts import rounded
 from chat.tools.players.rows import PlayerRow, row_fields
 from fpldata.planner.advice import SIDE_WORK
-from fpldata.planner.ideas import Idea, replacements
+from fpldata.planner.ideas import ProposedTransfer, replacements
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.valuation import do_nothing, keep_squad
 
-MOST_REPLACEMENTS = 5
+MAX_REPLACEMENTS = 5
 
 
 class Replacement(PlayerRow):
@@ -25,7 +25,9 @@ class Leaver(PlayerRow):
     replacements: list[Replacement]  # Best first.
 
 
-async def leaver(desk: Desk, problem: Problem, idea: Idea, chosen: Plan, best: Plan) -> Leaver:
+async def leaver(
+    desk: Desk, problem: Problem, idea: ProposedTransfer, chosen: Plan, best: Plan
+) -> Leaver:
     """`chosen` is the planner's own way to carry out the idea."""
     ctx, (sold_id,) = desk.ctx, idea.sold_ids
     plans = await single_swaps(desk, problem, idea, chosen)
@@ -38,15 +40,17 @@ async def leaver(desk: Desk, problem: Problem, idea: Idea, chosen: Plan, best: P
     )
 
 
-async def single_swaps(desk: Desk, problem: Problem, idea: Idea, chosen: Plan) -> list[Plan]:
+async def single_swaps(
+    desk: Desk, problem: Problem, idea: ProposedTransfer, chosen: Plan
+) -> list[Plan]:
     if len(taken := chosen.weeks[0].bought_ids) > 1:
         return []  # No single swap is legal.
     likely = (
         plan.weeks[0].bought_ids for plan in replacements(problem, idea.sold_ids[0], idea.slots)
     )
     plans: list[Plan | None] = [chosen]
-    for bought in [ids for ids in likely if ids != taken][: MOST_REPLACEMENTS - 1]:
-        swap = Idea(words="", sold_ids=idea.sold_ids, wanted_ids=bought)
+    for bought in [ids for ids in likely if ids != taken][: MAX_REPLACEMENTS - 1]:
+        swap = ProposedTransfer(words="", sold_ids=idea.sold_ids, wanted_ids=bought)
         plans.append(await desk.solve(problem.wishing(swap.as_wish(problem)), SIDE_WORK / 2))
     return sorted(filter(None, plans), key=lambda plan: -round(plan.value, 6))
 

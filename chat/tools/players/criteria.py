@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from chat.tools.registry import Json
-from fpldata.form.measures import Measure
 from fpldata.names.positions import POSITION_WORDS
+from fpldata.stats.measures import Measure
 
 NUMBER = r"£? ?(\d+(?:\.\d+)?)"
 BELOW = r"(?:under|below|less than|up to|max|sub|<=?|≤) ?"

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chat.tools.context import ToolContext
-from chat.tools.own import HOW_TO_LINK
 from chat.tools.players.sorting import Sorting
-from chat.tools.players.vacancy import Vacancy
+from chat.tools.players.vacancy import ReplacementFilter
 from chat.tools.registry import ToolError
-from fpldata.form.measures import Measure
-from fpldata.form.totals import Column
+from chat.tools.user_team import HOW_TO_LINK
 from fpldata.game import Club, Player, Position, Status
+from fpldata.stats.measures import Measure
+from fpldata.stats.totals import Column
 
 Bounds = tuple[float | None, float | None]
 Mask = NDArray[np.bool_]
@@ -28,7 +28,7 @@ class Filters:
     yellow_cards: int | None
     available_only: bool
     own_squad: bool
-    vacancy: Vacancy | None
+    vacancy: ReplacementFilter | None
 
     def passing(self, ctx: ToolContext, sorting: Sorting) -> Mask:
         if self.own_squad and not ctx.owned_ids:

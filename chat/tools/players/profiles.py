@@ -5,12 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, club_named, fixture_label, full_name, names_a_club, player_label
-from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
-from chat.tools.players.side_by_side import Comparison, side_by_side
-from chat.tools.players.splits import Against, Split, against, at_venue
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import (
+from chat.tools.fixture_format import (
     Horizon,
     Week,
     coming_gameweeks,
@@ -20,11 +15,23 @@ from chat.tools.schedule import (
     rated_label,
     week_of,
 )
-from fpldata.form import players as form
-from fpldata.form.bookings import is_one_from_a_ban
+from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
+from chat.tools.players.side_by_side import Comparison, side_by_side
+from chat.tools.players.splits import Against, Split, against, at_venue
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import (
+    Name,
+    club_named,
+    fixture_label,
+    full_name,
+    names_a_club,
+    player_label,
+)
 from fpldata.game import Club, Player, Position, Status
-from fpldata.names import Found, find_player
+from fpldata.names import NameMatch, find_player
 from fpldata.snapshot import Snapshot, grouped, season_name
+from fpldata.stats import players as form
+from fpldata.stats.bookings import is_one_from_a_ban
 
 MAX_NAMES = 30
 MAX_IN_FULL = 4
@@ -33,7 +40,7 @@ CHART_GAMEWEEKS = 10
 THIN_SEASON_MINUTES = 450
 
 
-class Recent(Facts):
+class Recent(ToolResult):
     """His last matches, oldest first."""
 
     opponents: list[str]
@@ -44,7 +51,7 @@ class Recent(Facts):
     starts: int
 
 
-class Why(Facts):
+class PointsBreakdown(ToolResult):
     """What the next gameweek's expected points are made of."""
 
     minutes: int
@@ -55,7 +62,7 @@ class Why(Facts):
     other: float
 
 
-class LastSeason(Facts):
+class LastSeason(ToolResult):
     season: str
     points: int
     minutes: int
@@ -64,7 +71,7 @@ class LastSeason(Facts):
     xgi: float
 
 
-class Drawing(Facts):
+class ProfileCardData(ToolResult):
     weeks: list[Week]
     gameweeks: list[int]
     points: list[int | None]
@@ -109,18 +116,18 @@ class Profile(PlayerRow):
     away: Split | None = None
     against: Against | None = None
     last_season: LastSeason | None = None
-    next_gameweek: Why | None = None
+    next_gameweek: PointsBreakdown | None = None
     note: str | None = None
-    card: Drawing
+    card: ProfileCardData
 
 
-class Unmatched(Facts):
+class Unmatched(ToolResult):
     name: str
     problem: str
     candidates: list[str]
 
 
-class Players(Facts):
+class Players(ToolResult):
     gameweeks: list[int] | None = None
     players: list[Profile]
     unmatched: list[Unmatched] | None = None
@@ -167,7 +174,7 @@ def labels(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
     return [player_label(snapshot, player) for player in players]
 
 
-def unmatched(snapshot: Snapshot, name: str, found: Found[Player]) -> Unmatched:
+def unmatched(snapshot: Snapshot, name: str, found: NameMatch[Player]) -> Unmatched:
     problem = "ambiguous" if found.ambiguous else f"not in the {snapshot.name} game"
     if names_a_club(snapshot, name, found):
         problem = "a club, not a player"
@@ -191,7 +198,7 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
         expected_total=round(sum(points.values()), 1) if points else None,
         fixtures=[rated_label(snapshot, player.club_id, week) for week in weeks[:1]] or None,
         blanks_and_doubles=blanks_and_doubles(snapshot, player, weeks[1:]),
-        card=Drawing(
+        card=ProfileCardData(
             weeks=[week_of(snapshot, player.club_id, week, rounded.get(week)) for week in weeks],
             gameweeks=[],
             points=[],
@@ -299,13 +306,13 @@ def last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
     )
 
 
-def why(ctx: ToolContext, player: Player) -> Why | None:
+def why(ctx: ToolContext, player: Player) -> PointsBreakdown | None:
     if not ctx.forecast.gameweeks:
         return None
     week = ctx.forecast.week(player.id, ctx.forecast.gameweeks[0])
     if not week.matches:
         return None
-    return Why(
+    return PointsBreakdown(
         minutes=round(week.minutes),
         haul_pct=round(100 * week.haul_chance),
         appearance=round(week.appearance_points, 1),
@@ -315,7 +322,7 @@ def why(ctx: ToolContext, player: Player) -> Why | None:
     )
 
 
-def add_chart(snapshot: Snapshot, drawing: Drawing, player: Player) -> None:
+def add_chart(snapshot: Snapshot, drawing: ProfileCardData, player: Player) -> None:
     matches = snapshot.matches(player.id)
     by_week = grouped(matches, lambda match: snapshot.fixtures[match.fixture_id].gameweek)
     weeks = snapshot.derived(form.started_gameweeks)[-CHART_GAMEWEEKS:] if matches else []

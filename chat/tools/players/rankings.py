@@ -6,17 +6,17 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, clubs_named, player_named
+from chat.tools.fixture_format import GameweekNumber, Horizon, joined, rated_label
 from chat.tools.players.filters import Filters
 from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.players.vacancy import vacancy_of
-from chat.tools.registry import Facts, tool
-from chat.tools.schedule import GameweekNumber, Horizon, joined, rated_label
-from fpldata.form.bookings import BAN_RULE, next_ban
-from fpldata.form.measures import Measure
-from fpldata.form.players import recent_starts
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import Name, clubs_named, player_named
 from fpldata.game import Player
+from fpldata.stats.bookings import BAN_RULE, next_ban
+from fpldata.stats.measures import Measure
+from fpldata.stats.players import recent_starts
 
 MAX_ROWS = 25
 
@@ -24,7 +24,7 @@ Price = Annotated[float, Field(ge=0, le=30)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 
-class Cells(Facts):
+class Cells(ToolResult):
     figures: list[str]
 
 
@@ -39,18 +39,18 @@ class Ranked(PlayerRow):
     card: Cells
 
 
-class Drawing(Facts):
+class RankingCardData(ToolResult):
     title: str
     columns: list[str]
 
 
-class Ranking(Facts):
+class Ranking(ToolResult):
     sorted_by: str
     filters: str | None
     matching: int
     players: list[Ranked]
     note: str | None
-    card: Drawing
+    card: RankingCardData
 
 
 @tool(card="ranking", activity="Ranking players")
@@ -108,7 +108,9 @@ def rank_players(
     )
 
 
-def table_of(ctx: ToolContext, sorting: Sorting, rows: list[int]) -> tuple[list[Ranked], Drawing]:
+def table_of(
+    ctx: ToolContext, sorting: Sorting, rows: list[int]
+) -> tuple[list[Ranked], RankingCardData]:
     beside = shown_beside(sorting)
     columns = {sorting.field: sorting.figures} | {m.value: sorting.window.column(m) for m in beside}
     figures = {field: column[rows].tolist() for field, column in columns.items()}
@@ -118,7 +120,7 @@ def table_of(ctx: ToolContext, sorting: Sorting, rows: list[int]) -> tuple[list[
         ranked_row(ctx, sorting, row, {f: (cells[at], places[f]) for f, cells in figures.items()})
         for at, row in enumerate(rows)
     ]
-    return ranked, Drawing(title=sorting.title, columns=headings)
+    return ranked, RankingCardData(title=sorting.title, columns=headings)
 
 
 def places_for(figures: list[float]) -> int:

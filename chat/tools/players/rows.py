@@ -5,18 +5,18 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from chat.tools.context import ToolContext
-from chat.tools.registry import Facts
-from fpldata.form.players import season_of_totals, totals_are_last_seasons
+from chat.tools.registry import ToolResult
 from fpldata.game import Player, Position, Status
 from fpldata.names import find_position
 from fpldata.snapshot import Snapshot
+from fpldata.stats.players import season_of_totals, totals_are_last_seasons
 
 PositionName = Annotated[
     Position, BeforeValidator(lambda given: find_position(str(given)) or given)
 ]
 
 
-class PlayerRow(Facts):
+class PlayerRow(ToolResult):
     name: str
     club: str
     position: Position

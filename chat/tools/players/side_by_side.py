@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from chat.tools.registry import Facts
-from chat.tools.schedule import span
+from chat.tools.fixture_format import span
+from chat.tools.registry import ToolResult
 
 LABELS = {
     "form": "Form",
@@ -20,21 +20,21 @@ LABELS = {
 }
 
 
-class Cell(Facts):
+class Cell(ToolResult):
     figure: int | float | None
     best: bool
 
 
-class Row(Facts):
+class Row(ToolResult):
     label: str
     cells: list[Cell]
 
 
-class Comparison(Facts):
+class Comparison(ToolResult):
     rows: list[Row]
 
 
-def side_by_side(profiles: Sequence[Facts], gameweeks: list[int]) -> Comparison:
+def side_by_side(profiles: Sequence[ToolResult], gameweeks: list[int]) -> Comparison:
     labels = ({"expected_total": f"Expected, {span(gameweeks)}"} if gameweeks else {}) | LABELS
     columns = {label: [getattr(p, field) for p in profiles] for field, label in labels.items()}
     return Comparison(rows=[row(label, cells) for label, cells in columns.items() if any(cells)])

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import coming_gameweeks, forecast_caveat, joined, span
 from chat.tools.registry import ToolError
-from chat.tools.schedule import coming_gameweeks, forecast_caveat, joined, span
-from fpldata.form.measures import FORECAST, RATES, STANDING, Measure, Window
-from fpldata.form.players import started_gameweeks, totals_are_last_seasons
-from fpldata.form.totals import Column
+from fpldata.stats.measures import FORECAST, RATES, STANDING, Measure, Window
+from fpldata.stats.players import started_gameweeks, totals_are_last_seasons
+from fpldata.stats.totals import Column
 
 Per = Literal["90", "million"]
 

@@ -1,14 +1,14 @@
 """A player's season cut by venue or by opponent, always with the size of the sample."""
 
-from chat.tools.naming import fixture_label
-from chat.tools.registry import Facts
-from chat.tools.schedule import score_for
-from fpldata.form.players import club_id_in
-from fpldata.game import Club, Match, Player
+from chat.tools.fixture_format import score_for
+from chat.tools.registry import ToolResult
+from chat.tools.resolve import fixture_label
+from fpldata.game import Club, Player, PlayerMatchStats
 from fpldata.snapshot import Snapshot
+from fpldata.stats.players import club_id_in
 
 
-class Split(Facts):
+class Split(ToolResult):
     matches: int
     minutes: int
     points: int
@@ -39,23 +39,23 @@ def against(snapshot: Snapshot, player: Player, club: Club) -> Against:
     )
 
 
-def appearances(snapshot: Snapshot, player: Player) -> list[Match]:
+def appearances(snapshot: Snapshot, player: Player) -> list[PlayerMatchStats]:
     return [match for match in snapshot.matches(player.id) if match.minutes]
 
 
-def opponent_id(snapshot: Snapshot, match: Match) -> int:
+def opponent_id(snapshot: Snapshot, match: PlayerMatchStats) -> int:
     fixture = snapshot.fixtures[match.fixture_id]
     return fixture.opponent_id(club_id_in(fixture, match))
 
 
-def meeting(snapshot: Snapshot, match: Match) -> str:
+def meeting(snapshot: Snapshot, match: PlayerMatchStats) -> str:
     fixture = snapshot.fixtures[match.fixture_id]
     club_id = club_id_in(fixture, match)
     label, score = fixture_label(snapshot, fixture, club_id), score_for(fixture, club_id)
     return f"GW{fixture.gameweek} {label} {score}: {match.points} pts"
 
 
-def split(matches: list[Match]) -> Split:
+def split(matches: list[PlayerMatchStats]) -> Split:
     points = sum(match.points for match in matches)
     return Split(
         matches=len(matches),

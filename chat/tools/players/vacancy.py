@@ -10,7 +10,7 @@ from fpldata.rules.transfers import selling_prices
 
 
 @dataclass(frozen=True)
-class Vacancy:
+class ReplacementFilter:
     leaving: Player
     budget_tenths: int
     description: str
@@ -27,15 +27,17 @@ class Vacancy:
         )
 
 
-def vacancy_of(ctx: ToolContext, player: Player) -> Vacancy:
+def vacancy_of(ctx: ToolContext, player: Player) -> ReplacementFilter:
     if player.id not in ctx.owned_ids:
         price = pounds(player.price_tenths)
-        return Vacancy(player, player.price_tenths, f"in place of {player.name}, up to his {price}")
-    snapshot, squad = ctx.snapshot, ctx.notebook.corrected(ctx.notebook.stored).team.squad
+        return ReplacementFilter(
+            player, player.price_tenths, f"in place of {player.name}, up to his {price}"
+        )
+    snapshot, squad = ctx.snapshot, ctx.team_state.corrected(ctx.team_state.stored).team.squad
     sells_for = selling_prices(snapshot.rules, snapshot.players, squad)[player.id]
     budget = sells_for + squad.bank_tenths
     kept = Counter(snapshot.players[i].club_id for i in ctx.owned_ids - {player.id})
-    return Vacancy(
+    return ReplacementFilter(
         player,
         budget,
         f"in place of {player.name}, who sells for {pounds(sells_for)}: {pounds(budget)} to spend",

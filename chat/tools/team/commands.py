@@ -8,8 +8,8 @@ from accounts.team.words import TooManyWordsError
 from chat.tools.calls import Call
 from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.naming import within_limit
 from chat.tools.registry import Json, ToolError
+from chat.tools.resolve import within_limit
 from fpldata.game import Chip
 from fpldata.names import find_club, split_names
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from accounts.team.corrections import Bank, ChipPlayed, CorrectionData, Paid, TransferMade
 from accounts.team.selection import as_statement
-from accounts.team.statements import Bank, ChipPlayed, Paid, Statement, TransferMade
-from chat.tools.breaches import too_many
 from chat.tools.context import ToolContext
-from chat.tools.own import require_players
 from chat.tools.registry import ToolError
 from chat.tools.team.squad import money_statements, selected, unplaced
 from chat.tools.team.transfers import Moves
+from chat.tools.user_team import require_players
+from chat.tools.violations import too_many
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import chip_obstacle
@@ -22,15 +22,15 @@ from fpldata.rules.transfers import selling_prices
 PRICE_DRIFT_TENTHS = 2
 
 
-class Draft:
+class PendingCorrections:
     """Statements that are yet to be recorded, and the team as they leave it."""
 
     def __init__(self, ctx: ToolContext, team: Team) -> None:
         self.ctx, self.team = ctx, team
-        self.said: dict[str, Statement] = {}
+        self.said: dict[str, CorrectionData] = {}
         self.notes: list[str] = []
 
-    def say(self, *statements: Statement) -> None:
+    def say(self, *statements: CorrectionData) -> None:
         for statement in statements:
             self.said[statement.subject] = statement
             self.team = statement.applied_to(self.team) or self.team

@@ -6,17 +6,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from accounts.team.known import public_team
-from accounts.team.statements import Link, Minutes, TransferMade, TypedSquad
-from accounts.team.writing import Writer
+from accounts.team.corrections import Link, Minutes, TransferMade, TypedSquad
+from accounts.team.store import CorrectionStore
+from accounts.team.sync import public_team
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, player_named
-from chat.tools.own import own_team, reader_for, require_deadline
-from chat.tools.registry import Facts, ToolError, tool
-from chat.tools.team.correcting import Draft
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import Name, player_named
+from chat.tools.team.correcting import PendingCorrections
 from chat.tools.team.squad import SquadText, money_statements, own_facts
 from chat.tools.team.squad_facts import Money, Noted, SquadFacts, money_of, noted
 from chat.tools.team.transfers import Names, player_among, player_to_buy
+from chat.tools.user_team import client_for, own_team, require_deadline
 from fpldata.game import Chip
 
 MAX_CORRECTIONS = 200  # Standing, in one gameweek.
@@ -24,17 +24,17 @@ MAX_CORRECTIONS = 200  # Standing, in one gameweek.
 Ids = Annotated[Sequence[Annotated[int, Field(ge=1, lt=2**63)]], Field(max_length=MAX_CORRECTIONS)]
 
 
-class PlayerPrice(Facts):
+class PlayerPrice(ToolResult):
     name: Name
     price: Annotated[float, Field(ge=1, le=30)]
 
 
-class PlayerMinutes(Facts):
+class PlayerMinutes(ToolResult):
     name: Name
     minutes: Annotated[int, Field(ge=0, le=90, description="Out 0, benched 15, starts 85.")]
 
 
-class Saved(Facts):
+class Saved(ToolResult):
     saved: list[Noted]
     holds: str
     notes: list[str] | None
@@ -42,7 +42,7 @@ class Saved(Facts):
     squad: SquadFacts | None
 
 
-class Undone(Facts):
+class Undone(ToolResult):
     undone: list[Noted] | None
     restored: list[Noted] | None
     note: str = "Only our notes changed. A transfer confirmed on FPL cannot be undone."
@@ -84,9 +84,9 @@ async def correct_squad(
     draft.say(*(Minutes(player_named(ctx, each.name).id, each.minutes) for each in minutes))
     if not draft.said:
         raise ToolError("There is nothing to save. Give what the user stated.")
-    saved = await writer_for(ctx).record(ctx.notebook.linked, list(draft.said.values()))
+    saved = await writer_for(ctx).record(ctx.team_state.linked, list(draft.said.values()))
     await ctx.reload()
-    until = f"until the GW{ctx.notebook.gameweek} deadline"
+    until = f"until the GW{ctx.team_state.gameweek} deadline"
     return Saved(
         saved=noted(ctx.snapshot, saved),
         holds=f"In every chat, {'until changed' if about_squad and not ctx.entry_id else until}.",
@@ -98,23 +98,23 @@ async def correct_squad(
 
 async def start_draft(
     ctx: ToolContext, sold: Sequence[str], typed: bool, about_squad: bool
-) -> Draft:
+) -> PendingCorrections:
     """From the team as it would be had no earlier try at this turn saved the same things."""
-    notebook = ctx.notebook
-    public = await public_team(notebook, reader_for(ctx)) if about_squad else notebook.stored
-    turn = [c for c in notebook.corrections if c.turn_id == ctx.turn_id]
+    team_state = ctx.team_state
+    public = await public_team(team_state, client_for(ctx)) if about_squad else team_state.stored
+    turn = [c for c in team_state.corrections if c.turn_id == ctx.turn_id]
     made = {c.statement.sold_id: c for c in turn if isinstance(c.statement, TransferMade)}
-    owned = {*notebook.corrected(public).team.squad.purchase_tenths, *made}
+    owned = {*team_state.corrected(public).team.squad.purchase_tenths, *made}
     sold_ids = {player_among(ctx, name, owned).id for name in sold}
     repeated = [correction for player_id, correction in made.items() if player_id in sold_ids]
     repeated += [c for c in turn if typed and isinstance(c.statement, TypedSquad)]
-    rest = [correction for correction in notebook.corrections if correction not in repeated]
-    return Draft(ctx, replace(notebook, corrections=rest).corrected(public).team)
+    rest = [correction for correction in team_state.corrections if correction not in repeated]
+    return PendingCorrections(ctx, replace(team_state, corrections=rest).corrected(public).team)
 
 
 def note_transfers(
     ctx: ToolContext,
-    draft: Draft,
+    draft: PendingCorrections,
     sold_names: Sequence[str],
     bought_names: Sequence[str],
     prices: Sequence[PlayerPrice],
@@ -161,11 +161,11 @@ async def money_now(ctx: ToolContext) -> Money | None:
     return money_of(squad) if squad.purchase_tenths else None
 
 
-def writer_for(ctx: ToolContext) -> Writer:
-    return Writer(ctx.user, ctx.snapshot, ctx.now, ctx.turn_id)
+def writer_for(ctx: ToolContext) -> CorrectionStore:
+    return CorrectionStore(ctx.user, ctx.snapshot, ctx.now, ctx.turn_id)
 
 
 def require_room(ctx: ToolContext) -> None:
-    standing = sum(c.gameweek == ctx.notebook.gameweek for c in ctx.notebook.corrections)
+    standing = sum(c.gameweek == ctx.team_state.gameweek for c in ctx.team_state.corrections)
     if standing >= MAX_CORRECTIONS:
         raise ToolError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")

@@ -7,7 +7,7 @@ from pydantic import Field
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in, is_only_id, is_only_link
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
-from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.team.corrections import require_room, writer_for
 from chat.tools.team.squad import own_facts
 from chat.tools.team.squad_facts import Noted, SquadFacts, noted
@@ -18,7 +18,7 @@ MAX_LEAGUES = 12
 SHORTEST_BARE_ID = 100
 
 
-class Linked(Facts):
+class Linked(ToolResult):
     name: str
     manager: str
     entry: int
@@ -30,7 +30,7 @@ class Linked(Facts):
     squad: SquadFacts | None
 
 
-class Unlinked(Facts):
+class Unlinked(ToolResult):
     saved: list[Noted]
 
 
@@ -70,7 +70,7 @@ async def link_team(
 @tool(card="corrections", activity="Unlinking your team", writes=True)
 async def unlink_team(ctx: ToolContext) -> Unlinked:
     """Forget which team is the user's, when they ask to."""
-    link = ctx.notebook.link
+    link = ctx.team_state.link
     if link is None or (link.team is None and link.turn_id != ctx.turn_id):
         raise ToolError("No team is linked.")
     saved = await writer_for(ctx).unlink()
@@ -84,7 +84,7 @@ def link_in_question(ctx: ToolContext, question: str) -> list[Call]:
     Once a team is linked, another's link is likelier to be a rival's, so it is only shown.
     """
     entry_id = entry_id_in(question) or 0
-    link = ctx.notebook.link
+    link = ctx.team_state.link
     free = ctx.entry_id is None or (link is not None and link.turn_id == ctx.turn_id)
     if is_only_link(question) or (free and is_only_id(question) and entry_id >= SHORTEST_BARE_ID):
         return [

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from accounts.team.notebook import Notebook
+from accounts.team.corrections import Bank, CorrectionData, FreeTransfers
 from accounts.team.selection import Selection, as_statement, read_selection
-from accounts.team.statements import Bank, FreeTransfers, Statement
+from accounts.team.state import TeamState
 from accounts.team.typed import MAX_SQUAD_LENGTH
 from accounts.team.words import TooManyWordsError
 from chat.tools.context import ToolContext
-from chat.tools.naming import player_named
-from chat.tools.own import EntryId, other_team, own_team, require_players
 from chat.tools.registry import ToolError, tool
+from chat.tools.resolve import player_named
 from chat.tools.team.squad_facts import SquadFacts, squad_facts
+from chat.tools.user_team import EntryId, other_team, own_team, require_players
 from fpldata.managers.squad import Team
 
 MAX_UNPLACED = 6
@@ -44,7 +44,7 @@ async def get_squad(
 async def own_facts(ctx: ToolContext) -> SquadFacts:
     own = await own_team(ctx)
     require_players(ctx, own.team, partial=True)
-    return squad_facts(ctx, own.team, own.corrections + ctx.notebook.assumptions)
+    return squad_facts(ctx, own.team, own.corrections + ctx.team_state.assumptions)
 
 
 def selected(ctx: ToolContext, text: str) -> Selection:
@@ -69,7 +69,7 @@ def unplaced(ctx: ToolContext, selection: Selection) -> list[str]:
 
 def team_of(ctx: ToolContext, selection: Selection) -> Team:
     """A typed squad by itself, which owes nothing to the user's own."""
-    team = Notebook(ctx.snapshot, ctx.notebook.gameweek).corrected(None).team
+    team = TeamState(ctx.snapshot, ctx.team_state.gameweek).corrected(None).team
     said = as_statement(ctx.snapshot, team, selection)
     for statement in (said, *money_statements(ctx, selection.bank, selection.free_transfers)):
         team = statement.applied_to(team) or team
@@ -78,8 +78,8 @@ def team_of(ctx: ToolContext, selection: Selection) -> Team:
 
 def money_statements(
     ctx: ToolContext, bank: float | None, free_transfers: int | None
-) -> list[Statement]:
+) -> list[CorrectionData]:
     if (free_transfers or 0) > (most := ctx.snapshot.rules.max_free_transfers):
         raise ToolError(f"Nobody can have more than {most} free transfers.")
-    said: list[Statement] = [] if bank is None else [Bank(round(bank * 10))]
+    said: list[CorrectionData] = [] if bank is None else [Bank(round(bank * 10))]
     return said if free_transfers is None else [*said, FreeTransfers(free_transfers)]

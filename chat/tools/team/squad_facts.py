@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from django.utils import timezone
 
 from accounts.models import Correction
-from chat.tools.breaches import describe_breach
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
-from chat.tools.naming import gameweek_label
 from chat.tools.pitch import Pitch, flag_of, pitch
-from chat.tools.registry import Facts
+from chat.tools.registry import ToolResult
+from chat.tools.resolve import gameweek_label
+from chat.tools.violations import describe_breach
 from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, chips_left, unused_windows
@@ -23,16 +23,16 @@ from fpldata.rules.transfers import Squad, selling_prices
 from fpldata.snapshot import Snapshot, grouped
 
 
-class Noted(Facts):
+class Noted(ToolResult):
     id: int
     text: str
 
 
-class MoneyCard(Facts):
+class MoneyCard(ToolResult):
     active_chip: str | None
 
 
-class Money(Facts):
+class Money(ToolResult):
     free_transfers: int
     unlimited_transfers: bool | None
     transfers_made: int | None
@@ -42,7 +42,7 @@ class Money(Facts):
     card: MoneyCard
 
 
-class OwnedPlayer(Facts):
+class OwnedPlayer(ToolResult):
     name: str
     code: int
     club: str
@@ -56,7 +56,7 @@ class OwnedPlayer(Facts):
     flag: str | None
 
 
-class UnevenWeek(Facts):
+class UnevenWeek(ToolResult):
     gameweek: int
     players_with_a_match: int
     blank: list[str] | None

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chat.tools.breaches import describe_breach
 from chat.tools.context import ToolContext
-from chat.tools.naming import Name, gameweek_label, player_named
-from chat.tools.own import own_squad, require_deadline
-from chat.tools.registry import Facts, ToolError, tool
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import Name, gameweek_label, player_named
 from chat.tools.team.squad_facts import flag_text
+from chat.tools.user_team import own_squad, require_deadline
+from chat.tools.violations import describe_breach
 from fpldata.game import Chip, Player, Position
 from fpldata.names import find_player
 from fpldata.rules.chips import chip_obstacle
@@ -31,7 +31,7 @@ GAIN_GAMEWEEKS = 5
 Names = Annotated[Sequence[Name], Field(max_length=15)]
 
 
-class Mover(Facts):
+class Mover(ToolResult):
     name: str
     code: int
     club: str
@@ -43,7 +43,7 @@ class Mover(Facts):
     flag: str | None
 
 
-class Gain(Facts):
+class Gain(ToolResult):
     """In the best lineup of each gameweek."""
 
     next_gameweek: float
@@ -52,7 +52,7 @@ class Gain(Facts):
     total_after_hit: float
 
 
-class Cost(Facts):
+class Cost(ToolResult):
     bank_after: float
     short_by: float | None
     hit: int
@@ -60,14 +60,14 @@ class Cost(Facts):
     expected_gain: Gain | None
 
 
-class Sale(Facts):
+class Sale(ToolResult):
     name: str
     selling_price: float
     problems: list[str] | None
     cost: Cost
 
 
-class TransferCheck(Facts):
+class TransferCheck(ToolResult):
     gameweek: int
     legal: bool
     problems: list[str] | None

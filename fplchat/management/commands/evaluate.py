@@ -13,7 +13,7 @@ from chat.evaluation.report import as_markdown, summarise
 from chat.evaluation.session import Session
 from chat.evaluation.suite import build_suite
 from chat.evaluation.task import Task
-from chat.evaluation.trial import Trial
+from chat.evaluation.trial import TaskTrial
 from chat.evaluation.world import World
 from chat.runs.runner import drain
 from fplchat.local.children import Child
@@ -79,7 +79,7 @@ class Command(BaseCommand):
         if not given:
             raise CommandError("Nothing was spent. Pass --yes to go on without being asked.")
 
-    def tick(self, trial: Trial) -> None:
+    def tick(self, trial: TaskTrial) -> None:
         self.say("." if trial.passed else "F")
 
     def say(self, words: str) -> None:

@@ -10,7 +10,7 @@ from fpldata.demo.market import on_sale
 from fpldata.demo.pages.leagues import league_header
 from fpldata.demo.pages.players import ELEMENT_TYPES
 from fpldata.demo.pages.season import average_points
-from fpldata.demo.people import LEAGUES, League, Manager
+from fpldata.demo.people import LEAGUES, DemoLeague, Manager
 from fpldata.demo.settings import TOTAL_MANAGERS
 
 WEEKLY_SPREAD_POINTS = 15
@@ -41,7 +41,7 @@ def entry_page(now: datetime, manager: Manager) -> Row:
     }
 
 
-def membership(league: League, latest: Row) -> Row:
+def membership(league: DemoLeague, latest: Row) -> Row:
     if league.private:
         return league_header(league) | {"rank_count": len(league.entry_ids)}
     overall = {"rank_count": TOTAL_MANAGERS, "entry_rank": latest.get("overall_rank")}

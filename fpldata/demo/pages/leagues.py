@@ -7,12 +7,12 @@ from functools import lru_cache
 from fpldata.api.payloads import Row
 from fpldata.demo.calendar import GAMEWEEKS, current_gameweek, round_robin, settled_at
 from fpldata.demo.careers import gameweeks_played, score, total_points, turn
-from fpldata.demo.people import League, Manager, manager
+from fpldata.demo.people import DemoLeague, Manager, manager
 
 PAGE_SIZE = 50
 
 
-def league_header(league: League) -> Row:
+def league_header(league: DemoLeague) -> Row:
     return {
         "id": league.id,
         "name": league.name,
@@ -27,7 +27,7 @@ def paged(rows: list[Row], page: int) -> Row:
     return {"has_next": end < len(rows), "page": page, "results": rows[end - PAGE_SIZE : end]}
 
 
-def standings_page(now: datetime, league: League, page: int) -> Row:
+def standings_page(now: datetime, league: DemoLeague, page: int) -> Row:
     waiting = [
         {
             "entry": each.id,
@@ -47,7 +47,7 @@ def standings_page(now: datetime, league: League, page: int) -> Row:
 
 
 @lru_cache(maxsize=16)
-def table(league: League, now: datetime) -> list[Row]:
+def table(league: DemoLeague, now: datetime) -> list[Row]:
     gameweek = current_gameweek(now)
     managers = [each for each in map(manager, league.entry_ids) if gameweeks_played(each, now)]
     before = {row["entry"]: row["rank"] for row in ranked(league, managers, gameweek - 1, now)}
@@ -57,7 +57,7 @@ def table(league: League, now: datetime) -> list[Row]:
     ]
 
 
-def ranked(league: League, managers: list[Manager], gameweek: int, now: datetime) -> list[Row]:
+def ranked(league: DemoLeague, managers: list[Manager], gameweek: int, now: datetime) -> list[Row]:
     rows: list[Row] = [
         {"entry": each.id, "entry_name": each.team_name, "player_name": full_name(each)}
         | (
@@ -88,12 +88,12 @@ def net_points(entry_id: int, gameweek: int, now: datetime) -> int:
     return score(each, gameweek, now).points - turn(each, gameweek).squad.hit
 
 
-def pairings(league: League, gameweek: int) -> list[tuple[int, int]]:
+def pairings(league: DemoLeague, gameweek: int) -> list[tuple[int, int]]:
     rounds = round_robin(list(league.entry_ids))
     return rounds[(gameweek - 1) % len(rounds)]
 
 
-def record(league: League, each: Manager, gameweek: int, now: datetime) -> Row:
+def record(league: DemoLeague, each: Manager, gameweek: int, now: datetime) -> Row:
     """A head-to-head table moves only when a gameweek is settled."""
     weeks = [week for week in range(1, gameweek + 1) if settled_at(week) <= now]
     outcomes: Counter[int] = Counter()
@@ -111,7 +111,7 @@ def record(league: League, each: Manager, gameweek: int, now: datetime) -> Row:
     }
 
 
-def matches_page(now: datetime, league: League, page: int, gameweek: int | None) -> Row:
+def matches_page(now: datetime, league: DemoLeague, page: int, gameweek: int | None) -> Row:
     rows = [
         {"event": week, "is_knockout": False, "is_bye": False}
         | contender(1, first, second, week, now)

@@ -12,7 +12,7 @@ from fpldata.api.summaries import MATCH, PAST_SEASON
 from fpldata.demo import market
 from fpldata.demo.absences import absence_at
 from fpldata.demo.calendar import FIRST_DEADLINE, current_gameweek, ties_of
-from fpldata.demo.cast import (
+from fpldata.demo.generated_players import (
     MOVED_AT,
     Footballer,
     club_squad,
@@ -23,7 +23,7 @@ from fpldata.demo.cast import (
 )
 from fpldata.demo.results import awards, gameweek_rows
 from fpldata.demo.settings import TOTAL_MANAGERS
-from fpldata.game import Match, PastSeason, Player, Position, Record, Stats, Status
+from fpldata.game import PastSeason, Player, PlayerMatchStats, Position, Record, Stats, Status
 from fpldata.snapshot import season_name
 
 ELEMENT_TYPES = {position: id_ for id_, position in POSITIONS.items()}
@@ -43,7 +43,7 @@ def summed(rows: Sequence[Stats]) -> Row:
     return {name: round(sum(column), 2) for name, column in zip(STATS, columns, strict=True)}
 
 
-def season_rows(player_id: int, now: datetime) -> list[Match]:
+def season_rows(player_id: int, now: datetime) -> list[PlayerMatchStats]:
     weeks = range(1, current_gameweek(now) + 1)
     return [row for week in weeks for row in gameweek_rows(week, now).get(player_id, [])]
 
@@ -176,7 +176,7 @@ def live_page(now: datetime, gameweek: int) -> Row:
     return {"elements": [live_element(f, rows.get(f.id, [])) for f in footballers().values()]}
 
 
-def live_element(footballer: Footballer, rows: list[Match]) -> Row:
+def live_element(footballer: Footballer, rows: list[PlayerMatchStats]) -> Row:
     explain = [
         {
             "fixture": row.fixture_id,

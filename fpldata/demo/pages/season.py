@@ -7,11 +7,11 @@ from fpldata.api.bootstrap import CLUB
 from fpldata.api.payloads import STATS, Row
 from fpldata.demo import market
 from fpldata.demo.calendar import GAMEWEEKS, Tie, current_gameweek, deadline, settled_at, ties
-from fpldata.demo.cast import club_squad, clubs, footballers, penalty_takers, strength
+from fpldata.demo.generated_players import club_squad, clubs, footballers, penalty_takers, strength
 from fpldata.demo.pages.players import element, written
 from fpldata.demo.results import gameweek_rows, goals, is_over, match_rows
 from fpldata.demo.settings import SCORING, SETTINGS, TOTAL_MANAGERS
-from fpldata.game import Chip, Match
+from fpldata.game import Chip, PlayerMatchStats
 
 SHARE_THAT_COUNTS = 0.92  # Of a squad's points, less the bench and plus the armband.
 FIXTURE_STATS = ("goals", "assists", "own_goals", "bonus", "bps")
@@ -103,7 +103,7 @@ def difficulty(opponent_strength: float) -> int:
     return 2 + sum(opponent_strength > step for step in (0.85, 1.12, 1.35))
 
 
-def fixture_stat(stat: str, rows: list[Match]) -> Row:
+def fixture_stat(stat: str, rows: list[PlayerMatchStats]) -> Row:
     sides: Row = {"h": [], "a": []}
     for row in rows:
         if value := getattr(row, stat):

@@ -8,9 +8,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from fpldata.forecast.archive import ArchiveError, season_folders
-from fpldata.forecast.backtest import Trial, walk_forward
+from fpldata.forecast.backtest import BacktestWeek, walk_forward
 from fpldata.forecast.export import Row, write_csv
-from fpldata.forecast.grades import overall
+from fpldata.forecast.metrics import overall
 from fpldata.forecast.training import read_weeks
 
 
@@ -55,7 +55,7 @@ def folders_until(folders: list[Path], season: str | None) -> list[Path]:
     return folders[: names.index(name) + 1]
 
 
-def rows(trials: list[Trial]) -> Iterator[Row]:
+def rows(trials: list[BacktestWeek]) -> Iterator[Row]:
     for trial in trials:
         minutes = trial.by_player(trial.forecast["minutes"])
         for player_id, points in trial.by_player(trial.forecast["points"]).items():

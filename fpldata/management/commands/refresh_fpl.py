@@ -5,11 +5,11 @@ from django.utils.timesince import timesince
 from redis import RedisError
 
 from fpldata.models import Refresh
-from fpldata.refresh.lock import Busy, writing
+from fpldata.refresh.lock import Busy, refresh_lock
 from fpldata.refresh.projections import update_projections
 from fpldata.refresh.run import refresh
 from fpldata.store.database import stored_stamp
-from fpldata.store.sharing import republish
+from fpldata.store.publish import republish
 
 
 class Command(BaseCommand):
@@ -25,7 +25,7 @@ class Command(BaseCommand):
             self.refresh(wait=True)
 
     def refresh(self, *, wait: bool) -> None:
-        with writing(wait=wait):
+        with refresh_lock(wait=wait):
             log = refresh(self.say, insist=True)
             if log.status == Refresh.Status.FAILED:
                 raise CommandError(f"{log.error} {_data_in_use()}")

@@ -1,0 +1,164 @@
+"""What a user can tell us that FPL does not publish, and what each does to their team."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fpldata.game import Chip
+from fpldata.managers.squad import Team
+from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.lineups import Lineup, substituted
+from fpldata.rules.money import pounds
+from fpldata.rules.transfers import Players, Squad
+
+
+class BaseCorrection(Struct, frozen=True, kw_only=True, tag=True):
+    @property
+    def subject(self) -> str:
+        """Within one turn, a second statement on a subject replaces the first."""
+        return type(self).__name__
+
+    def applied_to(self, team: Team) -> Team | None:
+        """None if it no longer fits, as when an earlier correction has been undone."""
+        return team
+
+
+class Link(BaseCorrection, frozen=True):
+    name: str | None  # None unlinks.
+
+    def describe(self, players: Players) -> str:
+        return "Team unlinked" if self.name is None else f"Linked to “{self.name}”"
+
+
+class Minutes(BaseCorrection, frozen=True):
+    player_id: int
+    minutes: int
+
+    @property
+    def subject(self) -> str:
+        return f"Minutes {self.player_id}"
+
+    def describe(self, players: Players) -> str:
+        return f"{players[self.player_id].name} assumed to play {self.minutes} minutes a match"
+
+
+class TransferMade(BaseCorrection, frozen=True):
+    sold_id: int
+    sold_tenths: int
+    bought_id: int
+    bought_tenths: int
+
+    @property
+    def subject(self) -> str:
+        return f"Transfer {self.sold_id}"
+
+    def applied_to(self, team: Team) -> Team | None:
+        squad = team.squad
+        if self.sold_id not in squad.purchase_tenths or self.bought_id in squad.purchase_tenths:
+            return None
+        kept = {i: cost for i, cost in squad.purchase_tenths.items() if i != self.sold_id}
+        after = replace(
+            squad,
+            purchase_tenths=kept | {self.bought_id: self.bought_tenths},
+            bank_tenths=squad.bank_tenths + self.sold_tenths - self.bought_tenths,
+            transfers_made=squad.transfers_made + 1,
+            before_transfers=squad.before_transfers or squad,
+        )
+        lineup = team.lineup and substituted(team.lineup, {self.sold_id: self.bought_id})
+        return replace(team, squad=after, lineup=lineup)
+
+    def describe(self, players: Players) -> str:
+        return (
+            f"{players[self.sold_id].name} sold for {pounds(self.sold_tenths)},"
+            f" {players[self.bought_id].name} bought for {pounds(self.bought_tenths)}"
+        )
+
+
+class TypedSquad(BaseCorrection, frozen=True):
+    squad: Squad
+    lineup: Lineup | None
+    guessed_cost_ids: frozenset[int]
+    bank_guessed: bool
+
+    def applied_to(self, team: Team) -> Team:
+        squad = replace(
+            team.squad,
+            purchase_tenths=self.squad.purchase_tenths,
+            bank_tenths=self.squad.bank_tenths,
+            transfers_made=self.squad.transfers_made,
+            before_transfers=team.squad.before_transfers or team.squad,
+        )
+        return replace(
+            team,
+            squad=squad,
+            lineup=self.lineup,
+            guessed_cost_ids=self.guessed_cost_ids,
+            bank_guessed=self.bank_guessed,
+        )
+
+    def describe(self, players: Players) -> str:
+        return f"Squad of {len(self.squad.purchase_tenths)} typed in"
+
+
+class Paid(BaseCorrection, frozen=True):
+    player_id: int
+    tenths: int
+
+    @property
+    def subject(self) -> str:
+        return f"Paid {self.player_id}"
+
+    def applied_to(self, team: Team) -> Team | None:
+        if self.player_id not in team.squad.purchase_tenths:
+            return None
+        costs = team.squad.purchase_tenths | {self.player_id: self.tenths}
+        guessed = team.guessed_cost_ids - {self.player_id}
+        return replace(with_squad(team, purchase_tenths=costs), guessed_cost_ids=guessed)
+
+    def describe(self, players: Players) -> str:
+        return f"{players[self.player_id].name} cost {pounds(self.tenths)}"
+
+
+class ChipPlayed(BaseCorrection, frozen=True):
+    chip: Chip
+    gameweek: int
+
+    @property
+    def subject(self) -> str:
+        return f"Chip {self.gameweek}"
+
+    def applied_to(self, team: Team) -> Team:
+        return with_squad(team, chips_played=team.squad.chips_played | {self.gameweek: self.chip})
+
+    def describe(self, players: Players) -> str:
+        return f"{CHIP_NAMES[self.chip]} played in GW{self.gameweek}"
+
+
+class FreeTransfers(BaseCorrection, frozen=True):
+    left: int
+
+    def applied_to(self, team: Team) -> Team:
+        if self.left == team.squad.free_transfers:
+            return team  # "None left" after a hit does not wipe out the hit.
+        return with_squad(team, banked_transfers=self.left + team.squad.transfers_counted)
+
+    def describe(self, players: Players) -> str:
+        return f"{self.left} free transfer{'' if self.left == 1 else 's'} left"
+
+
+class Bank(BaseCorrection, frozen=True):
+    tenths: int
+
+    def applied_to(self, team: Team) -> Team:
+        return replace(with_squad(team, bank_tenths=self.tenths), bank_guessed=False)
+
+    def describe(self, players: Players) -> str:
+        return f"{pounds(self.tenths)} in the bank"
+
+
+CorrectionData = (
+    Link | Minutes | TransferMade | TypedSquad | Paid | ChipPlayed | FreeTransfers | Bank
+)
+
+
+def with_squad(team: Team, **changes: object) -> Team:
+    return replace(team, squad=replace(team.squad, **changes))

@@ -1,0 +1,141 @@
+"""Who is flagged now, and what has changed lately."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.arguments import Names, players_named
+from chat.tools.context import ToolContext
+from chat.tools.fixture_format import joined, local_time
+from chat.tools.news.changes import Difference, collapse_changes, difference
+from chat.tools.news.since import moment_meant
+from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.registry import ToolResult, tool
+from chat.tools.resolve import Name, clubs_named
+from chat.tools.user_team import own_team
+from fpldata.changes import changes_since, watched_since
+from fpldata.connections import db_sync_to_async
+from fpldata.game import Player, Status
+from fpldata.models import Change
+from fpldata.snapshot import Snapshot
+
+MAX_FLAGGED = 15
+MAX_CHANGES = 20
+MAX_OWNED = 150
+
+
+class Flagged(PlayerRow):
+    status: Status
+    chance_of_playing_pct: int | None
+    news: str | None
+    news_at: str | None
+    news_link: str | None
+    is_new: bool | None  # FPL dates its news, so this holds even for a time that we did not watch.
+
+
+class Repriced(ToolResult):
+    name: str
+    price: float
+    price_change_this_gameweek: float
+
+
+class NewsResult(ToolResult):
+    about: str
+    since: str
+    players: list[Flagged]
+    changes: list[Difference]
+    repriced: list[Repriced] | None  # FPL's own figures, where our record falls short.
+    note: str | None
+
+
+@tool(card="news", activity="Reading the news")
+async def get_news(
+    ctx: ToolContext,
+    players: Names | None = None,
+    clubs: Names | None = None,
+    since: Annotated[Name, Field(description='"tuesday", "3 days", "GW12" or a date')]
+    | None = None,
+    everyone: bool = False,
+) -> NewsResult:
+    """Injury flags, and changes of flag, price, set pieces and fixtures since the last deadline.
+
+    For those named, else the user's squad, or `everyone` widely owned. FPL's note and link are
+    all the news there is: no press conferences.
+    """
+    start = moment_meant(ctx, since)
+    named = players_named(ctx, players)
+    about, subjects = await subjects_of(ctx, named, clubs or [], everyone)
+    flagged = [p for p in subjects if p not in named and has_news(ctx, p, start)]
+    flagged.sort(key=lambda player: (not is_new(player, start), -player.ownership_percent))
+    recorded, watched = await db_sync_to_async(read_record)(ctx.snapshot, start, subjects)
+    changes = [each for change in collapse_changes(recorded) if (each := difference(ctx, change))]
+    unwatched = watched is None or start < watched
+    left_out = len(flagged[MAX_FLAGGED:]) + len(changes[MAX_CHANGES:])
+    return NewsResult(
+        about=about,
+        since=local_time(ctx, start),
+        players=[flag_row(ctx, player, start) for player in named + flagged[:MAX_FLAGGED]],
+        changes=changes[:MAX_CHANGES],
+        repriced=(repriced(subjects) or None) if unwatched else None,
+        note=joined(
+            record_caveat(ctx, watched) if unwatched else None,
+            f"{left_out} more items are left out. Name a club or player." if left_out else None,
+        ),
+    )
+
+
+async def subjects_of(
+    ctx: ToolContext, named: list[Player], club_names: list[str], everyone: bool
+) -> tuple[str, list[Player]]:
+    listed = ctx.snapshot.players
+    if (clubs := clubs_named(ctx, club_names)) or named:
+        club_ids = {club.id for club in clubs}
+        theirs = [player for player in listed.values() if player.club_id in club_ids]
+        return ", ".join([p.name for p in named] + [c.name for c in clubs]), named + theirs
+    if not everyone and (owned := (await own_team(ctx)).team.squad.purchase_tenths):
+        return "your squad", [listed[id_] for id_ in owned]
+    by_ownership = sorted(listed.values(), key=lambda player: -player.ownership_percent)
+    return f"the {MAX_OWNED} most owned players", by_ownership[:MAX_OWNED]
+
+
+def read_record(
+    snapshot: Snapshot, since: datetime, players: list[Player]
+) -> tuple[list[Change], datetime | None]:
+    return changes_since(snapshot, since, {p.id for p in players}), watched_since(snapshot)
+
+
+def has_news(ctx: ToolContext, player: Player, since: datetime) -> bool:
+    """Clubs list many who left long ago, which is news only to those who own them."""
+    if player.status is Status.GONE:
+        return is_new(player, since) or player.id in ctx.owned_ids
+    return player.status is not Status.AVAILABLE or bool(player.news)
+
+
+def is_new(player: Player, since: datetime) -> bool:
+    return bool(player.news and player.news_at and player.news_at >= since)
+
+
+def flag_row(ctx: ToolContext, player: Player, since: datetime) -> Flagged:
+    return Flagged(
+        **row_fields(ctx, player),
+        status=player.status,
+        chance_of_playing_pct=player.chance_of_playing,
+        news=player.news or None,
+        news_at=local_time(ctx, player.news_at) if player.news and player.news_at else None,
+        news_link=player.news_link or None,
+        is_new=is_new(player, since) or None,
+    )
+
+
+def repriced(players: list[Player]) -> list[Repriced]:
+    return [
+        Repriced(name=p.name, price=p.price_tenths / 10, price_change_this_gameweek=change / 10)
+        for p in dict.fromkeys(players)
+        if (change := p.gameweek_price_change_tenths)
+    ][:MAX_CHANGES]
+
+
+def record_caveat(ctx: ToolContext, watched: datetime | None) -> str:
+    start = local_time(ctx, watched or ctx.now)
+    return f"Our record of changes starts on {start}, so earlier ones may be missing."

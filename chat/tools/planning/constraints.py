@@ -1,0 +1,154 @@
+"""What a user asks of a plan, from names and numbers to wishes that can be named back."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated
+
+from msgspec.structs import replace
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from chat.tools.context import ToolContext
+from chat.tools.fixture_format import GameweekNumber
+from chat.tools.planning.desk import Desk
+from chat.tools.registry import ToolError
+from chat.tools.resolve import Name, club_named
+from chat.tools.team.commands import take_chip
+from chat.tools.team.transfers import player_among, player_to_buy
+from fpldata.game import Chip, Player, Status
+from fpldata.names import find_club, find_player, find_position
+from fpldata.planner.chips import chip_options, undiscounted
+from fpldata.planner.ideas import Slot
+from fpldata.planner.problem import ChipOption, Constraint, Problem
+from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, unused_windows
+from fpldata.rules.money import pounds
+
+PRICE = re.compile(r"£?\s*([0-9]{1,2}(?:[.,][0-9])?)0?\s*m?\b", re.IGNORECASE)
+FILLER = re.compile(r"\b(?:an?|any|new|under|up to|max)\b|[<≤]=?", re.IGNORECASE)
+
+Names = Annotated[Sequence[Name], Field(max_length=15)]
+Millions = Annotated[float, Field(ge=0, le=200)]
+Count = Annotated[int, Field(ge=0, le=15)]
+ChipName = Annotated[Chip, BeforeValidator(lambda given: take_chip(str(given)[:40])[0] or given)]
+
+
+class ChipPlay(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    chip: ChipName
+    gameweek: GameweekNumber | None = None
+
+
+ChipPlays = Annotated[Sequence[ChipPlay], Field(max_length=4)]
+
+
+def keeping(desk: Desk, names: Sequence[str]) -> Iterator[Constraint]:
+    for name in names:
+        player = owned_player(desk, name)
+        yield Constraint(words=f"keep {player.name}", own_ids=(player.id,))
+
+
+def owned_player(desk: Desk, name: str) -> Player:
+    player = player_among(desk.ctx, name, desk.squad.purchase_tenths)
+    if player.id not in desk.squad.purchase_tenths:
+        raise ToolError(f"{player.name} is not in the squad.")
+    return player
+
+
+def wanted_player(desk: Desk, name: str, sold: Sequence[Player] = ()) -> Player:
+    player = player_to_buy(desk.ctx, name, sold)
+    if player.status == Status.GONE and player.id not in desk.squad.purchase_tenths:
+        raise ToolError(f"{player.name} has left the league and cannot be bought.")
+    return player
+
+
+def buying(desk: Desk, names: Sequence[str], week: int = 0) -> Iterator[Constraint]:
+    for name in names:
+        player = wanted_player(desk, name)
+        words = f"have {player.name} by GW{desk.squad.gameweek + week}"
+        yield Constraint(words=words, first_week=week, own_ids=(player.id,))
+
+
+def banning(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> Iterator[Constraint]:
+    """A name is a player's or, failing that, a club's."""
+    snapshot = ctx.snapshot
+    for name in names:
+        found = find_player(snapshot, name, held)
+        if (found.guessed or not found.match) and find_club(snapshot, name).match:
+            club = club_named(ctx, name)
+            ids = tuple(p.id for p in snapshot.players.values() if p.club_id == club.id)
+            yield Constraint(words=f"no {club.name} players", avoid_ids=ids)
+        else:
+            player = player_among(ctx, name, held)
+            yield Constraint(words=f"no {player.name}", avoid_ids=(player.id,))
+
+
+def limiting(hits: int | None, moves: int | None, moves_now: int | None) -> Iterator[Constraint]:
+    if hits is not None:
+        yield Constraint(
+            words=f"at most {counted(hits, 'hit')} a week" if hits else "no hits", max_hits=hits
+        )
+    if moves is not None:
+        yield Constraint(words=f"at most {counted(moves, 'move')}", max_moves=moves)
+    if moves_now is not None:
+        words = f"at most {counted(moves_now, 'move')} this week"
+        yield Constraint(words=words, last_week=0, max_moves=moves_now)
+
+
+def leaving(millions: float) -> Iterator[Constraint]:
+    if tenths := round(millions * 10):
+        yield Constraint(words=f"leave {pounds(tenths)} in the bank", min_bank_tenths=tenths)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
+def slot_in(text: str) -> Slot | None:
+    """ "a 4.5 def", "keeper under £4.5m" or just "mid"."""
+    price = PRICE.search(text)
+    position = find_position(FILLER.sub(" ", PRICE.sub(" ", text, count=1)).strip())
+    most_tenths = round(10 * float(price[1].replace(",", "."))) if price else None
+    return Slot(position=position, most_tenths=most_tenths) if position else None
+
+
+def week_of(problem: Problem, gameweek: int) -> int:
+    first, last = problem.first_gameweek, problem.last_gameweek
+    if not first <= gameweek <= last:
+        raise ToolError(f"GW{gameweek} is out of reach: plans run from GW{first} to GW{last}.")
+    return gameweek - first
+
+
+def horizon_reaching(desk: Desk, horizon: int, *gameweeks: int | None) -> int:
+    return max([horizon, *(week - desk.squad.gameweek + 1 for week in gameweeks if week)])
+
+
+def with_chips(desk: Desk, problem: Problem, plays: Sequence[ChipPlay]) -> Problem:
+    """Each chip is forced in its gameweek. Without one it is played at its best, or kept."""
+    played, options = dict(desk.squad.chips_played), list(problem.chips)
+    for play in plays:
+        if play.gameweek and played.get(play.gameweek) != play.chip:
+            options.append(forced_chip(problem, played, play.chip, play.gameweek))
+            played[play.gameweek] = play.chip
+    for chip in dict.fromkeys(play.chip for play in plays if not play.gameweek):
+        if not any(option.chip == chip for option in options):
+            options += open_chip(problem, played, chip)
+            problem = undiscounted(problem)
+    return replace(problem, chips=tuple(options))
+
+
+def forced_chip(problem: Problem, played: dict[int, Chip], chip: Chip, gameweek: int) -> ChipOption:
+    week = week_of(problem, gameweek)
+    if obstacle := chip_obstacle(problem.rules, played, chip, gameweek):
+        raise ToolError(obstacle)
+    option = next(o for o in chip_options(problem, played, chip) if week in o.weeks)
+    return option.forced_in(week)
+
+
+def open_chip(problem: Problem, played: dict[int, Chip], chip: Chip) -> list[ChipOption]:
+    if options := chip_options(problem, played, chip):
+        return options
+    rules, first = problem.rules, problem.first_gameweek
+    later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
+    opens = next((gameweek for gameweek in later if gameweek > first), None)
+    again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
+    raise ToolError(f"{chip_obstacle(rules, played, chip, first)}{again}")

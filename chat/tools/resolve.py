@@ -1,0 +1,104 @@
+"""Names as arguments of tools, and the short labels that results share."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolError
+from fpldata.game import Club, Fixture, Player
+from fpldata.names import NameMatch, find_club, find_player, split_clubs, split_names
+from fpldata.snapshot import Snapshot
+
+MAX_NAME_LENGTH = 80
+MAX_TYPED_LENGTH = 300
+
+# What people type around the names in a command. No player or club is called any of it.
+CHATTER = re.compile(
+    r"\((?:v?c|v|tc)\)|(?<![^\s,(])(?:please|pls|thanks|stats|info|sell|buy|out|in|against|x(?= )"
+    r"|£?\d+\.\dm?)(?![^\s,:?!)])",
+    re.IGNORECASE,
+)
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+
+
+def player_named(ctx: ToolContext, text: str) -> Player:
+    found = find_player(ctx.snapshot, text, ctx.owned_ids)
+    if found.match:
+        return found.match
+    if names_a_club(ctx.snapshot, text, found):
+        raise ToolError(f"{quoted(text)} is a club, not a player.")
+    choices = ", ".join(player_label(ctx.snapshot, player) for player in found.candidates)
+    if found.ambiguous:
+        raise ToolError(f"{quoted(text)} could be {choices}. Say which.")
+    similar = f" Similar names, who may be other people: {choices}." if choices else ""
+    raise ToolError(f"{quoted(text)} is not in the {ctx.snapshot.name} game.{similar}")
+
+
+def names_a_club(snapshot: Snapshot, text: str, found: NameMatch[Player]) -> bool:
+    club = find_club(snapshot, text)
+    return bool(club.match) and not club.guessed and not found.ambiguous
+
+
+def club_named(ctx: ToolContext, text: str) -> Club:
+    found = find_club(ctx.snapshot, text)
+    if found.match:
+        return found.match
+    raise ToolError(why_no_club(ctx.snapshot, text, found))
+
+
+def clubs_named(ctx: ToolContext, names: list[str]) -> list[Club]:
+    return list(dict.fromkeys(club_named(ctx, name) for name in names))
+
+
+def typed_clubs(ctx: ToolContext, text: str) -> list[Club]:
+    return clubs_named(ctx, split_clubs(ctx.snapshot, CHATTER.sub(",", text).strip(", ")))
+
+
+def typed_names(ctx: ToolContext, text: str) -> list[str]:
+    return split_names(ctx.snapshot, CHATTER.sub(",", within_limit(text)))
+
+
+def within_limit(text: str) -> str:
+    """What follows a command that takes a few names."""
+    if len(text) > MAX_TYPED_LENGTH:
+        raise ToolError(f"This command takes at most {MAX_TYPED_LENGTH} characters.")
+    return text
+
+
+def why_no_club(snapshot: Snapshot, text: str, found: NameMatch[Club]) -> str:
+    if found.candidates:
+        choices = " or ".join(club.name for club in found.candidates)
+        return f"{quoted(text)} could be {choices}. Say which."
+    if player := find_player(snapshot, text).match:
+        club = snapshot.club_of(player).name
+        return f"{quoted(text)} is a player, not a club. He plays for {club}."
+    clubs = ", ".join(club.name for club in snapshot.clubs.values())
+    return f"{quoted(text)} is not in the {snapshot.name} Premier League. The clubs are {clubs}."
+
+
+def quoted(text: str) -> str:
+    return f"“{text.strip()[:MAX_NAME_LENGTH]}”"
+
+
+def player_label(snapshot: Snapshot, player: Player) -> str:
+    """ "Cole Palmer (CHE MID)": enough to tell namesakes apart, and itself a name that works."""
+    return f"{full_name(player)} ({snapshot.club_of(player).short_name} {player.position})"
+
+
+def full_name(player: Player) -> str:
+    return player.known_name or f"{player.first_name} {player.second_name}".strip() or player.name
+
+
+def fixture_label(snapshot: Snapshot, fixture: Fixture, club_id: int) -> str:
+    """ "ARS (H)": the opponent and the venue, from this club's side."""
+    opponent = snapshot.clubs[fixture.opponent_id(club_id)]
+    return f"{opponent.short_name} ({'H' if fixture.home_id == club_id else 'A'})"
+
+
+def gameweek_label(snapshot: Snapshot, club_id: int, gameweek: int) -> str:
+    """ "ARS (H)", "ARS (H) + BUR (A)" in a double, or "blank"."""
+    fixtures = snapshot.club_fixtures_in(club_id, gameweek)
+    return " + ".join(fixture_label(snapshot, fixture, club_id) for fixture in fixtures) or "blank"

@@ -1,0 +1,31 @@
+"""Building a process's indexes before its first question, which would otherwise wait for them."""
+
+import asyncio
+
+from chat.tools.commands import all_commands
+from fpldata.forecast.expected import last_projected_gameweek
+from fpldata.names.index import NameIndex
+from fpldata.names.stopwords import is_ordinary, is_surname
+from fpldata.snapshot import Snapshot
+from fpldata.stats.outlook import FixtureOutlook, expected_goals
+from fpldata.stats.table import standings
+from fpldata.stats.totals import Totals
+from fpldata.store import current_snapshot
+
+INDEXES = (NameIndex, last_projected_gameweek, FixtureOutlook, Totals, standings, expected_goals)
+RETRY_SECONDS = 1
+
+
+async def warm_up() -> None:
+    """Once is enough: each later version is indexed like the one before it."""
+    while (snapshot := await current_snapshot()) is None:  # noqa: ASYNC110
+        await asyncio.sleep(RETRY_SECONDS)
+    await asyncio.to_thread(build_indexes, snapshot)
+
+
+def build_indexes(snapshot: Snapshot) -> None:
+    all_commands()
+    is_ordinary("zzz")
+    is_surname("zzz")
+    for index in INDEXES:
+        snapshot.derived(index)

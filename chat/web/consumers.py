@@ -1,0 +1,161 @@
+"""A page's socket: it takes questions, and sends runs as HTML. The runs do not depend on it."""
+
+import asyncio
+import json
+from typing import Any
+
+import structlog
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import Error as DatabaseError
+
+from accounts.limits import RateLimited, throttle
+from accounts.models import User
+from accounts.sessions import signed_in, watchdog
+from accounts.time_zones import follow_browser
+from chat.models import AgentRun, Conversation
+from chat.runs.refusal import RequestRejected
+from chat.runs.start import ask
+from chat.runs.stop import request_stop
+from chat.web.page import frames
+from chat.web.page.actions import Ask, Stop, Sync, parse_action
+from chat.web.page.turns import TURNS_PER_PAGE, runs_of, time_of
+from fpldata.connections import db_sync_to_async
+from fpldata.store import current_snapshot
+
+log = structlog.get_logger(__name__)
+
+# The close code on which the page goes to sign in, and does not reconnect.
+SIGNED_OUT = 4401
+UNAVAILABLE = "We can't reach your chats just now. Try again shortly."
+
+
+class SignedOut(Exception):
+    pass
+
+
+class ChatConsumer(AsyncWebsocketConsumer):
+    following: asyncio.Task[None] | None = None
+    user: User | None = None  # Whose limit to count against. Rights are read afresh each time.
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first tidy database connections, on one thread shared by every socket.
+        # Ours are all handed back by `in_thread`.
+        await getattr(self, get_handler_name(message))(message)
+
+    @property
+    def session_key(self) -> str:
+        return self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "").replace("\0", "")
+
+    async def connect(self) -> None:
+        # A browser is not told why a handshake failed, so accept first and close with the reason.
+        self.user = (await db_sync_to_async(signed_in)([self.session_key])).get(self.session_key)
+        await self.accept()
+        if not self.user:
+            await self.close(SIGNED_OUT)
+
+    async def disconnect(self, code: int) -> None:
+        self.unfollow()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        action = None
+        try:
+            await self.perform(action := parse_action(text_data))
+        except SignedOut:
+            self.unfollow()
+            await self.close(SIGNED_OUT)
+        except (RequestRejected, RateLimited, DatabaseError) as error:
+            reason = UNAVAILABLE if isinstance(error, DatabaseError) else str(error)
+            key = action.key if isinstance(action, Ask) else None
+            await self.send(json.dumps({"refused": reason, "key": key}))
+
+    async def perform(self, action: Sync | Ask | Stop) -> None:
+        if isinstance(action, Stop):
+            await request_stop(await db_sync_to_async(self.run_to_stop)(action))
+            return
+        if self.user and not isinstance(action, Ask):  # A question has a limit of its own.
+            await throttle(self.user, "tool calls")
+        user, missed = await db_sync_to_async(self.look_back)(action)
+        for run in missed:
+            if run.is_live:
+                self.follow(run)
+            else:
+                await self.send(frames.turn_frame(run))
+        if isinstance(action, Ask):
+            await self.answer(user, action)
+        else:
+            await self.send(frames.status_frame(user, await current_snapshot()))
+
+    async def answer(self, user: User, action: Ask) -> None:
+        run = await ask(
+            user,
+            action.question,
+            key=action.key,
+            conversation_id=action.conversation,
+            replaces=action.replaces,
+        )
+        surroundings = frames.conversation_frame(await conversation_of(run))
+        if action.replaces:
+            surroundings += frames.removal_frame(action.replaces)
+        self.follow(run, surroundings)
+
+    def current_user(self) -> User:
+        if user := signed_in([self.session_key]).get(self.session_key):
+            return user
+        raise SignedOut
+
+    def run_to_stop(self, action: Stop) -> AgentRun:
+        runs = AgentRun.objects.owned_by(self.current_user()).filter(pk=action.run)
+        if run := runs.only("pk").first():
+            return run
+        raise RequestRejected("There is no such answer.")
+
+    def look_back(self, action: Sync) -> tuple[User, list[AgentRun]]:
+        user = self.current_user()
+        follow_browser(user, action.time_zone)
+        return user, missed_runs(user, action)
+
+    def follow(self, run: AgentRun, surroundings: str = "") -> None:
+        self.unfollow()
+        self.following = asyncio.create_task(self.stream(run, surroundings))
+
+    def unfollow(self) -> None:
+        if self.following:
+            self.following.cancel()
+            self.following = None
+
+    async def stream(self, run: AgentRun, surroundings: str) -> None:
+        rights = asyncio.timeout(None)
+        try:
+            async with rights:
+                with watchdog.watching(self.session_key, on_end=lambda: rights.reschedule(0)):
+                    async for frame in frames.run_frames(run, surroundings):
+                        await self.send(frame)
+        except Exception:
+            if rights.expired():
+                await self.close(SIGNED_OUT)
+            else:
+                log.exception("stream crashed")  # The page notices the silence, and asks again.
+
+
+async def conversation_of(run: AgentRun) -> Conversation:
+    """A new run comes with its conversation; a repeated one does not."""
+    if AgentRun.conversation.is_cached(run):
+        return run.conversation
+    return await db_sync_to_async(lambda: run.conversation)()
+
+
+def missed_runs(user: User, page: Sync) -> list[AgentRun]:
+    """The runs that the page lacks, shows unfinished, or shows though they have been replaced."""
+    if page.conversation is None:
+        return []
+    conversation = Conversation.objects.owned_by(user).filter(pk=page.conversation).first()
+    if conversation is None:
+        raise RequestRejected("There is no such conversation.")
+    runs = runs_of(conversation)
+    if page.since:
+        runs = runs.filter(created_at__gte=time_of(conversation, page.since))
+    if page.since and not page.unfinished:
+        runs = runs.exclude(pk=page.since, replaced=False)
+    return list(runs[:TURNS_PER_PAGE])

@@ -1,0 +1,87 @@
+"""What a socket sends: fragments that say how things stand, so that repeating one is harmless."""
+
+from collections.abc import AsyncIterator
+from uuid import UUID
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from accounts.models import User
+from chat.models import AgentRun, Conversation
+from chat.runs.follow import follow
+from chat.tools.calls import Call
+from chat.web.page.cards import render_card
+from chat.web.page.status import game_status
+from chat.web.page.turns import render_answer, render_turn
+from fpldata.snapshot import Snapshot
+
+
+def partial(target: str, swap: str, html: str = "") -> str:
+    return f'<hx-partial hx-target="{target}" hx-swap="{swap}">{html}</hx-partial>'
+
+
+def removal_frame(run_id: UUID) -> str:
+    return partial(f"#run-{run_id}", "delete")
+
+
+def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
+    if run.replaced:
+        return removal_frame(run.pk)
+    return partial("#turns", "upsert", render_turn(run, cards))
+
+
+def status_frame(user: User, snapshot: Snapshot | None) -> str:
+    html = render_to_string("chat/_status.html", {"user": user, "status": game_status(snapshot)})
+    return partial("#status", "outerMorph", html)
+
+
+def conversation_frame(conversation: Conversation) -> str:
+    """The chat's title, and its place at the top of the list."""
+    context = {"conversation": conversation, "listed": conversation}
+    return (
+        partial("#heading", "outerMorph", render_to_string("chat/_heading.html", context))
+        + partial(f"#chat-{conversation.pk}", "delete")
+        + partial("#chats", "afterbegin", render_to_string("chat/_listed.html", context))
+    )
+
+
+class DrawnCards:
+    """A run's cards, each drawn once while it waits and once when it has finished."""
+
+    def __init__(self) -> None:
+        self.all: list[SafeString] = []
+        self._drawn: dict[tuple[str, bool], SafeString] = {}
+
+    def update(self, run: AgentRun) -> list[SafeString]:
+        """Those that have changed."""
+        before = self.all
+        self.all = [self._draw(run, place, call) for place, call in enumerate(run.calls)]
+        return [card for card in self.all if card not in before]
+
+    def _draw(self, run: AgentRun, place: int, call: Call) -> SafeString:
+        if (state := (call.id, call.finished)) not in self._drawn:
+            self._drawn[state] = render_card(run, place, call)
+        return self._drawn[state]
+
+
+async def run_frames(run: AgentRun, surroundings: str = "") -> AsyncIterator[str]:
+    """The whole turn, then only its new cards and its answer, then the whole turn as stored.
+
+    The first and last frames also carry `surroundings`, so either makes up for all the rest.
+    """
+    cards, trace, answer = DrawnCards(), None, ""
+    # Only while the page shows it live, so that a late frame cannot spoil a finished turn.
+    turn = f"#run-{run.pk}[data-status=live]"
+    async for state in follow(run):
+        frame = ""
+        if trace is None or not state.is_live:
+            cards.update(state)
+            frame = surroundings + turn_frame(state, cards.all)
+        else:
+            if state.trace is not trace and (changed := cards.update(state)):
+                frame = partial(f"{turn} .cards", "upsert", "".join(changed))
+            if state.answer != answer:
+                frame += partial(f"{turn} .answer", "innerMorph", render_answer(state))
+        trace, answer = state.trace, state.answer
+        if frame:
+            yield frame

@@ -1,0 +1,86 @@
+"""Questions worth asking: to start a chat, from the user's situation, and to follow an answer."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from django.conf import settings
+
+from chat.tools.advice.basis import players_of
+from chat.tools.advice.lineup import expiring_chips
+from chat.tools.context import ToolContext
+from chat.tools.team.squad_facts import uneven_weeks
+from fpldata.game import Status
+from fpldata.managers.squad import Team
+from fpldata.names import unique_name
+
+MAX_STARTERS = 4
+WEEKS_AHEAD = 4
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    text: str
+    command: str  # The nearest to it that needs no model.
+
+    @property
+    def question(self) -> str:
+        return self.text if settings.ANTHROPIC_API_KEY else self.command
+
+
+RATE = Suggestion("Rate my team", "/analyze_team")
+CAPTAIN = Suggestion("Who should I captain?", "/captain_analysis")
+PLAN = Suggestion("Plan my next five", "/plan_gameweek")
+DRAFT = Suggestion("Draft me a team", "/wildcard")
+LEAGUE = Suggestion("How’s my league?", "/league")
+FIXTURES = Suggestion("Who has the best fixtures?", "/fixtures")
+
+
+def starters(ctx: ToolContext, team: Team) -> list[Suggestion]:
+    """The most pressing first."""
+    if ctx.snapshot.next_gameweek(ctx.now) is None:
+        return list(islice(after_the_season(team), MAX_STARTERS))
+    about = own_team(ctx, team) if team.squad.purchase_tenths else anyone(ctx)
+    return list(islice(about, MAX_STARTERS))
+
+
+def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
+    snapshot, squad, players = ctx.snapshot, team.squad, players_of(ctx, team.squad)
+    current = snapshot.current_gameweek(ctx.now)
+    if team.picks_gameweek and current and not current.finished:
+        yield Suggestion("How many points am I on?", "/live")
+    if squad.unlimited:
+        yield Suggestion("Draft my best 15", "/wildcard")
+    if worries := [player for player in players if player.status != Status.AVAILABLE]:
+        worst = max(worries, key=lambda p: p.price_tenths * (100 - (p.chance_of_playing or 0)))
+        name = unique_name(snapshot, worst)
+        yield Suggestion(f"Should I sell {name}?", f"/plan_gameweek sell {name}")
+    if any(expiring_chips(ctx, team)):
+        yield Suggestion("When should I play my chips?", "/team")
+    for week in uneven_weeks(snapshot, players, squad.gameweek)[:1]:
+        if week.gameweek < squad.gameweek + WEEKS_AHEAD and (week.blank or week.double):
+            kind = "blank" if week.blank else "double"
+            text = f"Am I ready for the GW{week.gameweek} {kind}?"
+            yield Suggestion(text, f"/lineup gw{week.gameweek}")
+    yield RATE
+    if team.picks_gameweek:
+        yield LEAGUE
+    yield from (PLAN, CAPTAIN, FIXTURES)
+
+
+def anyone(ctx: ToolContext) -> Iterator[Suggestion]:
+    yield CAPTAIN if ctx.snapshot.current_gameweek(ctx.now) else DRAFT
+    favourites = heapq.nlargest(2, ctx.snapshot.players.values(), key=lambda p: p.ownership_percent)
+    names = " and ".join(unique_name(ctx.snapshot, player) for player in favourites)
+    yield Suggestion(f"Compare {names}", f"/compare {names}")
+    yield Suggestion("Who are the best midfielders?", "/top mid")
+    yield FIXTURES
+
+
+def after_the_season(team: Team) -> Iterator[Suggestion]:
+    if team.picks_gameweek:
+        yield Suggestion("How did my season go?", "/rank")
+        yield Suggestion("Who won my league?", "/league")
+    yield Suggestion("Who scored the most points?", "/top points")
+    yield Suggestion("Show the final table", "/table")

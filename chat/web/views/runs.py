@@ -1,0 +1,67 @@
+import json
+from http import HTTPStatus
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.http import SignedInRequest, cleaned
+from accounts.limits import RateLimited, throttle
+from accounts.models import User
+from chat.models import AgentRun
+from chat.tools.calls import Call, call_tool
+from chat.tools.context import load_context
+from chat.web.forms import RatingForm
+from chat.web.page.cards import render_card, stays_live
+from fpldata.store import current_snapshot
+
+
+def own_run(request: SignedInRequest, run_id: UUID) -> AgentRun:
+    return get_object_or_404(AgentRun.objects.owned_by(request.user).defer("transcript"), pk=run_id)
+
+
+@require_safe
+@login_required
+def trace(request: SignedInRequest, run_id: UUID) -> HttpResponse:
+    run = own_run(request, run_id)
+    steps = [(call, indented(call.arguments), indented(call.facts)) for call in run.calls]
+    return render(request, "chat/_trace.html", {"run": run, "steps": steps})
+
+
+def indented(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1)
+
+
+@require_POST
+@login_required
+def rate(request: SignedInRequest, run_id: UUID) -> HttpResponse:
+    run = own_run(request, run_id)
+    run.rating = cleaned(RatingForm(request.POST))["rating"]
+    run.save(update_fields=["rating"])
+    return render(request, "chat/_rating.html", {"run": run})
+
+
+@require_safe
+@login_required
+def live_card(request: SignedInRequest, run_id: UUID, place: int) -> HttpResponse:
+    """The card as it would be now. The stored result stays, as the answer was written from it."""
+    run = own_run(request, run_id)
+    if place >= len(run.trace) or not stays_live(run, call := run.calls[place]):
+        raise Http404
+    fresh = async_to_sync(call_again)(request.user, call)
+    if fresh is None or fresh.error:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)  # The page keeps what it has.
+    return HttpResponse(render_card(run, place, fresh))
+
+
+async def call_again(user: User, call: Call) -> Call | None:
+    try:
+        await throttle(user, "tool calls")
+    except RateLimited:
+        return None
+    if (snapshot := await current_snapshot()) is None:
+        return None
+    return await call_tool(await load_context(snapshot, user), Call(call.name, call.arguments))

@@ -1,0 +1,51 @@
+"""Accounts: sign-in by email, through allauth."""
+
+from urllib.parse import urlsplit
+
+from environ import Env
+
+from fplchat.settings.deployment import FPLCHAT_URL, REDIS_URL
+from fplchat.settings.environment import text, whole_number
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+# A season is long, and nobody wants a sign-in form two minutes before the deadline.
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_FORMS = {"add_email": "accounts.forms.NewEmailForm"}
+# Or whoever finds a signed-in phone could move the account to their own address.
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if FPLCHAT_URL else "none"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "FPL Chat: "
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if FPLCHAT_URL.startswith("https:") else "http"
+# Each account brings a daily budget. On loopback all come from one address, and one person.
+ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,50/d/ip"} if FPLCHAT_URL else {}
+# The client is this many entries from the end of X-Forwarded-For; earlier ones can be forged.
+ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("FPLCHAT_PROXIES", 1 if FPLCHAT_URL else 0)
+
+# allauth counts attempts here, so its limits hold across processes.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "cache",
+    }
+}
+
+# With no mail server, a password reset's link goes to the terminal of whoever runs the site.
+vars().update(Env.email_url_config(text("EMAIL_URL", "consolemail://")))
+EMAIL_TIMEOUT = 10
+_host = urlsplit(FPLCHAT_URL).hostname or "localhost"
+DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", f"FPL Chat <noreply@{_host}>")

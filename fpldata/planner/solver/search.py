@@ -1,0 +1,108 @@
+"""The search for the best plan. In rounds, a wider beam guesses and a deeper tree proves."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from msgspec.structs import replace
+
+from fpldata.game import Chip
+from fpldata.planner.problem import Plan, Problem, Schedule, SolveStatus
+from fpldata.planner.solver.branching import Incumbent
+from fpldata.planner.solver.candidates import CandidateArrays, contenders
+from fpldata.planner.solver.chip_scenario import ChipScenarioSearch
+from fpldata.planner.solver.model import MilpModel
+from fpldata.planner.solver.work_budget import WorkBudget
+from fpldata.planner.valuation import evaluate_plan
+from fpldata.rules.chips import TRANSFER_CHIPS
+
+GUESSERS = 3  # Lanes that guess again in each round.
+NODES = 50  # Of proof in each round.
+COMBINATIONS = 5  # Of several optional chips, opened in each round.
+
+
+class OutOfTime(Exception):
+    """The clock ended the search before it had found a plan, or shown that there is none."""
+
+
+def solve(problem: Problem, effort: WorkBudget) -> Plan | None:
+    """The best plan that the effort finds. None if the problem has none."""
+    search = Search(problem, effort)
+    proven, best = search.run(), search.best
+    if best.model is None:
+        if proven:
+            return None
+        raise OutOfTime
+    limit = SolveStatus.WORK_LIMIT if effort.done > effort.work else SolveStatus.TIME_LIMIT
+    plan = evaluate_plan(problem, *best.model.read(best.solution))
+    return replace(plan, ending=SolveStatus.PROVEN if proven else limit)
+
+
+class Search:
+    def __init__(self, problem: Problem, effort: WorkBudget) -> None:
+        self._problem, self._effort, self.best = problem, effort, Incumbent()
+        self._market = CandidateArrays(problem, contenders(problem))
+        self._unopened = sorted(schedules(problem), key=len)
+        self._new: list[ChipScenarioSearch] = []
+        self._lanes: list[ChipScenarioSearch] = []
+        self._bounds: list[tuple[Schedule, float]] = []
+
+    def run(self) -> bool:
+        """Whether every better plan was ruled out."""
+        fewest = min(map(len, self._unopened), default=0)
+        self._open(sum(len(schedule) <= fewest + 1 for schedule in self._unopened))
+        self._unopened.sort(key=self._promise, reverse=True)
+        while self._unopened or not all(lane.settled for lane in self._new + self._lanes):
+            if self._must_stop():
+                return False
+            self._open(COMBINATIONS)
+            self._survey()
+            for lane in self._leaders(1):
+                lane.prove(NODES)
+            for lane in self._leaders(GUESSERS):
+                lane.guess()
+        return True
+
+    def _survey(self) -> None:
+        """A first guess in each new lane that might still win, the most hopeful first."""
+        while self._new and not self._must_stop():
+            self._new.remove(lane := max(self._new, key=lambda lane: lane.bound))
+            if lane.settled:
+                continue
+            if (halves := lane.divided()) is not None:
+                self._new += halves
+                continue
+            lane.guess()
+            self._lanes.append(lane)
+
+    def _open(self, most: int) -> None:
+        for _ in range(min(most, len(self._unopened))):
+            if self._must_stop():
+                return
+            model = MilpModel(self._problem, self._market, schedule := self._unopened.pop(0))
+            lane = ChipScenarioSearch.opened(model, self.best, self._effort)
+            self._bounds.append((schedule, lane.bound if lane else self.best.value))
+            self._new += filter(None, [lane])
+
+    def _promise(self, schedule: Schedule) -> float:
+        """As if chips did not affect each other: what each adds when it is played alone."""
+        parts = (bound for part, bound in self._bounds if part.items() <= schedule.items())
+        return sum(bound - self._bounds[0][1] for bound in parts)
+
+    def _leaders(self, most: int) -> Iterator[ChipScenarioSearch]:
+        for lane in sorted(self._lanes, key=lambda lane: -lane.bound)[:most]:
+            if not lane.settled and not self._must_stop():
+                yield lane
+
+    def _must_stop(self) -> bool:
+        return self._effort.must_stop(has_plan=self.best.model is not None)
+
+
+def schedules(problem: Problem) -> Iterator[Schedule]:
+    """Every way to place the wildcards and Free Hits."""
+    options = [option for option in problem.chips if option.chip in TRANSFER_CHIPS]
+    for weeks in product(*(o.weeks if o.forced else (None, *o.weeks) for o in options)):
+        played = [(w, o.chip) for w, o in zip(weeks, options, strict=True) if w is not None]
+        schedule = dict(played)
+        running = any(chip == Chip.FREE_HIT == schedule.get(week + 1) for week, chip in played)
+        if len(schedule) == len(played) and not running:
+            yield schedule

@@ -1,0 +1,33 @@
+"""The Premier League's bans for yellow cards, which FPL does not publish."""
+
+from dataclasses import dataclass
+
+from fpldata.game import Player
+from fpldata.snapshot import Snapshot
+from fpldata.stats.players import club_has_played
+
+
+@dataclass(frozen=True)
+class Ban:
+    yellow_cards: int
+    by_club_match: int  # The cut-off counts his club's matches, not gameweeks.
+
+
+BANS = (Ban(5, 19), Ban(10, 32), Ban(15, 38))
+BAN_RULE = (
+    "Five yellows in a club's first 19 matches bring a one-match ban, ten in its first 32 two"
+    " matches, and fifteen in the season three."
+)
+
+
+def next_ban(snapshot: Snapshot, player: Player) -> Ban | None:
+    """The next that he has yet to reach and whose cut-off has not passed."""
+    played = sum(fixture.over for fixture in snapshot.club_fixtures(player.club_id))
+    ahead = (b for b in BANS if player.yellow_cards < b.yellow_cards and played < b.by_club_match)
+    return next(ahead, None)
+
+
+def is_one_from_a_ban(snapshot: Snapshot, player: Player) -> bool:
+    ban = next_ban(snapshot, player)
+    this_season = club_has_played(snapshot, player)
+    return this_season and ban is not None and ban.yellow_cards == player.yellow_cards + 1

@@ -1,0 +1,100 @@
+"""What players can be ranked by. Each measure is a column with a figure for every player."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from fpldata.forecast.expected import Forecast
+from fpldata.stats.outlook import FixtureOutlook
+from fpldata.stats.totals import Column, Totals
+
+
+class Measure(StrEnum):
+    EXPECTED_POINTS = "expected_points"
+    EXPECTED_CLEAN_SHEETS = "expected_clean_sheets"
+    POINTS = "points"
+    FORM = "form"
+    POINTS_PER_GAME = "points_per_game"
+    GOALS = "goals"
+    ASSISTS = "assists"
+    XG = "xg"
+    XA = "xa"
+    XGI = "xgi"
+    GOALS_MINUS_XG = "goals_minus_xg"
+    RETURNS_MINUS_XGI = "returns_minus_xgi"
+    CLEAN_SHEETS = "clean_sheets"
+    XGC = "xgc"
+    SAVES = "saves"
+    DEFENSIVE_ACTIONS = "defensive_actions"
+    DEFCON_HIT_PCT = "defcon_hit_pct"
+    BONUS = "bonus"
+    BPS = "bps"
+    THREAT = "threat"
+    CREATIVITY = "creativity"
+    MINUTES = "minutes"
+    STARTS = "starts"
+    YELLOW_CARDS = "yellow_cards"
+    RED_CARDS = "red_cards"
+    OWNED_PCT = "owned_pct"
+    NET_TRANSFERS = "net_transfers"
+    PRICE = "price"
+
+
+FORECAST = frozenset({Measure.EXPECTED_POINTS, Measure.EXPECTED_CLEAN_SHEETS})
+# FPL's own figures as they stand today, which no window of gameweeks changes.
+STANDING = frozenset({Measure.FORM, Measure.OWNED_PCT, Measure.NET_TRANSFERS, Measure.PRICE})
+RATES = frozenset({Measure.POINTS_PER_GAME, Measure.DEFCON_HIT_PCT})
+
+
+@dataclass(frozen=True)
+class Window:
+    """The matches since a gameweek (None: the whole season), and some gameweeks to come."""
+
+    forecast: Forecast
+    since_gameweek: int | None
+    coming: list[int]
+
+    @property
+    def totals(self) -> Totals:
+        return self.forecast.snapshot.derived(Totals)
+
+    def column(self, measure: Measure) -> Column:
+        return DERIVED[measure](self) if measure in DERIVED else self.total(measure.value)
+
+    def total(self, stat: str) -> Column:
+        return self.totals.total(stat, self.since_gameweek)
+
+    def weekly_points(self) -> Column:
+        return self.forecast.snapshot.derived(FixtureOutlook).weekly_points(
+            self.forecast, self.coming
+        )
+
+    def expected_clean_sheets(self) -> Column:
+        weekly = self.forecast.snapshot.derived(FixtureOutlook).clean_sheets[:, self.coming]
+        return np.asarray(weekly.sum(axis=1))
+
+    def points_per_game(self) -> Column:
+        if self.since_gameweek is None:
+            return self.totals.current("points_per_game")
+        return self.total("points") / np.maximum(self.totals.appearances(self.since_gameweek), 1)
+
+
+DERIVED: dict[Measure, Callable[[Window], Column]] = {
+    Measure.EXPECTED_POINTS: lambda w: w.weekly_points().sum(axis=1),
+    Measure.EXPECTED_CLEAN_SHEETS: Window.expected_clean_sheets,
+    Measure.FORM: lambda w: w.totals.current("form"),
+    Measure.POINTS_PER_GAME: Window.points_per_game,
+    Measure.XGI: lambda w: w.total("xg") + w.total("xa"),
+    Measure.GOALS_MINUS_XG: lambda w: w.total("goals") - w.total("xg"),
+    Measure.RETURNS_MINUS_XGI: lambda w: (
+        w.total("goals") + w.total("assists") - w.column(Measure.XGI)
+    ),
+    Measure.DEFCON_HIT_PCT: lambda w: 100 * w.totals.defensive_hit_share(w.since_gameweek),
+    Measure.OWNED_PCT: lambda w: w.totals.current("ownership_percent"),
+    Measure.NET_TRANSFERS: lambda w: (
+        w.totals.current("transfers_in") - w.totals.current("transfers_out")
+    ),
+    Measure.PRICE: lambda w: w.totals.current("price_tenths") / 10,
+}

@@ -1,0 +1,48 @@
+"""One player's matches, and what a season's totals mean."""
+
+from collections.abc import Iterable
+
+from fpldata.game import Fixture, Player, PlayerMatchStats
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
+from fpldata.snapshot import Snapshot, season_name
+
+RECENT_MATCHES = 5
+
+
+def totals_are_last_seasons(snapshot: Snapshot) -> bool:
+    """FPL shows last season's totals until the first deadline, and does not say so."""
+    kicked_off = any(fixture.started for fixture in snapshot.fixtures.values())
+    return not kicked_off and any(player.minutes for player in snapshot.players.values())
+
+
+def season_of_totals(snapshot: Snapshot) -> str:
+    return season_name(snapshot.season.start_year - snapshot.derived(totals_are_last_seasons))
+
+
+def started_gameweeks(snapshot: Snapshot) -> list[int]:
+    return sorted({f.gameweek for f in snapshot.fixtures.values() if f.started and f.gameweek})
+
+
+def club_has_played(snapshot: Snapshot, player: Player) -> bool:
+    return any(fixture.started for fixture in snapshot.club_fixtures(player.club_id))
+
+
+def club_id_in(fixture: Fixture, match: PlayerMatchStats) -> int:
+    """The club that he was at on the day, which may not be his club now."""
+    return fixture.home_id if match.home else fixture.away_id
+
+
+def recent_matches(snapshot: Snapshot, player: Player) -> list[PlayerMatchStats]:
+    return snapshot.matches(player.id)[-RECENT_MATCHES:]
+
+
+def recent_starts(snapshot: Snapshot, player: Player) -> int | None:
+    matches = recent_matches(snapshot, player)
+    return sum(match.starts for match in matches) if matches else None
+
+
+def defensive_hit_share(player: Player, matches: Iterable[PlayerMatchStats]) -> float | None:
+    """Of his starts, those with enough actions for the points. None for a keeper or no starts."""
+    threshold = DEFENSIVE_THRESHOLDS.get(player.position)
+    hits = [threshold and m.defensive_actions >= threshold for m in matches if m.starts]
+    return hits.count(True) / len(hits) if threshold and hits else None

@@ -1,0 +1,146 @@
+"""Every player's gameweek as it stands: his points, his bonus, and whether he can still play."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from fpldata.game import Fixture, PlayerMatchStats, Position, Record
+from fpldata.rules.bonus import bonus_points
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
+from fpldata.rules.substitutions import appeared
+from fpldata.snapshot import Snapshot, grouped
+
+WARM_UP = timedelta(hours=2)
+CLOCK_SLACK_MINUTES = 2
+BONUS_FROM_MINUTE = 20  # Until then nearly everyone is tied.
+
+
+class GameweekStage(StrEnum):
+    NOT_STARTED = "not started"
+    IN_PLAY = "in play"
+    PROVISIONAL = "provisional"
+    FINAL = "final"
+
+
+class PlayerLivePoints(Record, frozen=True, kw_only=True):
+    points: int = 0  # With his bonus, once.
+    bonus: int = 0
+    provisional_bonus: int = 0  # The part of it that FPL has yet to confirm.
+    matches: tuple[PlayerMatchStats, ...] = ()
+    unfinished: tuple[Fixture, ...] = ()  # Those in which he can still score.
+    known: bool = True  # False when we lack the figures of a match that is over.
+
+    @property
+    def has_played(self) -> bool:
+        return any(map(appeared, self.matches))
+
+    @property
+    def absent(self) -> bool:
+        return not self.has_played and not self.unfinished
+
+    @property
+    def awaited(self) -> bool:
+        return not self.has_played and bool(self.unfinished)
+
+
+class Scoreboard:
+    def __init__(self, snapshot: Snapshot, gameweek: int) -> None:
+        self.snapshot = snapshot
+        self.week = snapshot.gameweeks[gameweek]
+        self.fixtures = snapshot.gameweek_fixtures(gameweek)
+        rows = {fixture.id: snapshot.fixture_matches(fixture.id) for fixture in self.fixtures}
+        self.bonus = {fixture_id: match_bonus(own) for fixture_id, own in rows.items()}
+        self.minute = {i: max((m.minutes for m in own), default=0) for i, own in rows.items()}
+        self._matches = grouped((m for own in rows.values() for m in own), lambda m: m.player_id)
+        self._tallies: dict[int, PlayerLivePoints] = {}
+
+    @property
+    def stage(self) -> GameweekStage:
+        if self.week.checked:
+            return GameweekStage.FINAL
+        if any(fixture.started and not fixture.over for fixture in self.fixtures):
+            return GameweekStage.IN_PLAY
+        return (
+            GameweekStage.PROVISIONAL
+            if any(f.started for f in self.fixtures)
+            else GameweekStage.NOT_STARTED
+        )
+
+    @property
+    def unfinished(self) -> list[Fixture]:
+        return [fixture for fixture in self.fixtures if not self.is_over(fixture)]
+
+    def is_moving(self, now: datetime) -> bool:
+        """Whether a match is on, or about to be."""
+        return any(f.kickoff and f.kickoff - WARM_UP <= now for f in self.unfinished)
+
+    # While FPL processes a gameweek, its fixtures' flags can fall back.
+
+    def is_over(self, fixture: Fixture) -> bool:
+        return fixture.over or self.week.finished
+
+    def is_confirmed(self, fixture: Fixture) -> bool:
+        return fixture.confirmed or self.week.checked
+
+    def points(self, match: PlayerMatchStats) -> int:
+        return match.points - match.bonus + self.bonus_in(match)
+
+    def bonus_in(self, match: PlayerMatchStats) -> int:
+        return self.bonus[match.fixture_id].get(match.player_id, 0)
+
+    def tally(self, player_id: int) -> PlayerLivePoints:
+        if player_id not in self._tallies:
+            self._tallies[player_id] = self._count(player_id)
+        return self._tallies[player_id]
+
+    def _count(self, player_id: int) -> PlayerLivePoints:
+        if (player := self.snapshot.players.get(player_id)) is None:
+            return PlayerLivePoints(known=False)
+        matches = tuple(self._matches.get(player_id, ()))
+        fixtures = self.snapshot.club_fixtures_in(player.club_id, self.week.id)
+        over = [fixture for fixture in fixtures if self.is_over(fixture)]
+        # No row in a match that others have rows for is a player who has since changed clubs.
+        unrecorded = any(not self.snapshot.fixture_matches(fixture.id) for fixture in over)
+        gap = len(matches) < len(over) and player_id in self.snapshot.season.history_gaps
+        open_ = (m for m in matches if not self.is_confirmed(self.snapshot.fixtures[m.fixture_id]))
+        done = {f.id for f in over} | {m.fixture_id for m in matches if self._has_gone_off(m)}
+        return PlayerLivePoints(
+            points=sum(map(self.points, matches)),
+            bonus=sum(map(self.bonus_in, matches)),
+            provisional_bonus=sum(map(self.bonus_in, open_)),
+            matches=matches,
+            unfinished=tuple(fixture for fixture in fixtures if fixture.id not in done),
+            known=not (unrecorded or gap),
+        )
+
+    def _has_gone_off(self, match: PlayerMatchStats) -> bool:
+        """FPL does not say so, but a starter's minutes stop while the others' run on."""
+        behind = self.minute[match.fixture_id] - match.minutes > CLOCK_SLACK_MINUTES
+        return bool(
+            match.red_cards or (match.starts and match.minutes and behind and not match.estimated)
+        )
+
+
+def match_bonus(rows: list[PlayerMatchStats]) -> dict[int, int]:
+    """FPL's figures if it gives any. Some seasons' feeds hold none until they are confirmed."""
+    given = {row.player_id: row.bonus for row in rows if row.bonus}
+    if given or all(row.minutes < BONUS_FROM_MINUTE for row in rows):
+        return given
+    return bonus_points({row.player_id: row.bps for row in rows if row.bps > 0})
+
+
+def actions_short(position: Position, match: PlayerMatchStats) -> int | None:
+    """How many more he needs for a defensive contribution. None for a goalkeeper."""
+    threshold = DEFENSIVE_THRESHOLDS.get(position)
+    return None if threshold is None else max(0, threshold - match.defensive_actions)
+
+
+def scoreboard(snapshot: Snapshot, gameweek: int) -> Scoreboard:
+    """Worked out once for a version, whoever asks."""
+    boards = snapshot.derived(_no_scoreboards)
+    if gameweek not in boards:
+        boards[gameweek] = Scoreboard(snapshot, gameweek)
+    return boards[gameweek]
+
+
+def _no_scoreboards(snapshot: Snapshot) -> dict[int, Scoreboard]:
+    return {}
