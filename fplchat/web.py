@@ -17,7 +17,7 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, reactor
 from django.conf import settings
 
-from chat.tools.warmup import warm_up
+from chat.warmup import warm_up
 from fplchat.sockets import BoundedSocket
 from fpldata.store import keep_current
 

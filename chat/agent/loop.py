@@ -13,8 +13,8 @@ from chat.agent.lookahead import look_ahead
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
 from chat.agent.turn import ChatHistory, Turn
+from chat.commands.registry import parse_command
 from chat.tools.calls import Call, call_tool
-from chat.tools.commands import parse_command
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
 

@@ -12,10 +12,10 @@ from mcp.server import Server, ServerRequestContext
 from chat.agent.prompt import opening_message
 from chat.api.access import context_for
 from chat.api.mcp_resources import RESOURCES
+from chat.commands.registry import all_commands
 from chat.models import QUESTION_LENGTH
 from chat.runs.refusal import RequestRejected
 from chat.tools.calls import Call, call_tool, compact_json, data_age
-from chat.tools.commands import all_commands
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
 

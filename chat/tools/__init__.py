@@ -1,1 +1,1 @@
-"""Tools and slash commands. Each module of this package registers its own on import."""
+"""Tools. Each module of this package registers its own on import."""

@@ -6,7 +6,7 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from chat.tools.commands import all_commands
+from chat.commands.registry import all_commands
 from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 

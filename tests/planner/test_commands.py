@@ -1,6 +1,6 @@
 import pytest
 
-from chat.tools.commands import parse_command
+from chat.commands.registry import parse_command
 from chat.tools.planning.constraints import slot_in
 from chat.tools.registry import ToolError
 from fpldata.game import Position

@@ -7,8 +7,8 @@ import pytest
 from django.template.loader import render_to_string
 
 from accounts.models import User
+from chat.commands.registry import parse_command
 from chat.tools.calls import Call, call_tool
-from chat.tools.commands import parse_command
 from chat.tools.context import ToolContext
 from chat.tools.registry import all_tools
 

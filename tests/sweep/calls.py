@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from chat.commands.registry import all_commands
 from chat.tools.calls import Call
-from chat.tools.commands import all_commands
 from chat.tools.registry import ToolError, all_tools
 from fpldata.names import unique_name
 

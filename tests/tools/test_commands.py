@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from chat.tools.commands import parse_command
+from chat.commands.registry import parse_command
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from tests.plugins.forecast import projected

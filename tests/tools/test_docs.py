@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from chat.tools.commands import all_commands
+from chat.commands.registry import all_commands
 from chat.tools.registry import all_tools
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs/tools.md"

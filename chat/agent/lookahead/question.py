@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from chat.agent.lookahead.topics import Topic, topics_in
+from chat.commands.clubs import START
+from chat.commands.criteria import criteria_in
 from chat.tools.calls import Call
-from chat.tools.clubs.commands import START
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import MAX_HORIZON
-from chat.tools.players.criteria import criteria_in
 from chat.tools.registry import Json
 from chat.tools.resolve import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
 from fpldata.game import Club, Player

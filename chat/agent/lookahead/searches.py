@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from chat.agent.lookahead.question import Question, given
 from chat.agent.lookahead.topics import Topic
+from chat.commands.criteria import with_defaults
 from chat.tools.calls import Call
-from chat.tools.players.criteria import with_defaults
 from chat.tools.registry import Json
 from fpldata.stats.measures import Measure
 

@@ -7,8 +7,7 @@ from pydantic import Field
 from accounts.limits import RateLimited
 from chat.tools.advice.basis import players_of
 from chat.tools.advice.lineup import LineupAdvice, Pick, expiring_chips, is_corrected, lineup_advice
-from chat.tools.calls import Call, describe_span
-from chat.tools.commands import command
+from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
 from chat.tools.deadline.move import NextMove, Planned, plan_move
 from chat.tools.deadline.risks import Flagged, PriceRisk, flagged, price_risks
@@ -71,12 +70,6 @@ async def get_deadline_card(
         return deadline_card(ctx, team, await plan_move(ctx, team, wait_for_plan))
     except (ToolError, RateLimited) as reason:
         return deadline_card(ctx, team, no_move_because=str(reason))
-
-
-@command("ready")
-def ready(ctx: ToolContext, text: str) -> list[Call]:
-    """Move or roll, captain, bench and flags, on one screen"""
-    return [Call("get_deadline_card")]
 
 
 def obstacle_to_plan(ctx: ToolContext, team: Team) -> str | None:

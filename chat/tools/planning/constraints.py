@@ -7,12 +7,12 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from chat.commands.team import take_chip
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.planning.desk import Desk
 from chat.tools.registry import ToolError
 from chat.tools.resolve import Name, club_named
-from chat.tools.team.commands import take_chip
 from chat.tools.team.transfers import player_among, player_to_buy
 from fpldata.game import Chip, Player, Status
 from fpldata.names import find_club, find_player, find_position

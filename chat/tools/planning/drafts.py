@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from chat.commands.team import take_chip
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon
 from chat.tools.pitch import Pitch, pitch
@@ -16,7 +17,6 @@ from chat.tools.planning.facts import PlanFacts, difference, gain, paired, plan_
 from chat.tools.players.rows import PlayerRow, row_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label, player_named
-from chat.tools.team.commands import take_chip
 from chat.tools.team.squad_facts import role_of
 from chat.tools.user_team import EntryId
 from fpldata.game import Chip

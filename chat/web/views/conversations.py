@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.http import SignedInRequest, cleaned
+from chat.commands.registry import all_commands
 from chat.models import QUESTION_LENGTH, TITLE_LENGTH, AgentRunQuerySet, Conversation
 from chat.runs.stop import request_stop
-from chat.tools.commands import all_commands
 from chat.web.forms import ListingForm, SoughtTurnForm, TitleForm, TurnPageForm
 from chat.web.page.listing import listing_of
 from chat.web.page.status import game_status

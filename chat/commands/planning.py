@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from accounts.team.typed import read_money
+from chat.commands.registry import command
+from chat.commands.team import CHIP_WORDS, given
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, ToolError
-from chat.tools.team.commands import CHIP_WORDS, given
 from fpldata.game import Chip
 from fpldata.names import split_names
 from fpldata.names.positions import POSITION_WORDS

@@ -2,8 +2,8 @@
 
 import re
 
+from chat.commands.registry import command
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.leagues.lookup import HEAD_TO_HEAD
 from chat.tools.live.weeks import take_gameweek

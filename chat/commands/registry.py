@@ -1,14 +1,17 @@
 """Slash commands: questions that already know which tools they need."""
 
 import inspect
+import pkgutil
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 
+import chat.commands
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
-from chat.tools.registry import ToolError, import_subjects
+from chat.tools.registry import ToolError
 
 CommandFunction = Callable[[ToolContext, str], list[Call]]
 
@@ -42,7 +45,8 @@ def command(
 
 @cache
 def all_commands() -> dict[str, Command]:
-    import_subjects()
+    for module in pkgutil.iter_modules(chat.commands.__path__, "chat.commands."):
+        import_module(module.name)
     return dict(sorted(_commands.items()))
 
 

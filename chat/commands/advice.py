@@ -4,9 +4,9 @@ import re
 
 from accounts.team.links import entry_id_in
 from accounts.team.typed import MAX_SQUAD_LENGTH
+from chat.commands.registry import command
 from chat.tools.advice.captains import MAX_NAMES
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, ToolError
 from chat.tools.resolve import typed_names

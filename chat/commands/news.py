@@ -2,9 +2,9 @@
 
 import re
 
+from chat.commands.registry import command
 from chat.tools.arguments import players_and_clubs
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.news.since import is_a_moment
 from chat.tools.registry import Json

@@ -5,8 +5,8 @@ import re
 from accounts.team.links import NOT_A_LINK, entry_id_in
 from accounts.team.typed import MAX_SQUAD_LENGTH, read_mentions, read_money
 from accounts.team.words import TooManyWordsError
+from chat.commands.registry import command
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, ToolError
 from chat.tools.resolve import within_limit
@@ -47,6 +47,12 @@ def team(ctx: ToolContext, text: str) -> list[Call]:
     if len(text.split()) <= 2 and (club := find_club(ctx.snapshot, text).match):
         raise ToolError(f"/team is your FPL team. For the club, try /team_briefing {club.name}.")
     return [Call("correct_squad", {"squad": text})]
+
+
+@command("ready")
+def ready(ctx: ToolContext, text: str) -> list[Call]:
+    """Move or roll, captain, bench and flags, on one screen"""
+    return [Call("get_deadline_card")]
 
 
 @command("check", usage="<out> to <in>")

@@ -2,10 +2,10 @@
 
 import re
 
+from chat.commands.criteria import WEEKS, criteria_in, with_defaults
+from chat.commands.registry import command
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.players.criteria import WEEKS, criteria_in, with_defaults
 from chat.tools.players.profiles import MAX_IN_FULL
 from chat.tools.registry import Json, ToolError
 from chat.tools.resolve import player_named, quoted, typed_clubs, typed_names, within_limit

@@ -2,11 +2,11 @@
 
 import re
 
+from chat.commands.criteria import WEEKS
+from chat.commands.registry import command
 from chat.tools.calls import Call
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
-from chat.tools.players.criteria import WEEKS
 from chat.tools.registry import Json, ToolError
 from chat.tools.resolve import typed_clubs, within_limit
 

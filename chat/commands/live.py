@@ -3,9 +3,9 @@
 import re
 
 from accounts.team.links import NOT_A_LINK, entry_id_in
+from chat.commands.registry import command
 from chat.tools.arguments import players_and_clubs
 from chat.tools.calls import Call
-from chat.tools.commands import command
 from chat.tools.context import ToolContext
 from chat.tools.live.weeks import take_gameweek
 from chat.tools.registry import ToolError

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from chat.tools.commands import all_commands
+from chat.commands.registry import all_commands
 from fpldata.forecast.expected import last_projected_gameweek
 from fpldata.names.index import NameIndex
 from fpldata.names.stopwords import is_ordinary, is_surname

@@ -1,0 +1,1 @@
+"""Slash commands: typed text to tool calls, through `fpldata.parsing`."""
