@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := $(shell uv --version >/dev/null 2>&1 && command -v uv || echo .tools/bin/uv)
 
-.PHONY: run demo test check
+.PHONY: run demo test test-quick check
 
 run: | $(UV)
 	@exec $(UV) run --no-dev fplchat up $(ARGS)
@@ -12,6 +12,9 @@ demo: | $(UV)
 
 test: | $(UV)
 	$(UV) run pytest -n 2 --dist loadfile $(ARGS)
+
+test-quick: | $(UV)
+	$(UV) run pytest -n 2 --dist loadfile -m "not slow" $(ARGS)
 
 check: | $(UV)
 	$(UV) run ruff check .

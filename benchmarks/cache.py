@@ -9,9 +9,10 @@ from statistics import median
 
 import httpx
 
-from benchmarks.product import ENTRY_ID, print_table, site
+from benchmarks.product import print_table
 from tests.fakes.claude import Claude, Script
 from tests.fakes.claude_rules import PromptCache
+from tests.load.site import ENTRY_ID, site
 from tests.needs import SHARED
 
 TURNS_PER_CHAT = 5

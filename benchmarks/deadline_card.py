@@ -9,7 +9,8 @@ from statistics import median
 
 import httpx
 
-from benchmarks.product import ENTRY_ID, Site, percentile, print_table, replay, site
+from benchmarks.product import percentile, print_table
+from tests.load.site import ENTRY_ID, Site, replay, site
 
 MANAGERS = 8
 REPEATS = 10

@@ -16,7 +16,8 @@ from statistics import median
 
 import httpx
 
-from benchmarks.product import ENTRY_ID, RECORDING, REPLAY, in_this_process, print_table, replay
+from benchmarks.product import in_this_process, print_table
+from tests.load.site import ENTRY_ID, RECORDING, REPLAY, replay
 
 LATENCY_MS = 100
 COLD_RUNS, WARM_RUNS = 3, 30

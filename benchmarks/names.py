@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 import benchmarks.setup  # noqa: F401
-from benchmarks.typed_names import NICKNAMES_DATE_FROM, Typed, nicknames, strangers, variations
 from fpldata.names import find_player, fold
 from fpldata.snapshot import Snapshot
+from tests.names.typed_names import NICKNAMES_DATE_FROM, Typed, nicknames, strangers, variations
 from tests.plugins.recordings import MAIN, recorded
 
 SEASONS = ("2025-26-gw19-in-play", MAIN, "2026-27-preseason-july", NICKNAMES_DATE_FROM)

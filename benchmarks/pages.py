@@ -15,8 +15,9 @@ from uuid import uuid4
 import httpx
 from websockets.sync.client import ClientConnection, connect
 
-from benchmarks.product import Site, percentile, print_table, site
+from benchmarks.product import percentile, print_table
 from tests.fakes.claude import Claude, Script
+from tests.load.site import Site, site
 
 RUNS = 100_000
 REPEATS = 20

@@ -14,7 +14,8 @@ from statistics import median
 
 import httpx
 
-from benchmarks.product import in_this_process, print_table, replay
+from benchmarks.product import in_this_process, print_table
+from tests.load.site import replay
 
 LATENCY_MS = 25
 LOADS = 7

@@ -9,8 +9,9 @@ from statistics import median
 
 import httpx
 
-from benchmarks.product import ENTRY_ID, NO_LIMITS, print_table, replay
+from benchmarks.product import print_table
 from tests.fakes.claude import Claude, Script
+from tests.load.site import ENTRY_ID, NO_LIMITS, replay
 from tests.local.processes import Running, embedded_in, run
 
 STARTS = 3

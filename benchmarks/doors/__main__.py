@@ -17,8 +17,9 @@ from websockets.sync.client import connect
 from benchmarks.doors.client import Client
 from benchmarks.doors.inputs import BEFORE, CORRECT, LINK, Names, command_inputs, tool_inputs
 from benchmarks.pages import stored
-from benchmarks.product import Site, percentile, print_table, site
+from benchmarks.product import percentile, print_table
 from tests.fakes.claude import Claude, Script
+from tests.load.site import Site, site
 
 Door = Callable[[Client, str, Any], bool]
 

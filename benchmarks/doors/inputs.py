@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from benchmarks.product import ENTRY_ID
+from tests.load.site import ENTRY_ID
 
 Json = dict[str, Any]
 

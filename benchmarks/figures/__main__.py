@@ -3,8 +3,8 @@
 import argparse
 
 import benchmarks.setup  # noqa: F401
-from benchmarks.figures.trial import SETS, trial_of
 from benchmarks.product import print_table
+from tests.figures.trial import SETS, trial_of
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--mistakes", choices=SETS, help="list the checker's mistakes on this set")

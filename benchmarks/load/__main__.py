@@ -12,12 +12,13 @@ from dataclasses import dataclass
 import psutil
 import uvloop
 
-from benchmarks.load.crowd import BaselineManager, Question, rush
-from benchmarks.load.deployment import Deployment, deployed
-from benchmarks.load.model import DELTAS_PER_SECOND, Model
-from benchmarks.product import ENTRY_ID, percentile, print_table
+from benchmarks.product import percentile, print_table
 from fplchat.listener import allow_many_sockets
 from fplchat.local.locks import wait_until
+from tests.load.crowd import BaselineManager, Question, rush
+from tests.load.deployment import Deployment, deployed
+from tests.load.model import DELTAS_PER_SECOND, Model
+from tests.load.site import ENTRY_ID
 from tests.local.processes import Running, answers
 
 STREAMS = 150

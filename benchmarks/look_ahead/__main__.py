@@ -10,12 +10,12 @@ import benchmarks.setup  # noqa: F401
 # isort: split
 from django.conf import settings
 
-from benchmarks.look_ahead.cases import load
-from benchmarks.look_ahead.chats import Outcome, outcomes
 from benchmarks.product import percentile, print_table
 from chat.agent.claude import connections
 from chat.tools.registry import all_tools
 from fplchat.local.database import migrate_if_needed, servers
+from tests.agent.questions.cases import load
+from tests.agent.questions.chats import Outcome, outcomes
 from tests.fakes.claude import Claude
 
 SETS = ("listed", "fresh")

@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from benchmarks.planner.baseline import solve_plainly
 from benchmarks.planner.timing import read_instance, timed
+from tests.planner.baseline import solve_plainly
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ import time
 
 import httpx
 
-from benchmarks.product import ENTRY_ID, print_table, site
+from benchmarks.product import print_table
+from tests.load.site import ENTRY_ID, site
 
 ENTRY_IDS = range(ENTRY_ID, ENTRY_ID + 18)
 REQUESTS = {

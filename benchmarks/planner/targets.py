@@ -6,11 +6,11 @@ import runpy
 import statistics
 from pathlib import Path
 
-from benchmarks.planner.baseline import solve_plainly
-from benchmarks.planner.instances import Json
 from benchmarks.planner.timing import Timed, read_instance, timed
 from benchmarks.planner.variants import variants
 from benchmarks.product import print_table
+from tests.planner.baseline import solve_plainly
+from tests.planner.instances import Json
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 LONG_SEARCH = 10  # Times the usual work.

@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.planner.instances import Json, read_problem, write_plan
 from fpldata.planner.problem import SolveStatus
 from fpldata.planner.solver.search import solve
 from fpldata.planner.solver.work_budget import WorkBudget, full_work
+from tests.planner.instances import Json, read_problem, write_plan
 
 
 @dataclass(frozen=True)

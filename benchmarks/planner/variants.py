@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from benchmarks.planner.baseline import SQUAD
-from benchmarks.planner.instances import Json
+from tests.planner.baseline import SQUAD
+from tests.planner.instances import Json
 
 
 def variants(instances: Sequence[Json], seed: int) -> Iterator[Json]:

@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from benchmarks.look_ahead.cases import load
-from benchmarks.look_ahead.chats import new_manager, outcomes
 from chat.agent.lookahead import look_ahead
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from chat.web.page.cards import render_card
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.names import find_player
+from tests.agent.questions.cases import load
+from tests.agent.questions.chats import new_manager, outcomes
 from tests.plugins.forecast import projected
 
 WORDS = """

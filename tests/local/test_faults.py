@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from benchmarks import faults
-from benchmarks.load.crowd import Question, rush
-from benchmarks.load.deployment import deployed
+from tests.load import faults
+from tests.load.crowd import Question, rush
+from tests.load.deployment import deployed
 from tests.needs import shared_path
 
 STREAMS = 6

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.typed_names import NICKNAMES_DATE_FROM
+from tests.names.typed_names import NICKNAMES_DATE_FROM
 from tests.plugins.recordings import recorded
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.typed_names import club_nicknames
 from fpldata.names import find_club, split_clubs
+from tests.names.typed_names import club_nicknames
 
 
 def test_every_listed_nickname_finds_its_club(season):

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from benchmarks.typed_names import nicknames, strangers, variations
 from fpldata.names import find_player, lists, split_names, unique_name
 from fpldata.snapshot import Snapshot
+from tests.names.typed_names import nicknames, strangers, variations
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.recordings import MAIN, recorded
 

@@ -7,15 +7,15 @@ import time
 
 import pytest
 
-from benchmarks.planner.baseline import solve_plainly
-from benchmarks.planner.instances import read_problem
-from benchmarks.planner.invented import invent, player
 from fpldata.planner.problem import SolveStatus
 from fpldata.planner.solver.candidates import contenders
 from fpldata.planner.solver.search import OutOfTime, solve
 from fpldata.planner.solver.work_budget import WorkBudget
 from tests.needs import shared_path
+from tests.planner.baseline import solve_plainly
 from tests.planner.hard import hard_problem
+from tests.planner.instances import read_problem
+from tests.planner.invented import invent, player
 
 
 @pytest.mark.parametrize("seed", range(12))

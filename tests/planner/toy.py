@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec import structs
 
-from benchmarks.planner.instances import POSITIONS
 from fpldata.forecast.expected import Forecast
 from fpldata.game import (
     Chip,
@@ -23,6 +22,7 @@ from fpldata.planner.solver.search import solve
 from fpldata.planner.solver.work_budget import WorkBudget
 from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
+from tests.planner.instances import POSITIONS
 
 START = datetime(2030, 8, 1, tzinfo=UTC)
 HALVES = ((1, 19), (20, 38))

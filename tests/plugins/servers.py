@@ -7,10 +7,11 @@ import os
 import sys
 from urllib.parse import quote
 
+import psycopg
 import pytest
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import connection, connections
+from django.db import connection, connections, transaction
 from redis import Redis
 
 from fplchat.local.embedded import EmbeddedServers
@@ -50,7 +51,16 @@ def servers(django_db_modify_db_settings_parallel_suffix):
         REDIS_URL=settings.REDIS_URL,
     )
     with EmbeddedServers.from_settings() as embedded:
+        if settings.EMBEDDED_POSTGRES:
+            skip_disk_flushes()
         yield embedded
+
+
+def skip_disk_flushes():
+    """The embedded Postgres is thrown away after the tests, so it need not survive a crash."""
+    with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
+        server.execute("ALTER SYSTEM SET fsync = off")
+        server.execute("SELECT pg_reload_conf()")
 
 
 @pytest.fixture(scope="session")
@@ -82,3 +92,20 @@ async def django_db_setup(django_db_setup):
     """Async ORM calls leave a connection on asgiref's thread, which would block the drop."""
     yield
     await sync_to_async(connections.close_all)()
+
+
+@pytest.fixture
+def transactional_db(django_db_setup, django_db_blocker):
+    """pytest-django's, with a cheaper clean-up.
+
+    Its own truncates every table and then makes the permissions again, which takes longer than
+    most tests do. This deletes the few rows that a test has written.
+    """
+    with django_db_blocker.unblock():
+        yield
+        names = connection.introspection.django_table_names(only_existing=True, include_views=False)
+        tables = [name for name in names if name not in {"auth_permission", "django_content_type"}]
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(f"LOCK {', '.join(tables)} IN EXCLUSIVE MODE")
+            cursor.execute("".join(f"DELETE FROM {table};" for table in tables))
+        connection.close()

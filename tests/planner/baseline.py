@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import highspy
 
-from benchmarks.planner.instances import Json
+from tests.planner.instances import Json
 
 SQUAD = {1: 2, 2: 5, 3: 5, 4: 3}
 FEWEST_STARTING = {1: 1, 2: 3, 3: 2, 4: 1}

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from accounts.models import User
-from benchmarks.look_ahead.cases import Case, QuestionSet, texts_in, unmet
 from chat.agent.events import ToolCallEvent
 from chat.agent.loop import Agent
 from chat.agent.turn import ChatHistory, Turn
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from fpldata.names import find_player
+from tests.agent.questions.cases import Case, QuestionSet, texts_in, unmet
 from tests.fakes.claude import Claude
 from tests.plugins.forecast import projected
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import aiohttp
 
-from benchmarks.load.model import SERIALS, Model, deltas_in
+from tests.load.model import SERIALS, Model, deltas_in
 
 TURN = re.compile(r'data-run="([^"]+)" data-key="([^"]+)" data-status="(\w+)"')
 CHAT = re.compile(r'"#chat-([0-9a-f-]{36})"')

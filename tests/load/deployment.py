@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from benchmarks.load.crowd import Manager, client
-from benchmarks.load.model import Model
-from benchmarks.product import Site, site
 from fplchat.local.home import Home
+from tests.load.crowd import Manager, client
+from tests.load.model import Model
+from tests.load.site import Site, site
 from tests.local.processes import Running
 
 SIGN_IN = """

@@ -2,8 +2,8 @@
 
 import random
 
-from benchmarks.planner.baseline import CHIPS, SQUAD
-from benchmarks.planner.instances import Json
+from tests.planner.baseline import CHIPS, SQUAD
+from tests.planner.instances import Json
 
 FIRST_GAMEWEEK = 10
 
