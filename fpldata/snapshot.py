@@ -97,6 +97,16 @@ class Snapshot:
         """The gameweek that advice is for. None after the last deadline."""
         return next((w for w in self.gameweeks.values() if w.deadline > now), None)
 
+    def next_gameweek_id(self, now: datetime) -> int:
+        """After the last deadline, one more than the last, so that "before it" still holds."""
+        week = self.next_gameweek(now)
+        return week.id if week else max(self.gameweeks) + 1
+
+    def coming_gameweeks(self, now: datetime, count: int | None = None) -> list[int]:
+        """The next gameweek and those after it: `count` of them at most."""
+        first = self.next_gameweek_id(now)
+        return [gameweek for gameweek in self.gameweeks if gameweek >= first][:count]
+
     def club_of(self, player: Player) -> Club:
         return self.clubs[player.club_id]
 

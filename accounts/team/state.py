@@ -9,7 +9,7 @@ from django.db.models import F, Q
 
 from accounts.models import Correction, KnownTeam, User
 from accounts.team.corrections import Link, Minutes
-from fpldata.managers.squad import Team, carried_to, coming_gameweek, empty_squad
+from fpldata.managers.squad import Team, carried_to, empty_squad
 from fpldata.snapshot import Snapshot
 
 
@@ -83,7 +83,7 @@ class TeamState:
 
 def load_team_state(user: User, snapshot: Snapshot, now: datetime) -> TeamState:
     """One query."""
-    gameweek = coming_gameweek(snapshot, now)
+    gameweek = snapshot.next_gameweek_id(now)
     unexpired = (
         Q(subject=Link.__name__)
         | Q(team=None)

@@ -14,7 +14,7 @@ from accounts.team.sync import client_for_user, store
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry
 from fpldata.connections import db_sync_to_async
-from fpldata.managers.squad import coming_gameweek, fetch_entry, fetch_team
+from fpldata.managers.squad import fetch_entry, fetch_team
 from fpldata.snapshot import Snapshot
 
 
@@ -62,7 +62,7 @@ class CorrectionStore:
                 subject=statement.subject,
                 defaults={
                     "season": self.season,
-                    "gameweek": coming_gameweek(self.snapshot, self.now),
+                    "gameweek": self.snapshot.next_gameweek_id(self.now),
                     "team": team,
                     "record": as_json(statement),
                     "said_at": timezone.now(),
@@ -88,7 +88,7 @@ class CorrectionStore:
         if ids:
             own.active().filter(pk__in=ids).update(undone_in=self.turn_id)
             return list(undone.filter(pk__in=ids))
-        recent = own.active().filter(gameweek=coming_gameweek(self.snapshot, self.now))
+        recent = own.active().filter(gameweek=self.snapshot.next_gameweek_id(self.now))
         if not undone.exists() and (latest := recent.last()):
             recent.filter(turn_id=latest.turn_id).update(undone_in=self.turn_id)
         return list(undone)

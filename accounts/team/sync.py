@@ -15,7 +15,7 @@ from accounts.team.state import TeamState
 from fpldata.api.errors import FplError
 from fpldata.connections import db_sync_to_async
 from fpldata.managers.client import TIMEOUT_SECONDS, ManagerClient
-from fpldata.managers.squad import Team, coming_gameweek, fetch_team
+from fpldata.managers.squad import Team, fetch_team
 from fpldata.snapshot import Snapshot
 
 TEAMS_A_ROUND = 100
@@ -78,7 +78,7 @@ def claim_teams_behind(snapshot: Snapshot, now: datetime) -> list[KnownTeam]:
     behind = KnownTeam.objects.filter(
         Exists(wanted),
         season=snapshot.season.start_year,
-        gameweek__lt=coming_gameweek(snapshot, now),
+        gameweek__lt=snapshot.next_gameweek_id(now),
     )
     teams = list(behind.order_by("tried_at")[:TEAMS_A_ROUND])
     KnownTeam.objects.filter(pk__in=[team.pk for team in teams]).update(tried_at=timezone.now())

@@ -15,6 +15,7 @@ from django.conf import settings
 from chat.tools.calls import Call, compact_json, describe_span
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, all_tools
+from fpldata.stats.gameweeks import gameweek_stage
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
 OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:situation|lookup|brief|earlier)\b)", re.IGNORECASE)
@@ -79,8 +80,7 @@ def situation(ctx: ToolContext) -> str:
     if settings.DEMO:
         facts.append("This is a demo: the season, clubs and players are fictional.")
     if current := ctx.snapshot.current_gameweek(ctx.now):
-        over = all(fixture.over for fixture in ctx.snapshot.gameweek_fixtures(current.id))
-        facts.append(f"GW{current.id} is {'over' if over else 'in play'}.")
+        facts.append(f"GW{current.id} is {gameweek_stage(ctx.snapshot, current.id)}.")
     else:
         facts.append("Pre-season: no match has been played, and totals are last season's.")
     if week := ctx.snapshot.next_gameweek(ctx.now):

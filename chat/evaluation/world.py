@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from fpldata.game import Chip, Player, Status
-from fpldata.managers.squad import Team, coming_gameweek
+from fpldata.managers.squad import Team
 from fpldata.names import fold
 from fpldata.rules.lineups import best_lineup
 from fpldata.rules.squads import Rule
@@ -27,7 +27,7 @@ class World:
 
     @property
     def gameweek(self) -> int:
-        return coming_gameweek(self.snapshot, self.now)
+        return self.snapshot.next_gameweek_id(self.now)
 
     @property
     def has_deadline(self) -> bool:

@@ -11,7 +11,6 @@ from accounts.team.state import TeamState, load_team_state
 from fpldata.clock import game_now
 from fpldata.connections import db_sync_to_async
 from fpldata.forecast.expected import Forecast
-from fpldata.managers.squad import coming_gameweek
 from fpldata.snapshot import Snapshot
 
 
@@ -29,7 +28,7 @@ class ToolContext:
     team_state: TeamState = field(init=False)
 
     def __post_init__(self) -> None:
-        self.team_state = TeamState(self.snapshot, coming_gameweek(self.snapshot, self.now))
+        self.team_state = TeamState(self.snapshot, self.snapshot.next_gameweek_id(self.now))
 
     @property
     def time_zone(self) -> ZoneInfo:

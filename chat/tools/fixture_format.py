@@ -44,10 +44,6 @@ def gameweek_numbered(snapshot: Snapshot, number: int) -> Gameweek:
     return snapshot.gameweeks[number]
 
 
-def coming_gameweeks(ctx: ToolContext, count: int) -> list[int]:
-    return [week.id for week in ctx.snapshot.gameweeks.values() if week.deadline > ctx.now][:count]
-
-
 def span(gameweeks: Sequence[int]) -> str:
     first, last = gameweeks[0], gameweeks[-1]
     return f"GW{first}" if first == last else f"GW{first}-{last}"
@@ -115,7 +111,7 @@ def kickoff_time(ctx: ToolContext, fixture: Fixture) -> str:
 
 
 def forecast_caveat(ctx: ToolContext) -> str | None:
-    if not coming_gameweeks(ctx, 1):
+    if not ctx.snapshot.coming_gameweeks(ctx.now, 1):
         return SEASON_OVER
     return None if ctx.forecast.gameweeks else NO_FORECAST
 

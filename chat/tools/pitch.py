@@ -2,27 +2,15 @@
 
 from collections.abc import Collection, Mapping
 
+from chat.tools.fixture_format import Opponent, week_of
 from chat.tools.registry import ToolResult
-from fpldata.game import Player, Position, Status
+from fpldata.game import Player, Position
 from fpldata.rules.lineups import Lineup
 from fpldata.snapshot import Snapshot
-
-FLAG_WORDS = {
-    Status.DOUBTFUL: "Doubt",
-    Status.INJURED: "Out",
-    Status.SUSPENDED: "Ban",
-    Status.NOT_IN_SQUAD: "Out",
-    Status.GONE: "Left",
-}
+from fpldata.stats.flags import flag_of
 
 
-class Opponent(ToolResult):
-    club: str
-    home: bool
-    difficulty: int
-
-
-class Flag(ToolResult):
+class FlagBadge(ToolResult):
     label: str
     out: bool
     news: str
@@ -34,7 +22,7 @@ class Spot(ToolResult):
     position: Position
     opponents: list[Opponent]
     armband: str | None
-    flag: Flag | None
+    flag: FlagBadge | None
     figure: str | None
     mark: str | None
 
@@ -60,9 +48,9 @@ def pitch(
                 name=player.name,
                 club=snapshot.club_of(player).short_name,
                 position=player.position,
-                opponents=opponents(snapshot, player.club_id, gameweek),
+                opponents=week_of(snapshot, player.club_id, gameweek).opponents,
                 armband={lineup.captain_id: "C", lineup.vice_id: "V"}.get(player.id),
-                flag=flag_of(player) if flags else None,
+                flag=badge_of(player) if flags else None,
                 figure=(figures or {}).get(player.id),
                 mark=(marks or {}).get(player.id),
             )
@@ -74,20 +62,6 @@ def pitch(
     return Pitch(lines=[line for line in lines if line], bench=spots(lineup.bench))
 
 
-def opponents(snapshot: Snapshot, club_id: int, gameweek: int) -> list[Opponent]:
-    return [
-        Opponent(
-            club=snapshot.clubs[fixture.opponent_id(club_id)].short_name,
-            home=fixture.home_id == club_id,
-            difficulty=fixture.difficulty(club_id),
-        )
-        for fixture in snapshot.club_fixtures_in(club_id, gameweek)
-    ]
-
-
-def flag_of(player: Player) -> Flag | None:
-    if player.status == Status.AVAILABLE:
-        return None
-    doubtful = player.status == Status.DOUBTFUL
-    chance = f"{player.chance_of_playing}%" if doubtful and player.chance_of_playing else None
-    return Flag(label=chance or FLAG_WORDS[player.status], out=not doubtful, news=player.news)
+def badge_of(player: Player) -> FlagBadge | None:
+    flag = flag_of(player)
+    return FlagBadge(label=flag.badge, out=flag.out, news=flag.news) if flag else None

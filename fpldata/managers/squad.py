@@ -183,9 +183,3 @@ def carried_to(snapshot: Snapshot, team: Team, gameweek: int) -> Team:
     while squad.gameweek < gameweek:
         squad = after_deadline(snapshot.rules, squad, snapshot.season.start_year)
     return replace(team, squad=squad)
-
-
-def coming_gameweek(snapshot: Snapshot, now: datetime) -> int:
-    """Once the last deadline has passed, one more than the last."""
-    week = snapshot.next_gameweek(now)
-    return week.id if week else max(snapshot.gameweeks) + 1

@@ -10,5 +10,9 @@ def selling_price(rules: Rules, purchase_tenths: int, price_tenths: int) -> int:
     return purchase_tenths + int((price_tenths - purchase_tenths) * (1 - rules.sell_on_fee))
 
 
+def millions(tenths: int) -> float:
+    return tenths / 10
+
+
 def pounds(tenths: int) -> str:
-    return f"£{tenths / 10:.1f}m"
+    return f"£{millions(tenths):.1f}m"

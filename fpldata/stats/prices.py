@@ -1,11 +1,28 @@
 """FPL's own price predictor, read for the nights that are still to come."""
 
 from datetime import datetime
+from enum import StrEnum
 
 from fpldata.game import Player, Record
 from fpldata.snapshot import Snapshot
 
 DUE_PERCENT = 100
+CLOSE_PERCENT = 90
+
+
+class PriceVerdict(StrEnum):
+    RISE_DUE = "rise due"
+    FALL_DUE = "fall due"
+    MAY_RISE = "may rise"
+    MAY_FALL = "may fall"
+    NOT_TONIGHT = "not tonight"
+    LOCKED = "locked"
+
+    @property
+    def direction(self) -> int:
+        """1 if he may rise tonight or is due to, -1 likewise for a fall, and otherwise 0."""
+        rising = self in (PriceVerdict.RISE_DUE, PriceVerdict.MAY_RISE)
+        return rising - (self in (PriceVerdict.FALL_DUE, PriceVerdict.MAY_FALL))
 
 
 class PriceOutlook(Record, frozen=True, kw_only=True):
@@ -21,6 +38,16 @@ class PriceOutlook(Record, frozen=True, kw_only=True):
     def change_tonight_tenths(self) -> int:
         due = abs(self.tonight_percent) >= DUE_PERCENT and not self.locked_until
         return self.direction if due else 0
+
+    @property
+    def verdict(self) -> PriceVerdict:
+        if self.locked_until:
+            return PriceVerdict.LOCKED
+        if self.change_tonight_tenths:
+            return PriceVerdict.RISE_DUE if self.direction > 0 else PriceVerdict.FALL_DUE
+        if abs(self.tonight_percent) >= CLOSE_PERCENT:
+            return PriceVerdict.MAY_RISE if self.direction > 0 else PriceVerdict.MAY_FALL
+        return PriceVerdict.NOT_TONIGHT
 
 
 def has_predictor(snapshot: Snapshot) -> bool:

@@ -1,24 +1,17 @@
 """Every player's gameweek as it stands: his points, his bonus, and whether he can still play."""
 
 from datetime import datetime, timedelta
-from enum import StrEnum
 
 from fpldata.game import Fixture, PlayerMatchStats, Position, Record
 from fpldata.rules.bonus import bonus_points
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.rules.substitutions import appeared
 from fpldata.snapshot import Snapshot, grouped
+from fpldata.stats.gameweeks import gameweek_stage
 
 WARM_UP = timedelta(hours=2)
 CLOCK_SLACK_MINUTES = 2
 BONUS_FROM_MINUTE = 20  # Until then nearly everyone is tied.
-
-
-class GameweekStage(StrEnum):
-    NOT_STARTED = "not started"
-    IN_PLAY = "in play"
-    PROVISIONAL = "provisional"
-    FINAL = "final"
 
 
 class PlayerLivePoints(Record, frozen=True, kw_only=True):
@@ -46,24 +39,13 @@ class Scoreboard:
     def __init__(self, snapshot: Snapshot, gameweek: int) -> None:
         self.snapshot = snapshot
         self.week = snapshot.gameweeks[gameweek]
+        self.stage = gameweek_stage(snapshot, gameweek)
         self.fixtures = snapshot.gameweek_fixtures(gameweek)
         rows = {fixture.id: snapshot.fixture_matches(fixture.id) for fixture in self.fixtures}
         self.bonus = {fixture_id: match_bonus(own) for fixture_id, own in rows.items()}
         self.minute = {i: max((m.minutes for m in own), default=0) for i, own in rows.items()}
         self._matches = grouped((m for own in rows.values() for m in own), lambda m: m.player_id)
         self._tallies: dict[int, PlayerLivePoints] = {}
-
-    @property
-    def stage(self) -> GameweekStage:
-        if self.week.checked:
-            return GameweekStage.FINAL
-        if any(fixture.started and not fixture.over for fixture in self.fixtures):
-            return GameweekStage.IN_PLAY
-        return (
-            GameweekStage.PROVISIONAL
-            if any(f.started for f in self.fixtures)
-            else GameweekStage.NOT_STARTED
-        )
 
     @property
     def unfinished(self) -> list[Fixture]:

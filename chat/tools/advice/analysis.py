@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from chat.tools.advice.basis import Typed, forecast_weeks, news_line, players_of, team_meant
+from chat.tools.advice.basis import Typed, forecast_weeks, players_of, team_meant
 from chat.tools.advice.lineup import is_corrected
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
@@ -18,6 +18,7 @@ from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad
+from fpldata.stats.flags import flag_sentence
 
 WEAK_SPOTS = 3
 THREATS = 3
@@ -86,7 +87,7 @@ async def analyze_team(
     players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
     ours, theirs = run.starters_points(players), run.starters_points(template)
     upgrades = list(islice(run.upgrades(spendable(ctx, team)), WEAK_SPOTS))
-    flags = (news_line(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
+    flags = (flag_sentence(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
     return Analysis(
         **dict(part(team.name or "Typed squad", ours.total(), theirs.total())),
         period=span(weeks),

@@ -99,10 +99,6 @@ def chip_weeks(
     )
 
 
-def news_line(player: Player) -> str:
-    return f"{player.name}: {(player.news or player.status).rstrip('.')}."
-
-
 def assumptions(forecast: Forecast, selector: LineupOptimizer) -> Iterator[str]:
     for player in selector.players:
         if player.id in forecast.overrides and selector.gameweek == forecast.gameweeks[0]:

@@ -18,7 +18,8 @@ from chat.tools.advice.basis import (
 )
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Week, local_time, week_of
-from chat.tools.players.rows import PlayerRow, row_fields, totals_caveat
+from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, gameweek_label, player_named
 from chat.tools.user_team import own_team
@@ -31,7 +32,7 @@ OPTIONS = 5
 MAX_NAMES = 15
 
 
-class Option(PlayerRow):
+class Option(PlayerSummary):
     fixture: str
     expected_points: float
     behind_captain_points: float | None
@@ -163,7 +164,7 @@ def option(ctx: ToolContext, selector: LineupOptimizer, player: Player, best: fl
     matches = ctx.forecast.projections(player.id, gameweek)
     cameo = matches[0].play_chance - matches[0].sixty_chance if len(matches) == 1 else None
     return Option(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         fixture=gameweek_label(ctx.snapshot, player.club_id, gameweek),
         expected_points=round(week.points, 1),
         behind_captain_points=max(0, round(round(best, 1) - round(week.points, 1), 1)) or None,

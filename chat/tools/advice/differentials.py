@@ -8,7 +8,8 @@ from pydantic import Field
 from chat.tools.advice.basis import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, Week, rated_label, span, week_of
-from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
+from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.players.rows import PositionName, totals_caveat
 from chat.tools.registry import ToolResult, tool
 from fpldata.advice.squads import ProjectionWindow
 from fpldata.game import Player
@@ -16,7 +17,7 @@ from fpldata.game import Player
 SHOWN = 6
 
 
-class Differential(PlayerRow):
+class Differential(PlayerSummary):
     owned_pct: float
     expected_points: float
     minutes_a_match: int
@@ -67,7 +68,7 @@ def differential(ctx: ToolContext, player: Player, weeks: list[int]) -> Differen
     expected = {week: ctx.forecast.week(player.id, week) for week in weeks}
     minutes = sum(week.minutes for week in expected.values())
     return Differential(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         owned_pct=player.ownership_percent,
         expected_points=round(ctx.forecast.total(player.id, weeks), 1),
         minutes_a_match=round(minutes / sum(week.matches for week in expected.values())),

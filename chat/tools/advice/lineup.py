@@ -12,7 +12,6 @@ from chat.tools.advice.basis import (
     assumptions,
     chip_weeks,
     forecast_week,
-    news_line,
     players_of,
     team_meant,
 )
@@ -28,6 +27,7 @@ from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, unused_windows
 from fpldata.rules.lineups import Lineup, best_lineup
+from fpldata.stats.flags import flag_sentence
 
 LIKELY_TO_PLAY, SAFE = 0.6, 0.85
 CHIP_WARNING_GAMEWEEKS = 4
@@ -148,7 +148,7 @@ def worries(selector: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
     for player in selector.players:
         week, starts = selector.week[player.id], player.id in lineup.starters
         if player.status not in (Status.AVAILABLE, Status.GONE):
-            yield news_line(player)
+            yield flag_sentence(player)
         elif starts and week.matches and 0 < week.play_chance < LIKELY_TO_PLAY:
             yield f"{player.name} may not play: we give him {week.play_chance:.0%}."
     idle = [p for p in selector.players if not selector.week[p.id].matches]

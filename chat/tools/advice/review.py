@@ -17,7 +17,8 @@ from fpldata.managers.points import ManagerGameweek, score_picks
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.snapshot import Snapshot
-from fpldata.stats.scoreboard import GameweekStage, scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import scoreboard
 
 SURPRISES = 2
 SOUND_WITHIN_POINTS = 0.5

@@ -6,7 +6,8 @@ from itertools import combinations
 from chat.tools.advice.basis import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, Week, span, week_of
-from chat.tools.players.rows import PlayerRow, PositionName, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.players.rows import PositionName
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, player_named
 from fpldata.advice.squads import ProjectionWindow
@@ -23,7 +24,7 @@ class Turn(ToolResult):
 
 class Pair(ToolResult):
     name: str
-    players: list[PlayerRow]
+    players: list[PlayerSummary]
     cost: float
     expected_points: float
     gain_over_one_alone_points: float
@@ -80,7 +81,7 @@ def pair(
     points = [week[player.id] for week, player in zip(run.weeks, turns, strict=True)]
     return Pair(
         name=" + ".join(player.name for player in two),
-        players=[PlayerRow(**row_fields(ctx, player)) for player in two],
+        players=[PlayerSummary(**summary_fields(ctx, player)) for player in two],
         cost=sum(player.price_tenths for player in two) / 10,
         expected_points=round(sum(points), 1),
         gain_over_one_alone_points=round(sum(points) - max(run.totals[p.id] for p in two), 1),

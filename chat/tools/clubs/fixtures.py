@@ -12,7 +12,6 @@ from chat.tools.fixture_format import (
     SEASON_OVER,
     GameweekNumber,
     Week,
-    coming_gameweeks,
     gameweek_numbered,
     kickoff_time,
     matches_in,
@@ -103,7 +102,7 @@ def window(ctx: ToolContext, first: int | None, count: int) -> list[int]:
     if first:
         gameweek_numbered(ctx.snapshot, first)
         return [week for week in ctx.snapshot.gameweeks if week >= first][:count]
-    return coming_gameweeks(ctx, count) or list(ctx.snapshot.gameweeks)[-count:]
+    return ctx.snapshot.coming_gameweeks(ctx.now, count) or list(ctx.snapshot.gameweeks)[-count:]
 
 
 def involves(fixture: Fixture, clubs: list[Club]) -> bool:
@@ -143,7 +142,7 @@ def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: i
 
 
 def irregular_gameweeks(ctx: ToolContext, clubs: list[Club]) -> list[BlankDoubleWeek]:
-    weeks = coming_gameweeks(ctx, len(ctx.snapshot.gameweeks))
+    weeks = ctx.snapshot.coming_gameweeks(ctx.now)
     return [found for week in weeks if (found := irregular(ctx, week, clubs))]
 
 

@@ -16,8 +16,7 @@ from chat.tools.fixture_format import (
 )
 from chat.tools.registry import ToolError, ToolResult, tool
 from fpldata.game import Fixture, Gameweek
-
-State = Literal["to come", "in play", "provisional", "final"]
+from fpldata.stats.gameweeks import GameweekStage, gameweek_stage
 
 
 class Named(ToolResult):
@@ -33,7 +32,7 @@ class Listed(ToolResult):
 
 class Summary(ToolResult):
     gameweek: int
-    state: State
+    state: GameweekStage | Literal["to come"]
     deadline: str
     time_left: str | None
     average_points: int | None
@@ -58,7 +57,7 @@ def get_gameweek(ctx: ToolContext, gameweek: GameweekNumber | None = None) -> Su
     begun = week.deadline <= ctx.now
     return Summary(
         gameweek=week.id,
-        state=state_of(ctx, week),
+        state=gameweek_stage(ctx.snapshot, week.id) if begun else "to come",
         deadline=local_time(ctx, week.deadline),
         time_left=None if begun else describe_span(week.deadline - ctx.now),
         average_points=week.average_points or None,
@@ -83,14 +82,6 @@ def chosen(ctx: ToolContext, number: int | None) -> Gameweek:
     if week := ctx.snapshot.next_gameweek(ctx.now) or ctx.snapshot.current_gameweek(ctx.now):
         return week
     raise ToolError("FPL has not published this season's gameweeks yet.")
-
-
-def state_of(ctx: ToolContext, week: Gameweek) -> State:
-    if week.deadline > ctx.now:
-        return "to come"
-    if not all(fixture.over for fixture in ctx.snapshot.gameweek_fixtures(week.id)):
-        return "in play"
-    return "final" if week.checked else "provisional"
 
 
 def named(ctx: ToolContext, player_id: int | None, points: int | None = None) -> Named | None:

@@ -3,9 +3,10 @@
 from operator import attrgetter
 
 from chat.tools.context import ToolContext
-from chat.tools.players.rows import PlayerRow, flag_text, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult
 from fpldata.game import Club, Player, Position, Status
+from fpldata.stats.flags import flag_label
 from fpldata.stats.players import recent_starts
 
 PICKS_AT_EACH_END = 4
@@ -13,7 +14,7 @@ MAX_TAKERS = 3
 MAX_ABSENTEES = 5
 
 
-class Pick(PlayerRow):
+class Pick(PlayerSummary):
     total_points: int
     starts_in_last_5: int | None
     expected_total: float | None
@@ -54,7 +55,7 @@ def club_players(ctx: ToolContext, club: Club, weeks: list[int]) -> ClubPlayers:
 
 def pick(ctx: ToolContext, player: Player, expected: float) -> Pick:
     return Pick(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         total_points=player.points,
         starts_in_last_5=recent_starts(ctx.snapshot, player),
         expected_total=round(expected, 1) if ctx.forecast.gameweeks else None,
@@ -65,10 +66,10 @@ def takers(players: list[Player], duty: str) -> list[str] | None:
     """In order, each with his flag, since the first choice may not be on the pitch."""
     order = attrgetter(duty)
     listed = sorted(filter(order, players), key=order)[:MAX_TAKERS]
-    return [f"{p.name} ({flag})" if (flag := flag_text(p)) else p.name for p in listed] or None
+    return [f"{p.name} ({flag})" if (flag := flag_label(p)) else p.name for p in listed] or None
 
 
 def absentees(players: list[Player]) -> list[Absentee] | None:
-    flagged = sorted(filter(flag_text, players), key=lambda p: (-p.minutes, -p.price_tenths))
+    flagged = sorted(filter(flag_label, players), key=lambda p: (-p.minutes, -p.price_tenths))
     listed = flagged[:MAX_ABSENTEES]
     return [Absentee(name=p.name, news=p.news or str(p.status)) for p in listed] or None

@@ -10,7 +10,6 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import (
     GameweekNumber,
     Week,
-    coming_gameweeks,
     joined,
     opponent_in,
     rated_label,
@@ -84,7 +83,10 @@ def get_teams(
     table = league_table(ctx.snapshot)
     standings = [table[club.id] for club in clubs_named(ctx, names)] if names else table.values()
     teams = [row(standing, last_matches) for standing in standings]
-    weeks, in_full = coming_gameweeks(ctx, COMING_GAMEWEEKS), len(teams) <= MAX_IN_FULL
+    weeks, in_full = (
+        ctx.snapshot.coming_gameweeks(ctx.now, COMING_GAMEWEEKS),
+        len(teams) <= MAX_IN_FULL,
+    )
     for team, standing in zip(teams, standings, strict=True):
         if in_full:
             add_results(ctx, team, standing)

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from chat.tools.context import ToolContext
-from chat.tools.news.prices import Verdict, mover
-from chat.tools.pitch import flag_of
+from chat.tools.news.prices import mover
 from chat.tools.registry import ToolResult
 from fpldata.game import Player
 from fpldata.rules.transfers import Squad
+from fpldata.stats.flags import flag_of
+from fpldata.stats.prices import PriceVerdict
 
 
 class Flagged(ToolResult):
@@ -19,7 +20,7 @@ class Flagged(ToolResult):
 
 class PriceRisk(ToolResult):
     name: str
-    tonight: Verdict
+    tonight: PriceVerdict
     owned: bool
     selling_price: float | None
     selling_price_if_he_moves: float | None
@@ -28,7 +29,7 @@ class PriceRisk(ToolResult):
 def flagged(players: Sequence[Player], kept_ids: Collection[int]) -> list[Flagged]:
     """Those who matter most first: the dearest of those whom the move does not sell."""
     return [
-        Flagged(name=player.name, flag=flag.label, out=flag.out, news=flag.news or None)
+        Flagged(name=player.name, flag=flag.badge, out=flag.out, news=player.news or None)
         for player in sorted(players, key=lambda p: (p.id not in kept_ids, -p.price_tenths))
         if (flag := flag_of(player))
     ]
@@ -40,7 +41,7 @@ def price_risks(ctx: ToolContext, squad: Squad, targets: Sequence[Player]) -> It
     for player in (*targets, *owned):
         paid = squad.purchase_tenths.get(player.id)
         row = mover(ctx, player, paid)
-        if row.verdict and ("fall" if paid else "rise") in row.verdict:
+        if row.verdict and row.verdict.direction == (-1 if paid else 1):
             yield PriceRisk(
                 name=player.name,
                 tonight=row.verdict,

@@ -7,7 +7,8 @@ from chat.tools.live.scorers import name_of
 from chat.tools.registry import ToolResult
 from fpldata.managers.points import ManagerGameweek
 from fpldata.managers.table import StandingRow, Table, effective_ownership
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard
 
 MAX_MOST_OWNED = 10
 

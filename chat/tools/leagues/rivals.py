@@ -17,7 +17,7 @@ from chat.tools.leagues.lookup import (
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
 from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
-from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for, entry_or_own, own_team
 from fpldata.api.errors import FplError
@@ -34,10 +34,11 @@ from fpldata.managers.points import (
 from fpldata.managers.squad import Team, fetch_team
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 from fpldata.rules.lineups import place_on_pitch
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard
 
 
-class DifferentialPlayer(PlayerRow):
+class DifferentialPlayer(PlayerSummary):
     """A player whom only one of the two has."""
 
     points: int | None = None
@@ -221,7 +222,7 @@ def edges(
     players = [ctx.snapshot.players[id_] for id_ in ids if id_ in ctx.snapshot.players]
     players.sort(key=lambda player: (place_on_pitch(player), -player.price_tenths, player.id))
     rows = [
-        DifferentialPlayer(**row_fields(ctx, player) | {"in_your_squad": None})
+        DifferentialPlayer(**summary_fields(ctx, player) | {"in_your_squad": None})
         for player in players
     ]
     for row, player in zip(rows, players, strict=True):

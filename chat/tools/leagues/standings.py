@@ -17,7 +17,8 @@ from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers
 from fpldata.managers.points import published_gameweek
 from fpldata.managers.table import Table, fetch_table
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard
 
 PAGE_ROWS = 20
 MAX_OTHER_LEAGUES = 12

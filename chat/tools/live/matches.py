@@ -10,7 +10,8 @@ from chat.tools.resolve import clubs_named
 from fpldata.game import Fixture, Player, PlayerMatchStats
 from fpldata.rules.bonus import TOP_BONUS
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard
 
 MAX_LEADERS = 8
 CHASERS = 2

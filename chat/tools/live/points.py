@@ -25,7 +25,8 @@ from fpldata.managers.points import (
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard
 
 OFFICIAL = "This is FPL's own score: we lack the match data to work it out in full."
 

@@ -10,7 +10,8 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import gameweek_numbered, joined, local_time
 from chat.tools.registry import Json, ToolError
 from fpldata.managers.client import ManagerClient
-from fpldata.stats.scoreboard import GameweekStage, Scoreboard, scoreboard
+from fpldata.stats.gameweeks import GameweekStage
+from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
 LAG_LIMIT = timedelta(minutes=10)
 PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."

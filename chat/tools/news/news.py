@@ -10,7 +10,7 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
 from chat.tools.news.changes import Difference, collapse_changes, difference
 from chat.tools.news.since import moment_meant
-from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, clubs_named
 from chat.tools.user_team import own_team
@@ -25,7 +25,7 @@ MAX_CHANGES = 20
 MAX_OWNED = 150
 
 
-class Flagged(PlayerRow):
+class Flagged(PlayerSummary):
     status: Status
     chance_of_playing_pct: int | None
     news: str | None
@@ -118,7 +118,7 @@ def is_new(player: Player, since: datetime) -> bool:
 
 def flag_row(ctx: ToolContext, player: Player, since: datetime) -> Flagged:
     return Flagged(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         status=player.status,
         chance_of_playing_pct=player.chance_of_playing,
         news=player.news or None,

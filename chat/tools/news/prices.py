@@ -1,19 +1,19 @@
 """Who is about to rise or fall, and what that does to the user's selling prices."""
 
-from typing import Literal
-
 from chat.tools.arguments import Names, players_named
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import SEASON_OVER, joined, local_time
-from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import clubs_named
 from chat.tools.user_team import own_team
 from fpldata.game import Player
 from fpldata.rules.money import selling_price
 from fpldata.stats.prices import (
+    CLOSE_PERCENT,
     DUE_PERCENT,
     PriceOutlook,
+    PriceVerdict,
     has_missed_a_change,
     has_predictor,
     next_change_at,
@@ -21,17 +21,14 @@ from fpldata.stats.prices import (
 )
 
 MAX_MOVERS = 8
-CLOSE_PERCENT = 90
 NO_PREDICTOR = (
     "FPL's price predictor has no figures, so no change can be foretold."
     " Net transfers since the last deadline only show which way the pressure is."
 )
 
-Verdict = Literal["rise due", "fall due", "may rise", "may fall", "not tonight", "locked"]
 
-
-class Mover(PlayerRow):
-    verdict: Verdict | None = None
+class Mover(PlayerSummary):
+    verdict: PriceVerdict | None = None
     progress_pct: float | None = None
     projected_tonight_pct: float | None = None
     due_at: str | None = None
@@ -108,7 +105,7 @@ def pressure_of(outlook: PriceOutlook) -> float:
 
 def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) -> Mover:
     row = Mover(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         net_transfers=net_transfers(player),
         price_change_this_gameweek=player.gameweek_price_change_tenths / 10 or None,
     )
@@ -127,23 +124,13 @@ def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) 
 
 
 def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: PriceOutlook) -> None:
-    row.verdict = verdict(outlook)
+    row.verdict = outlook.verdict
     row.progress_pct = player.price_progress_percent
     row.projected_tonight_pct = outlook.tonight_percent
     if outlook.due_at and not outlook.change_tonight_tenths:
         row.due_at = local_time(ctx, outlook.due_at)
     row.locked_until = local_time(ctx, outlook.locked_until) if outlook.locked_until else None
     row.calibrating = player.price_calibrating or None
-
-
-def verdict(outlook: PriceOutlook) -> Verdict:
-    if outlook.locked_until:
-        return "locked"
-    if outlook.change_tonight_tenths:
-        return "rise due" if outlook.direction > 0 else "fall due"
-    if abs(outlook.tonight_percent) >= CLOSE_PERCENT:
-        return "may rise" if outlook.direction > 0 else "may fall"
-    return "not tonight"
 
 
 def net_transfers(player: Player) -> int:

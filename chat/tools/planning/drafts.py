@@ -14,7 +14,7 @@ from chat.tools.planning.constraints import ChipPlays, Count, Millions, Names
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk
 from chat.tools.planning.drafting import Footing, edited, footing_for, including
 from chat.tools.planning.facts import PlanFacts, difference, gain, paired, plan_facts
-from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label, player_named
 from chat.tools.team.squad_facts import role_of
@@ -33,7 +33,7 @@ Kind = Annotated[
 ]
 
 
-class Drafted(PlayerRow):
+class Drafted(PlayerSummary):
     selling_price: float | None  # Of one who is kept, and uses only this much of the budget.
     role: str | None
     fixture: str
@@ -126,7 +126,7 @@ def drafted(ctx: ToolContext, desk: Desk, plan: Plan, week: PlannedWeek) -> Iter
     for player in (snapshot.players[id_] for id_ in week.squad_ids):
         kept = player.id in sells_for and player.id not in week.bought_ids
         yield Drafted(
-            **row_fields(ctx, player)
+            **summary_fields(ctx, player)
             | {"name": unique_name(snapshot, player), "in_your_squad": kept or None},
             selling_price=sells_for[player.id] / 10 if kept else None,
             role=role_of(lineup, player.id),

@@ -9,7 +9,6 @@ from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import span
 from chat.tools.planning.desk import Desk
-from chat.tools.players.rows import flag_text
 from chat.tools.registry import ToolResult
 from chat.tools.team.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
@@ -20,6 +19,7 @@ from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_breaches
 from fpldata.snapshot import grouped
+from fpldata.stats.flags import flag_label
 
 MAX_MOVES_NAMED = 5
 ENDINGS = {
@@ -222,7 +222,7 @@ def moves_in(
             price=None if selling else player.price_tenths / 10,
             selling_price=sells_for[player.id] / 10 if selling else None,
             expected_points_to_plan_end=round(points, 1),
-            flag=flag_text(player),
+            flag=flag_label(player),
             price_change_progress_percent=None if progress is None else round(progress),
         )
 

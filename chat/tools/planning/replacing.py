@@ -2,7 +2,7 @@
 
 from chat.tools.planning.desk import Desk
 from chat.tools.planning.facts import rounded
-from chat.tools.players.rows import PlayerRow, row_fields
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from fpldata.planner.advice import SIDE_WORK
 from fpldata.planner.ideas import ProposedTransfer, replacements
 from fpldata.planner.problem import Plan, Problem
@@ -11,14 +11,14 @@ from fpldata.planner.valuation import do_nothing, keep_squad
 MAX_REPLACEMENTS = 5
 
 
-class Replacement(PlayerRow):
+class Replacement(PlayerSummary):
     expected_points: float
     behind_best: float
     points_gained_with_no_later_moves: float
     bank: float
 
 
-class Leaver(PlayerRow):
+class Leaver(PlayerSummary):
     selling_price: float
     budget: float
     expected_points: float
@@ -32,7 +32,7 @@ async def leaver(
     ctx, (sold_id,) = desk.ctx, idea.sold_ids
     plans = await single_swaps(desk, problem, idea, chosen)
     return Leaver(
-        **row_fields(ctx, ctx.snapshot.players[sold_id]),
+        **summary_fields(ctx, ctx.snapshot.players[sold_id]),
         selling_price=problem.selling_tenths[sold_id] / 10,
         budget=(problem.selling_tenths[sold_id] + problem.bank_tenths) / 10,
         expected_points=points_of(problem, sold_id),
@@ -59,7 +59,7 @@ def replacement(desk: Desk, problem: Problem, plan: Plan, best: Plan) -> Replace
     first = plan.weeks[0]
     held = keep_squad(problem, first.squad_ids)
     return Replacement(
-        **row_fields(desk.ctx, desk.ctx.snapshot.players[first.bought_ids[0]]),
+        **summary_fields(desk.ctx, desk.ctx.snapshot.players[first.bought_ids[0]]),
         expected_points=points_of(problem, first.bought_ids[0]),
         behind_best=rounded(max(0.0, best.value - plan.value)),
         points_gained_with_no_later_moves=rounded(held.points - do_nothing(problem).points),

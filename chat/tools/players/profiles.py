@@ -8,14 +8,14 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import (
     Horizon,
     Week,
-    coming_gameweeks,
     forecast_caveat,
     joined,
     local_time,
     rated_label,
     week_of,
 )
-from chat.tools.players.rows import PlayerRow, percent, row_fields, totals_caveat
+from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.players.rows import percent, totals_caveat
 from chat.tools.players.side_by_side import Comparison, side_by_side
 from chat.tools.players.splits import Against, Split, against, at_venue
 from chat.tools.registry import ToolResult, tool
@@ -78,7 +78,7 @@ class ProfileCardData(ToolResult):
     xg: list[float | None]
 
 
-class Profile(PlayerRow):
+class Profile(PlayerSummary):
     full_name: str | None = None
     club_name: str | None = None
     code: int
@@ -151,7 +151,7 @@ def get_players(
     """
     searches = {name: find_player(ctx.snapshot, name, ctx.owned_ids) for name in names}
     matches = {found.match: (name, found) for name, found in searches.items() if found.match}
-    weeks = coming_gameweeks(ctx, gameweeks)
+    weeks = ctx.snapshot.coming_gameweeks(ctx.now, gameweeks)
     opponent = club_named(ctx, against_club) if against_club else None
     profiles = [outline(ctx, player, weeks) for player in matches]
     for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
@@ -186,7 +186,7 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
     points = {w: ctx.forecast.points(player.id, w) for w in weeks if w in ctx.forecast.gameweeks}
     rounded = {week: round(figure, 1) for week, figure in points.items()}
     return Profile(
-        **row_fields(ctx, player),
+        **summary_fields(ctx, player),
         code=player.code,
         status=player.status,
         news=player.news or None,

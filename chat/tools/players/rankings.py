@@ -7,8 +7,9 @@ from pydantic import ConfigDict, Field
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon, joined, rated_label
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.filters import Filters
-from chat.tools.players.rows import PlayerRow, PositionName, row_fields, totals_caveat
+from chat.tools.players.rows import PositionName, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.players.vacancy import vacancy_of
 from chat.tools.registry import ToolResult, tool
@@ -28,7 +29,7 @@ class Cells(ToolResult):
     figures: list[str]
 
 
-class Ranked(PlayerRow):
+class Ranked(PlayerSummary):
     """Its other fields are figures, named for their measures."""
 
     model_config = ConfigDict(extra="allow")
@@ -136,7 +137,7 @@ def ranked_row(
     player, coming = sorting.window.totals.players[row], sorting.window.coming
     rounded = {f: round(figure, places or None) + 0 for f, (figure, places) in figures.items()}
     return Ranked(
-        **rounded | row_fields(ctx, player),
+        **rounded | summary_fields(ctx, player),
         starts_in_last_5=recent_starts(ctx.snapshot, player),
         next_match=rated_label(ctx.snapshot, player.club_id, coming[0]) if coming else None,
         card=Cells(figures=[f"{rounded[f]:,.{places}f}" for f, (_, places) in figures.items()]),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import coming_gameweeks, forecast_caveat, joined, span
+from chat.tools.fixture_format import forecast_caveat, joined, span
 from chat.tools.registry import ToolError
 from fpldata.stats.measures import FORECAST, RATES, STANDING, Measure, Window
 from fpldata.stats.players import started_gameweeks, totals_are_last_seasons
@@ -79,7 +79,9 @@ class Sorting:
     ) -> Self:
         started = ctx.snapshot.derived(started_gameweeks)
         past = started[-last_gameweeks:] if last_gameweeks else []
-        coming = ctx.forecast.gameweeks[:next_gameweeks] or coming_gameweeks(ctx, next_gameweeks)
+        coming = ctx.forecast.gameweeks[:next_gameweeks] or ctx.snapshot.coming_gameweeks(
+            ctx.now, next_gameweeks
+        )
         measure, why = measurable(ctx, wanted, past)
         if per == "90" and measure in FORECAST | STANDING | RATES:
             raise ToolError(f"{measure} has no figure per 90 minutes. Leave `per` out.")

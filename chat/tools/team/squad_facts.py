@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import Correction
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
-from chat.tools.pitch import Pitch, flag_of, pitch
+from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import ToolResult
 from chat.tools.resolve import gameweek_label
 from chat.tools.violations import describe_breach
@@ -21,6 +21,7 @@ from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_breaches
 from fpldata.rules.transfers import Squad, selling_prices
 from fpldata.snapshot import Snapshot, grouped
+from fpldata.stats.flags import flag_news
 
 
 class Noted(ToolResult):
@@ -148,7 +149,7 @@ def squad_facts(
                     gameweek_label(snapshot, player.club_id, squad.gameweek) if season_on else None
                 ),
                 expected_points=round(points[player.id], 1) if forecast else None,
-                flag=flag_text(player),
+                flag=flag_news(player),
             )
             for player in (snapshot.players[i] for i in lineup.starters + lineup.bench)
         ],
@@ -180,10 +181,6 @@ def role_of(lineup: Lineup | None, player_id: int) -> str | None:
     if player_id in lineup.bench:
         return f"bench {lineup.bench.index(player_id) or 'keeper'}"
     return {lineup.captain_id: "captain", lineup.vice_id: "vice"}.get(player_id)
-
-
-def flag_text(player: Player) -> str | None:
-    return (player.news or player.status.value) if flag_of(player) else None
 
 
 def basis_of(snapshot: Snapshot, team: Team, corrected: bool) -> str:

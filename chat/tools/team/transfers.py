@@ -9,7 +9,6 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, gameweek_label, player_named
-from chat.tools.team.squad_facts import flag_text
 from chat.tools.user_team import own_squad, require_deadline
 from chat.tools.violations import describe_breach
 from fpldata.game import Chip, Player, Position
@@ -25,6 +24,7 @@ from fpldata.rules.transfers import (
     selling_prices,
     transfer_breaches,
 )
+from fpldata.stats.flags import flag_news
 
 GAIN_GAMEWEEKS = 5
 
@@ -180,7 +180,7 @@ class Moves:
             selling_price=sells_for and sells_for / 10,
             fixture=gameweek_label(snapshot, player.club_id, gameweek),
             expected_points=points if forecast.gameweeks else None,
-            flag=flag_text(player),
+            flag=flag_news(player),
         )
 
     def cost(self) -> Cost | None:
