@@ -23,27 +23,27 @@ DEFENDERS = np.array([1, 4, 0, 0])
 
 @dataclass(frozen=True)
 class Ratings:
-    """By club, as multiples of the average. A higher `leak` concedes more."""
+    """By club, as multiples of the average. A higher `defence_weakness` concedes more."""
 
     attack: Array
-    leak: Array
+    defence_weakness: Array
     attack_price: Array
     defence_price: Array
 
     def goals(self, club: Array, opponent: Array, home: Array) -> Array:
         venue = np.where(home, HOME_ADVANTAGE, 1 / HOME_ADVANTAGE)
-        expected: Array = GOALS_A_SIDE * self.attack[club] * self.leak[opponent] * venue
+        expected: Array = GOALS_A_SIDE * self.attack[club] * self.defence_weakness[opponent] * venue
         return expected
 
 
-def rate_clubs(ledger: MatchHistoryArrays) -> Ratings:
-    prices = price_index(ledger, ATTACKERS), price_index(ledger, DEFENDERS)
+def rate_clubs(history: MatchHistoryArrays) -> Ratings:
+    prices = price_index(history, ATTACKERS), price_index(history, DEFENDERS)
     attack_prior = np.exp(0.12 * prices[0] + 0.08 * prices[1])
-    leak_prior = np.exp(-0.17 * prices[1] - 0.02 * prices[0])
-    scored, seen = goals_by_side(ledger)
-    club, opponent = ledger.sides.ravel(), ledger.sides[:, ::-1].ravel()
+    weakness_prior = np.exp(-0.17 * prices[1] - 0.02 * prices[0])
+    scored, seen = goals_by_side(history)
+    club, opponent = history.sides.ravel(), history.sides[:, ::-1].ravel()
     home = np.arange(len(club)) % 2 == 0
-    age_days = np.repeat(ledger.days.max(initial=0) - ledger.days, 2)
+    age_days = np.repeat(history.days.max(initial=0) - history.days, 2)
     weight = seen * 0.5 ** (age_days / HALF_LIFE_DAYS)
 
     def refit(side: Array, rating: Array, prior: Array, expected: Array) -> Array:
@@ -53,31 +53,31 @@ def rate_clubs(ledger: MatchHistoryArrays) -> Ratings:
         fitted: Array = (actual + prior_goals * prior) / (par + prior_goals)
         return fitted
 
-    attack, leak = attack_prior, leak_prior
+    attack, defence_weakness = attack_prior, weakness_prior
     for _ in range(6):
-        expected = Ratings(attack, leak, *prices).goals(club, opponent, home)
+        expected = Ratings(attack, defence_weakness, *prices).goals(club, opponent, home)
         attack = refit(club, attack, attack_prior, expected)
-        expected = Ratings(attack, leak, *prices).goals(club, opponent, home)
-        leak = refit(opponent, leak, leak_prior, expected)
-    return Ratings(attack, leak, *prices)
+        expected = Ratings(attack, defence_weakness, *prices).goals(club, opponent, home)
+        defence_weakness = refit(opponent, defence_weakness, weakness_prior, expected)
+    return Ratings(attack, defence_weakness, *prices)
 
 
-def price_index(ledger: MatchHistoryArrays, wanted: Array) -> Array:
+def price_index(history: MatchHistoryArrays, wanted: Array) -> Array:
     """Standard deviations above the league's mean, for the price of a club's dearest players."""
-    rank = group_ranks(ledger.price, ledger.club * 4 + ledger.position)
-    weight = (wanted[ledger.position] - rank).clip(0, 1) + 1e-6
-    clubs = len(ledger.club_index)
-    total = np.bincount(ledger.club, weight * np.log(ledger.price), clubs)
-    mean = total / np.bincount(ledger.club, weight, clubs).clip(1e-9)
+    rank = group_ranks(history.price, history.club * 4 + history.position)
+    weight = (wanted[history.position] - rank).clip(0, 1) + 1e-6
+    clubs = len(history.club_index)
+    total = np.bincount(history.club, weight * np.log(history.price), clubs)
+    mean = total / np.bincount(history.club, weight, clubs).clip(1e-9)
     index: Array = (mean - mean.mean()) / max(mean.std(), 1e-3)
     return index
 
 
-def goals_by_side(ledger: MatchHistoryArrays) -> tuple[Array, Array]:
+def goals_by_side(history: MatchHistoryArrays) -> tuple[Array, Array]:
     """Goals deserved by each side of each finished fixture, and whether we hold its players."""
-    matches = ledger.matches
+    matches = history.matches
     side = (2 * matches["fixture"] + (matches["home"] == 0)).ravel()
     deserved = GOAL_WEIGHT * matches["goals"] + (1 - GOAL_WEIGHT) * matches["xg"]
-    sides = 2 * len(ledger.finished)
+    sides = 2 * len(history.finished)
     minutes = np.bincount(side, matches["minutes"].ravel(), sides)[:sides]
     return np.bincount(side, deserved.ravel(), sides)[:sides], minutes > 900

@@ -44,45 +44,45 @@ def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
     week = snapshot.next_gameweek(now)
     if week is None:
         return None
-    ledger = MatchHistoryArrays(snapshot)
-    rows = coming_matches(ledger, week)
+    history = MatchHistoryArrays(snapshot)
+    rows = coming_matches(history, week)
     if not len(rows["player"]):
         return None
-    news, ratings = News(ledger, week.deadline), rate_clubs(ledger)
-    skill = taken(rate_features.ability_features(ledger, ratings), rows["player"])
+    news, ratings = News(history, week.deadline), rate_clubs(history)
+    skill = taken(rate_features.ability_features(history, ratings), rows["player"])
     match = match_features(ratings, rows)
-    selection = selection_features(ledger, news, rows) | timing_features(rows, week)
+    selection = selection_features(history, news, rows) | timing_features(rows, week)
     returns = skill | match | {name: selection[name] for name in ALSO_FOR_RETURNS}
-    rates = skill | {"xg_per_90": rate_features.xg_per_90(skill, ledger.position[rows["player"]])}
+    rates = skill | {"xg_per_90": rate_features.xg_per_90(skill, history.position[rows["player"]])}
     returns |= team_features.strength_features(rows["side"], rows["facing"], selection, rates)
     selection |= {name: returns[name] for name in ALSO_FOR_SELECTION}
-    return Features(about(ledger, news, rows), selection, returns)
+    return Features(about(history, news, rows), selection, returns)
 
 
-def selection_features(ledger: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
+def selection_features(history: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
     player, side = rows["player"], rows["side"]
-    own = {position.name: ledger.position == i for i, position in enumerate(POSITIONS)}
+    own = {position.name: history.position == i for i, position in enumerate(POSITIONS)}
     own |= (
-        minutes_features.selection_features(ledger, news)
-        | minutes_features.past_features(ledger)
+        minutes_features.selection_features(history, news)
+        | minutes_features.past_features(history)
         | news.features()
     )
-    own |= minutes_features.market_features(ledger) | rate_features.set_piece_features(ledger)
+    own |= minutes_features.market_features(history) | rate_features.set_piece_features(history)
     known = taken(own, player)
     known |= fitness_features(news, rows, known["role"])
     known |= {"owned_unseen": known["owned_root"] * np.exp(-np.expm1(known["matches_held"]) / 4)}
     return (
         known
-        | team_features.competition_features(side, ledger.position[player], known)
+        | team_features.competition_features(side, history.position[player], known)
         | team_features.manager_features(side, known)
         | team_features.rumour_features(side, known)
     )
 
 
-def coming_matches(ledger: MatchHistoryArrays, week: Gameweek) -> Columns:
-    snapshot = ledger.snapshot
+def coming_matches(history: MatchHistoryArrays, week: Gameweek) -> Columns:
+    snapshot = history.snapshot
     found = []
-    for club_id, club in ledger.club_index.items():
+    for club_id, club in history.club_index.items():
         previous_day, unplayed, in_horizon = -np.inf, 0, 0
         for fixture in (f for f in snapshot.club_fixtures(club_id) if f.gameweek):
             day, ahead = kickoff_day(snapshot, fixture), (fixture.gameweek or 0) - week.id
@@ -90,7 +90,7 @@ def coming_matches(ledger: MatchHistoryArrays, week: Gameweek) -> Columns:
                 found.append(
                     {
                         "club": club,
-                        "opponent": ledger.club_index[fixture.opponent_id(club_id)],
+                        "opponent": history.club_index[fixture.opponent_id(club_id)],
                         "home": fixture.home_id == club_id,
                         "fixture_id": fixture.id,
                         "ahead": ahead,
@@ -105,7 +105,7 @@ def coming_matches(ledger: MatchHistoryArrays, week: Gameweek) -> Columns:
     if not found:
         return {"player": indices([])}
     table = {name: np.array([side[name] for side in found]) for name in found[0]}
-    side, player = np.nonzero(table["club"][:, None] == ledger.club)
+    side, player = np.nonzero(table["club"][:, None] == history.club)
     rows = taken(table, side) | {"side": side, "player": player}
     return rows | {"facing": opposing_rows(rows)}
 
@@ -117,15 +117,15 @@ def opposing_rows(rows: Columns) -> Array:
     return indices(row_of.get((fixture, not home), row) for row, (fixture, home) in enumerate(keys))
 
 
-def about(ledger: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
+def about(history: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
     player = rows["player"]
-    position = ledger.position[player]
-    scoring = [ledger.snapshot.rules.positions[p].scoring for p in POSITIONS]
+    position = history.position[player]
+    scoring = [history.snapshot.rules.positions[p].scoring for p in POSITIONS]
     return {
-        "player_id": indices(p.id for p in ledger.players)[player],
+        "player_id": indices(p.id for p in history.players)[player],
         "position": position,
         "ruled_out": news.ruled_out(player, rows["day"], rows["matches_first"]),
-        "defensive_actions": rate_features.defensive_actions(ledger)[player],
+        "defensive_actions": rate_features.defensive_actions(history)[player],
         **{name: rows[name] for name in ("fixture_id", "side", "ahead")},
         **{f"{n}_score": numbers(each.get(n, 0) for each in scoring)[position] for n in SCORED},
     }
@@ -135,7 +135,7 @@ def match_features(ratings: Ratings, rows: Columns) -> Columns:
     club, opponent, home = rows["club"], rows["opponent"], rows["home"]
     strength = {
         "attack": np.log(ratings.attack),
-        "leak": np.log(ratings.leak),
+        "defence_weakness": np.log(ratings.defence_weakness),
         "attack_price": ratings.attack_price,
         "defence_price": ratings.defence_price,
     }

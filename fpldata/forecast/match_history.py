@@ -35,8 +35,8 @@ class MatchHistoryArrays:
         """Each statistic by player and match, latest first. `held` is 0 where there is none."""
         place = {fixture.id: index for index, fixture in enumerate(self.finished)}
         by_player = [
-            [m for m in reversed(history) if m.fixture_id in place][:DEPTH]
-            for history in (whole_history(self.snapshot, player) for player in self.players)
+            [m for m in reversed(played) if m.fixture_id in place][:DEPTH]
+            for played in (whole_history(self.snapshot, player) for player in self.players)
         ]
         rows: list[PlayerMatchStats] = [match for matches in by_player for match in matches]
         flat = columns(rows, [*STATS, "home"])

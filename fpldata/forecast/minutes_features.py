@@ -56,8 +56,8 @@ def flagged_matches(matches: Columns, news: News) -> Array:
     return run
 
 
-def selection_features(ledger: MatchHistoryArrays, news: News) -> Columns:
-    matches = ledger.matches
+def selection_features(history: MatchHistoryArrays, news: News) -> Columns:
+    matches = history.matches
     held = matches["held"] & ~banned_matches(matches)
     # A sending-off says nothing of when he would have been taken off.
     sent_off = (matches["red_cards"] > 0) & (matches["starts"] > 0)
@@ -67,14 +67,16 @@ def selection_features(ledger: MatchHistoryArrays, news: News) -> Columns:
     flagged = held & flagged_matches(matches, news)
     fit = held & ~flagged
     until_last_played = held & (played.cumsum(axis=1) > 0)
-    past = ledger.last_season
+    past = history.last_season
     past_role = np.where(past["listed"], past["starts"] / 38, 0.25)
     found = {
         "role": recent_mean(started, fit, 3, past_role, 0.3),
         "matches_held": np.log1p(held.sum(axis=1)),
         "no_matches": ~held.any(axis=1),
-        "matches_at_club": np.log1p((held & (matches["club"] == ledger.club[:, None])).sum(axis=1)),
-        "moved": held[:, 0] & (matches["club"][:, 0] != ledger.club),
+        "matches_at_club": np.log1p(
+            (held & (matches["club"] == history.club[:, None])).sum(axis=1)
+        ),
+        "moved": held[:, 0] & (matches["club"][:, 0] != history.club),
         "never_played": ~played.any(axis=1),
         "since_played": np.log1p(since(played, held)),
         "since_started": np.log1p(since(started, held)),
@@ -110,9 +112,9 @@ def selection_features(ledger: MatchHistoryArrays, news: News) -> Columns:
     return found
 
 
-def past_features(ledger: MatchHistoryArrays) -> Columns:
-    last, before = ledger.last_season, ledger.season_before
-    early = np.exp(-ledger.matches["held"].sum(axis=1) / 5)
+def past_features(history: MatchHistoryArrays) -> Columns:
+    last, before = history.last_season, history.season_before
+    early = np.exp(-history.matches["held"].sum(axis=1) / 5)
     return {
         "past_unknown": last["unknown"],
         "past_listed": last["listed"],
@@ -124,16 +126,16 @@ def past_features(ledger: MatchHistoryArrays) -> Columns:
     }
 
 
-def market_features(ledger: MatchHistoryArrays) -> Columns:
+def market_features(history: MatchHistoryArrays) -> Columns:
     """Transfers are shares of the week's total, so they read alike on Monday and on Friday."""
-    market = columns(ledger.players, ["ownership_percent", "transfers_in", "transfers_out"])
+    market = columns(history.players, ["ownership_percent", "transfers_in", "transfers_out"])
     owned = (market["ownership_percent"] + 0.03) / 100
-    rivals = ledger.club * 4 + ledger.position
-    floor = numbers(ledger.price[ledger.position == p].min() for p in ledger.position)
+    rivals = history.club * 4 + history.position
+    floor = numbers(history.price[history.position == p].min() for p in history.position)
     return {
-        "price": np.log(ledger.price),
-        "price_over_floor": np.sqrt(ledger.price - floor),
-        "price_rank": np.log1p(group_ranks(ledger.price, rivals)),
+        "price": np.log(history.price),
+        "price_over_floor": np.sqrt(history.price - floor),
+        "price_rank": np.log1p(group_ranks(history.price, rivals)),
         "owned": np.log(owned),
         "owned_root": 3 * np.sqrt(owned),
         "owned_rank": np.log1p(group_ranks(owned, rivals)),

@@ -19,7 +19,16 @@ BAND_STARTS = np.array([0, 1, 30, FULL_APPEARANCE_MINUTES, 85])
 BAND_MINUTES = np.array([0, 13, 45, 72, 89.7])
 SIXTY = BAND_STARTS >= FULL_APPEARANCE_MINUTES
 CAMEO = (BAND_STARTS > 0) & ~SIXTY
-RETURNS = ("goals", "assists", "clean_sheet", "conceded_pairs", "keeping", "bonus", "fines", "haul")
+RETURNS = (
+    "goals",
+    "assists",
+    "clean_sheet",
+    "conceded_pairs",
+    "keeping",
+    "bonus",
+    "deductions",
+    "haul",
+)
 THRESHOLDS = np.array([DEFENSIVE_THRESHOLDS.get(position, 0) for position in POSITIONS])
 # In whole matches, which sendings-off leave a little short. Slack lets a thin side fall shorter.
 KEEPER_PLACES, OUTFIELD_PLACES = 0.995, 9.93
@@ -35,7 +44,7 @@ class ForecastModel:
     def predict(self, features: Features) -> Columns:
         """The fields of a Projection, for each row."""
         about = features.about
-        chances = self.selection.predict(matrix(features.selection))
+        chances = self.selection.predict(features.selection)
         chances[about["ruled_out"]] = BAND_STARTS == 0
         chances = filling_each_side(chances, about)
         by_band = self.by_band(features)
@@ -76,13 +85,13 @@ class ForecastModel:
             + defensive * score["defensive_actions_score"]
             + rate["keeping"] * (about["position"] == 0)[:, None]
             + rate["bonus"]
-            - rate["fines"],
+            - rate["deductions"],
             "haul_chance": rate["haul"].clip(0, 0.7),
             "clean_sheet_chance": clean_sheet,
         }
 
     def save(self, file: Path) -> None:
-        arrays = flattened("selection", self.selection) | flattened("returns", self.returns)
+        arrays = flatten("selection", self.selection) | flatten("returns", self.returns)
         with file.open("wb") as out:
             np.savez_compressed(out, allow_pickle=False, **arrays)
 
@@ -113,13 +122,9 @@ def given(values: Array, chances: Array, bands: Array) -> Array:
     return mean
 
 
-def matrix(table: Columns) -> Array:
-    return np.stack([table[name] for name in sorted(table)], axis=1, dtype=np.float32)
-
-
-def returns_inputs(features: Features, band: Array) -> Array:
+def returns_inputs(features: Features, band: Array) -> Columns:
     played = {f"band_{n}": band == n for n in range(1, len(BAND_STARTS))}
-    return matrix(features.returns | played | {"defensive": defensive_chance(features.about, band)})
+    return features.returns | played | {"defensive": defensive_chance(features.about, band)}
 
 
 def defensive_chance(about: Columns, band: Array) -> Array:
@@ -134,9 +139,10 @@ def defensive_chance(about: Columns, band: Array) -> Array:
     return np.where(threshold > 0, 1 - short, 0)
 
 
-def flattened(name: str, ensemble: Ensemble) -> Columns:
+def flatten(name: str, ensemble: Ensemble) -> Columns:
     parts = enumerate(zip(*ensemble.members, strict=True))
     return {
+        f"{name}_inputs": np.array(ensemble.inputs),
         f"{name}_centre": ensemble.centre,
         f"{name}_spread": ensemble.spread,
         **{f"{name}_part_{n}": np.stack(part).astype(np.float16) for n, part in parts},
@@ -150,7 +156,9 @@ def load_model(file: Path) -> ForecastModel:
             names = sorted(key for key in arrays if key.startswith(f"{name}_part_"))
             parts = [arrays[key].astype(np.float32) for key in names]
             members = [list(member) for member in zip(*parts, strict=True)]
-            return Ensemble(link, arrays[f"{name}_centre"], arrays[f"{name}_spread"], members)
+            inputs = tuple(arrays[f"{name}_inputs"].tolist())
+            centre, spread = arrays[f"{name}_centre"], arrays[f"{name}_spread"]
+            return Ensemble(link, inputs, centre, spread, members)
 
         return ForecastModel(ensemble("selection", softmax), ensemble("returns", exponential))
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fpldata.forecast.arrays import Array
+from fpldata.forecast.arrays import Array, Columns
 
 # Inputs are cut off here, in standard deviations, so an odd value cannot give a wild forecast.
 INPUT_LIMIT = 6
@@ -41,14 +41,21 @@ class Ensemble:
     """Networks of one shape, averaged. Each is a list: a direct path, then weights and biases."""
 
     link: Link
+    inputs: tuple[str, ...]  # The features' names, in the order of the weights.
     centre: Array
     spread: Array
     members: list[list[Array]]
 
-    def predict(self, inputs: Array) -> Array:
-        scaled = standardised(inputs, self.centre, self.spread)
+    def predict(self, features: Columns) -> Array:
+        scaled = standardised(stack_inputs(features, self.inputs), self.centre, self.spread)
         mean: Array = np.mean([self.link(forward(m, scaled)[-1]) for m in self.members], axis=0)
         return mean.astype(np.float64)
+
+
+def stack_inputs(features: Columns, names: tuple[str, ...]) -> Array:
+    if differing := features.keys() ^ set(names):
+        raise ValueError(f"Run train_forecast: the model and the code differ in {differing}.")
+    return np.stack([features[name] for name in names], axis=1, dtype=np.float32)
 
 
 def standardised(inputs: Array, centre: Array, spread: Array) -> Array:
@@ -76,16 +83,18 @@ def gradients(network: list[Array], layers: list[Array], error: Array) -> list[A
     return [direct, *found]
 
 
-def fit(recipe: Hyperparameters, inputs: Array, targets: Array, weights: Array) -> Ensemble:
+def fit(settings: Hyperparameters, features: Columns, targets: Array, weights: Array) -> Ensemble:
     """By maximum likelihood. `weights` has a row for each target's row, or a cell for each cell."""
+    names = tuple(sorted(features))
+    inputs = stack_inputs(features, names)
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.15)
     scaled = standardised(inputs, centre, spread)
     targets, weights = targets.astype(np.float32), (weights / weights.mean()).astype(np.float32)
     members = [
-        fit_member(recipe, scaled, targets, weights, np.random.default_rng(seed))
-        for seed in range(recipe.members)
+        fit_member(settings, scaled, targets, weights, np.random.default_rng(seed))
+        for seed in range(settings.members)
     ]
-    return Ensemble(recipe.link, centre, spread, members)
+    return Ensemble(settings.link, names, centre, spread, members)
 
 
 def untrained(sizes: list[int], means: Array, random: np.random.Generator) -> list[Array]:
@@ -97,27 +106,27 @@ def untrained(sizes: list[int], means: Array, random: np.random.Generator) -> li
 
 
 def fit_member(
-    recipe: Hyperparameters,
+    settings: Hyperparameters,
     inputs: Array,
     targets: Array,
     weights: Array,
     random: np.random.Generator,
 ) -> list[Array]:
     """AdamW, with a rate that falls to nothing."""
-    sizes = [inputs.shape[1], *recipe.hidden, targets.shape[1]]
+    sizes = [inputs.shape[1], *settings.hidden, targets.shape[1]]
     network = untrained(sizes, targets.mean(axis=0), random)
     momenta = [np.zeros_like(part) for part in network]
     variances = [np.zeros_like(part) for part in network]
     batches = [
         batch
-        for _ in range(recipe.epochs)
+        for _ in range(settings.epochs)
         for batch in np.array_split(random.permutation(len(inputs)), -(-len(inputs) // BATCH_ROWS))
     ]
     for step, batch in enumerate(batches, 1):
         layers = forward(network, inputs[batch])
         # Both links are canonical, so this is the gradient of the log-likelihood.
-        error = (recipe.link(layers[-1]) - targets[batch]) * weights[batch] / len(batch)
-        rate = recipe.learning_rate * min(step / 30, 1 - step / len(batches))
+        error = (settings.link(layers[-1]) - targets[batch]) * weights[batch] / len(batch)
+        rate = settings.learning_rate * min(step / 30, 1 - step / len(batches))
         slopes = gradients(network, layers, error)
         for part, slope, momentum, variance in zip(
             network, slopes, momenta, variances, strict=True
@@ -126,6 +135,6 @@ def fit_member(
             momentum += 0.1 * (slope - momentum + 1e-12)
             variance += 0.01 * (slope * slope - variance + 1e-14)
             if part.ndim == 2:
-                part *= 1 - rate * recipe.weight_decay
+                part *= 1 - rate * settings.weight_decay
             part -= rate * momentum / np.sqrt(variance / (1 - 0.99**step))
     return network

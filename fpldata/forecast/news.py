@@ -45,8 +45,8 @@ def chance(player: Player) -> float:
 
 
 class News:
-    def __init__(self, ledger: MatchHistoryArrays, deadline: datetime) -> None:
-        self.players = players = ledger.players
+    def __init__(self, history: MatchHistoryArrays, deadline: datetime) -> None:
+        self.players = players = history.players
         self.deadline_day = deadline.timestamp() / DAY_SECONDS
         self.chance = numbers(map(chance, players))
         self.status = {status: numbers(p.status is status for p in players) for status in Status}

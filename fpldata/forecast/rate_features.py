@@ -29,7 +29,7 @@ DEFENSIVE_ACTIONS = np.array([0, 7.0, 8.5, 4.2])  # The league's in 2024/25.
 
 
 def per_90(
-    ledger: MatchHistoryArrays,
+    history: MatchHistoryArrays,
     name: str,
     norm: Array,
     norm_matches: float,
@@ -39,32 +39,32 @@ def per_90(
     past_weights: tuple[float, float] = (0.45, 0.2),
 ) -> Array:
     """`ease` is how much the opponent and venue of each match favoured the statistic."""
-    matches = ledger.matches
+    matches = history.matches
     weight = 0.5 ** (np.arange(DEPTH) / half_life)
     total = (matches[name] * weight).sum(axis=1).clip(0) + norm * norm_matches
     nineties = (matches["minutes"] * ease * weight).sum(axis=1) / 90 + norm_matches
     fade = 0.5 ** (matches["held"].sum(axis=1) / half_life)
-    for past, share in zip((ledger.last_season, ledger.season_before), past_weights, strict=True):
+    for past, share in zip((history.last_season, history.season_before), past_weights, strict=True):
         total = total + past[name].clip(0) * share * fade
         nineties = nineties + past["minutes"] / 90 * share * fade
     rate: Array = total / nineties
     return rate
 
 
-def ability_features(ledger: MatchHistoryArrays, ratings: Ratings) -> Columns:
-    matches = ledger.matches
+def ability_features(history: MatchHistoryArrays, ratings: Ratings) -> Columns:
+    matches = history.matches
     goals = ratings.goals(matches["club"], matches["opponent"], matches["home"])
     ease = goals / GOALS_A_SIDE / ratings.attack[matches["club"]]
-    dearness = ((ledger.price / USUAL_PRICES[ledger.position]) ** PRICE_POWER).clip(max=DEAREST)
+    dearness = ((history.price / USUAL_PRICES[history.position]) ** PRICE_POWER).clip(max=DEAREST)
     found = {}
     for name, (norms, worth) in NORMS.items():
-        norm = np.array(norms)[ledger.position]
+        norm = np.array(norms)[history.position]
         eased, prior = (ease, norm * dearness) if name in ATTACKING else (1, norm)
-        found[name] = np.log(per_90(ledger, name, prior, worth, ease=eased) / norm)
+        found[name] = np.log(per_90(history, name, prior, worth, ease=eased) / norm)
         if name in ("xg", "xa", "threat", "creativity"):
-            lately = per_90(ledger, name, prior, 2, ease=eased, half_life=5, past_weights=(0.1, 0))
+            lately = per_90(history, name, prior, 2, ease=eased, half_life=5, past_weights=(0.1, 0))
             found[f"{name}_lately"] = np.log(lately / norm)
-    minutes = matches["minutes"].sum(axis=1) + 0.5 * ledger.last_season["minutes"]
+    minutes = matches["minutes"].sum(axis=1) + 0.5 * history.last_season["minutes"]
     found["evidence"] = np.log1p(minutes / 90)
     return found
 
@@ -74,18 +74,18 @@ def xg_per_90(skill: Columns, position: Array) -> Array:
     return rate
 
 
-def set_piece_features(ledger: MatchHistoryArrays) -> Columns:
+def set_piece_features(history: MatchHistoryArrays) -> Columns:
     return {
-        order: numbers(1 / (getattr(player, order) or np.inf) ** 2 for player in ledger.players)
+        order: numbers(1 / (getattr(player, order) or np.inf) ** 2 for player in history.players)
         for order in ("penalty_order", "free_kick_order", "corner_order")
     }
 
 
-def defensive_actions(ledger: MatchHistoryArrays) -> Array:
+def defensive_actions(history: MatchHistoryArrays) -> Array:
     """Per 90 minutes. Seasons before they scored points are left out: not every source has them."""
-    year = ledger.snapshot.season.start_year
+    year = history.snapshot.season.start_year
     if year < FIRST_DEFENSIVE_SEASON:
-        return np.zeros(len(ledger.players))
+        return np.zeros(len(history.players))
     past = 0.25 * (year > FIRST_DEFENSIVE_SEASON), 0.0
-    norm = DEFENSIVE_ACTIONS[ledger.position]
-    return per_90(ledger, "defensive_actions", norm, 2, half_life=15, past_weights=past)
+    norm = DEFENSIVE_ACTIONS[history.position]
+    return per_90(history, "defensive_actions", norm, 2, half_life=15, past_weights=past)

@@ -33,7 +33,9 @@ def store_forecast(snapshot: Snapshot, now: datetime) -> None:
     """Only the next gameweek's is written, so a forecast is fixed once its deadline passes."""
     forecast = Forecast(snapshot, now)
     if forecast.gameweeks:
-        players = {player.id: foresee(forecast, player) for player in snapshot.players.values()}
+        players = {
+            player.id: summarise_player(forecast, player) for player in snapshot.players.values()
+        }
         DeadlineForecast.objects.update_or_create(
             start_year=snapshot.season.start_year,
             gameweek=forecast.gameweeks[0],
@@ -42,7 +44,7 @@ def store_forecast(snapshot: Snapshot, now: datetime) -> None:
     grade_finished(snapshot)
 
 
-def foresee(forecast: Forecast, player: Player) -> StoredProjection:
+def summarise_player(forecast: Forecast, player: Player) -> StoredProjection:
     week, later = forecast.week(player.id, forecast.gameweeks[0]), forecast.gameweeks[1:]
     return StoredProjection(
         matches=week.matches,

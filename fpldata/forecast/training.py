@@ -11,7 +11,7 @@ from fpldata.api.payloads import STATS
 from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, ArchiveError, read_seasons
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers, taken
 from fpldata.forecast.features import Features, build_features
-from fpldata.forecast.model import BAND_STARTS, RETURNS, ForecastModel, matrix, returns_inputs
+from fpldata.forecast.model import BAND_STARTS, RETURNS, ForecastModel, returns_inputs
 from fpldata.forecast.network import Hyperparameters, exponential, fit, softmax
 from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
 
@@ -75,7 +75,7 @@ def train(weeks: Sequence[TrainingWeek], until: datetime) -> ForecastModel:
     band = np.digitize(outcome["minutes"], BAND_STARTS) - 1
     age_days = outcome["known_day"].max() - outcome["known_day"]
     weight = 0.5 ** (age_days[:, None] / HALF_LIFE_DAYS)
-    selection = fit(SELECTION, matrix(features.selection), np.eye(len(BAND_STARTS))[band], weight)
+    selection = fit(SELECTION, features.selection, np.eye(len(BAND_STARTS))[band], weight)
     played = (band > 0) & (features.about["ahead"] == 0)
     features, outcome = features.take(played), taken(outcome, played)
     inputs = returns_inputs(features, band[played])
@@ -129,7 +129,7 @@ def return_targets(outcome: Columns, position: Array) -> Array:
         ),
         "keeping": outcome["saves"] // 3 + 5 * outcome["penalties_saved"],
         "bonus": outcome["bonus"],
-        "fines": outcome["yellow_cards"]
+        "deductions": outcome["yellow_cards"]
         + 3 * outcome["red_cards"]
         + 2 * (outcome["own_goals"] + outcome["penalties_missed"]),
         "haul": outcome["points"] >= HAUL_POINTS,

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from fpldata.forecast.archive import read_seasons, season_folders
 from fpldata.forecast.expected import Forecast
+from fpldata.forecast.features import build_features
+from fpldata.forecast.model import shipped_model
 from fpldata.forecast.predict import project
 from fpldata.game import Stats
 from fpldata.snapshot import Snapshot
@@ -64,3 +66,12 @@ def test_a_match_under_way_is_not_read_as_a_short_appearance():
     assert tuple(matches) != snapshot.season.matches
     unseen = Snapshot(replace(snapshot.season, matches=tuple(matches)))
     assert project(unseen, now) == snapshot.season.projections
+
+
+def test_features_reach_the_weights_by_name_not_by_order():
+    features = build_features(*projected("demo")).selection
+    network = shipped_model().selection
+    assert (network.predict(dict(reversed(features.items()))) == network.predict(features)).all()
+    features["renamed"] = features.pop("role")
+    with pytest.raises(ValueError, match="Run train_forecast"):
+        network.predict(features)
