@@ -17,6 +17,8 @@ from accounts.limits import RateLimited
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, Tool, ToolError, all_tools
 from fpldata.api.errors import FplError, FplMissing
+from fpldata.errors import GameError
+from fpldata.jobs import JobError
 
 log = structlog.get_logger(__name__)
 
@@ -97,9 +99,9 @@ async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
     try:
         outcome = tool.function(ctx, **dict(arguments))
         result = await outcome if inspect.isawaitable(outcome) else outcome
-    except (ToolError, FplMissing) as error:
+    except (ToolError, GameError, FplMissing) as error:
         return replace(call, fault="refused", error=str(error))
-    except FplError as error:
+    except (FplError, JobError) as error:
         return replace(call, fault="fpl_down", error=str(error))
     except RateLimited as error:
         return replace(call, fault="limited", error=str(error))

@@ -13,7 +13,7 @@ CELERY_WORKER_DISABLE_PREFETCH = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
 CELERY_IMPORTS = ["fpldata.planner.tasks"]
-CELERY_TASK_ROUTES = {"fpldata.planner.*": {"queue": "solve"}}
+CELERY_TASK_ROUTES = {"fpldata.jobs.*": {"queue": "solve"}}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "fplchat.beat:Scheduler"
 # A call expires when the next is due, so none pile up while the workers are away.

@@ -1,68 +1,62 @@
-"""The worker's side of a solve."""
+"""The two places where a problem can be solved: on the solve queue, or in this process."""
 
-import math
-import time
+from collections.abc import Awaitable, Callable
 
-import msgspec
-from celery import shared_task
-
-from fpldata.connections import sync_redis
-from fpldata.planner.jobs import LEASE_SECONDS, PULSE_KEY, Job, Keys, Outcome
-from fpldata.planner.problem import SolveStatus
+from fpldata.errors import GameError
+from fpldata.game import Record
+from fpldata.jobs import Job, JobMonitor, JobRunner
+from fpldata.planner.problem import Plan, Problem, SolveStatus
 from fpldata.planner.solver.search import OutOfTime, solve
-from fpldata.planner.solver.work_budget import WorkBudget
+from fpldata.planner.solver.work_budget import SOLVE_SECONDS, WorkBudget, full_work
 
-CACHE_SECONDS = 1800
-RENEW_EVERY_SECONDS = 0.1
+# Given a problem and a share of the full work, the best plan found, or None if there is none.
+Solver = Callable[[Problem, float], Awaitable[Plan | None]]
+
+TOO_HARD = "The planner found no plan in its time. Ask for fewer gameweeks, chips or wishes."
 
 
-@shared_task(soft_time_limit=30, time_limit=35)
-def solve_job(encoded_job: str) -> None:
-    keys = Keys.of(encoded_job.encode())
-    lease = Lease(keys)
+class SolveRequest(Record, frozen=True, kw_only=True):
+    problem: Problem
+    work: float
+    seconds: float
+
+
+class SolveOutcome(Record, frozen=True, kw_only=True):
+    plan: Plan | None = None  # None if there is none, or if time ran out first.
+    out_of_time: bool = False
+
+
+def solve_problem(request: SolveRequest, monitor: JobMonitor) -> SolveOutcome:
+    budget = WorkBudget(request.work, request.seconds, monitor.cancelled.is_set)
     try:
-        if not lease.is_unwanted():
-            outcome = attempt(msgspec.json.decode(encoded_job, type=Job), lease)
-            if not lease.abandoned:
-                deliver(keys, outcome)
-    finally:
-        sync_redis().delete(keys.claim)
-
-
-class Lease:
-    def __init__(self, keys: Keys) -> None:
-        self._keys, self._renewed = keys, -math.inf
-        self.abandoned = False
-
-    def is_unwanted(self) -> bool:
-        """The search asks at every step, so this is also where the worker shows that it lives."""
-        if not self.abandoned and time.monotonic() - self._renewed > RENEW_EVERY_SECONDS:
-            renewal = sync_redis().pipeline()
-            renewal.set(self._keys.claim, "solving", ex=LEASE_SECONDS)
-            renewal.set(PULSE_KEY, 1, ex=LEASE_SECONDS)
-            renewal.exists(self._keys.waiters)
-            self.abandoned, self._renewed = not renewal.execute()[-1], time.monotonic()
-        return self.abandoned
-
-
-def attempt(job: Job, lease: Lease) -> Outcome:
-    try:
-        return Outcome(
-            plan=solve(job.problem, WorkBudget(job.work, job.seconds, lease.is_unwanted))
-        )
+        plan = solve(request.problem, budget)
     except OutOfTime:
-        return Outcome(out_of_time=True)
+        return SolveOutcome(out_of_time=True)
+    return SolveOutcome(plan=plan, out_of_time=bool(plan and plan.ending == SolveStatus.TIME_LIMIT))
 
 
-def deliver(keys: Keys, outcome: Outcome) -> None:
-    """An answer that the clock cut short is not cached: a quieter moment may better it."""
-    redis, encoded = sync_redis(), msgspec.json.encode(outcome)
-    if not (
-        outcome.out_of_time or (outcome.plan and outcome.plan.ending == SolveStatus.TIME_LIMIT)
-    ):
-        redis.set(keys.outcome, encoded, ex=CACHE_SECONDS)
-    delivery = redis.pipeline()
-    for mailbox in redis.smembers(keys.waiters):
-        delivery.rpush(mailbox, encoded)
-        delivery.expire(mailbox, LEASE_SECONDS)
-    delivery.execute()
+# An answer that the clock cut short is not cached, as a quieter moment may better it.
+SOLVE = Job(
+    solve_problem, label="planner", timeout_seconds=30, cache_if=lambda o: not o.out_of_time
+)
+
+
+def queue_solver(runner: JobRunner) -> Solver:
+    async def solve_on_queue(problem: Problem, share: float) -> Plan | None:
+        request = SolveRequest(
+            problem=problem, work=share * full_work(problem), seconds=SOLVE_SECONDS
+        )
+        outcome = await runner.run(SOLVE, request)
+        if outcome.out_of_time and not outcome.plan:
+            raise GameError(TOO_HARD)
+        return outcome.plan
+
+    return solve_on_queue
+
+
+async def solve_in_process(problem: Problem, share: float) -> Plan | None:
+    """Blocks until it is done, so it is for commands and never for the web process.
+
+    Only work limits it, not the clock, so its plans are the same on any machine.
+    """
+    return solve(problem, WorkBudget(share * full_work(problem), seconds=float("inf")))

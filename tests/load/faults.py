@@ -16,7 +16,7 @@ import aiohttp
 import psutil
 from redis import Redis
 
-from fpldata.planner.jobs import PULSE_KEY
+from fpldata.jobs import HEARTBEAT_KEY
 from tests.load.crowd import Manager, Question
 from tests.load.deployment import Deployment
 from tests.load.model import DELTAS_PER_SECOND
@@ -80,7 +80,7 @@ async def kill_workers(site: Deployment) -> None:
     """In mid-solve."""
     plan = asyncio.create_task(get_plan(site, ENTRY_ID + 10))
     with Redis.from_url(site.home.redis_url) as redis:
-        await until(lambda: redis.exists(PULSE_KEY) or plan.done())
+        await until(lambda: redis.exists(HEARTBEAT_KEY) or plan.done())
     for queue in ("refresh", "solve"):
         kill(site.site.up.child(queue))
     await plan

@@ -272,7 +272,7 @@ async def test_commands_show_their_cards_with_no_model(box, answered):
 
 
 async def test_stop_cancels_the_wait_for_a_plan(box, alice, answered):
-    turn = async_redis().lock(f"plan:turn:user:{alice.pk}")
+    turn = async_redis().lock(f"job:turn:user:{alice.pk}")
     await turn.acquire()  # As if another of her plans were being solved.
     run = await ask(alice, "/plan_gameweek")
     async for state in follow(run):

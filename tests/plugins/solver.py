@@ -14,6 +14,7 @@ WORKER = """
 import pathlib, sys
 from celery.signals import worker_ready
 from fplchat.celery import app
+import tests.fakes.jobs
 worker_ready.connect(lambda **_: pathlib.Path(sys.argv[1]).touch(), weak=False)
 app.start("--quiet worker -Q solve -P solo --without-gossip --without-mingle".split())
 """

@@ -15,7 +15,9 @@ from chat.tools.fixture_format import forecast_caveat, local_time
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.team.squad_facts import Money, basis_of, money_of, warnings_about
 from chat.tools.user_team import own_squad, require_deadline
+from fpldata.errors import GameError
 from fpldata.game import Position
+from fpldata.jobs import JobError
 from fpldata.managers.squad import Team
 from fpldata.rules.lineups import Lineup
 
@@ -68,7 +70,7 @@ async def get_deadline_card(
         return deadline_card(ctx, team, no_move_because=obstacle)
     try:
         return deadline_card(ctx, team, await plan_move(ctx, team, wait_for_plan))
-    except (ToolError, RateLimited) as reason:
+    except (ToolError, GameError, JobError, RateLimited) as reason:
         return deadline_card(ctx, team, no_move_because=str(reason))
 
 

@@ -7,11 +7,12 @@ from accounts.team.corrections import TransferMade
 from chat.tools.context import ToolContext
 from chat.tools.planning.desk import DEFAULT_HORIZON, Desk
 from chat.tools.planning.facts import MAX_MOVES_NAMED, gain, headline, option, paired
-from chat.tools.registry import ToolError, ToolResult
+from chat.tools.registry import ToolResult
 from fpldata.game import Player
+from fpldata.jobs import too_busy
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, is_roll
-from fpldata.planner.queue import BUSY
+from fpldata.planner.tasks import SOLVE
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import selling_prices
 
@@ -52,7 +53,7 @@ async def plan_move(ctx: ToolContext, team: Team, wait: bool) -> Planned:
         async with asyncio.timeout(TIMEOUT_SECONDS):
             advice = await desk.advise(desk.problem(DEFAULT_HORIZON))
     except TimeoutError:
-        raise ToolError(BUSY) from None
+        raise too_busy(SOLVE) from None
     week = advice.best.weeks[0]
     pairs = [(out, new) for out, new in paired(ctx, week.sold_ids, week.bought_ids) if out]
     # A redraft needs the plan's own card, and a Free Hit's starts from another squad.

@@ -10,12 +10,13 @@ from chat.tools.fixture_format import forecast_caveat
 from chat.tools.registry import ToolError
 from chat.tools.user_team import other_team, own_squad
 from fpldata.advice.selection import best_selection
+from fpldata.jobs import JobRunner
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, Impossible, advise
 from fpldata.planner.build_problem import problem_of, starting_point
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
-from fpldata.planner.queue import PlannerError, Solver
+from fpldata.planner.tasks import queue_solver
 from fpldata.rules.lineups import lineup_points
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad
@@ -30,7 +31,7 @@ class Desk:
     may_solve: bool = True  # If not, only a plan that is already solved will do.
 
     def __post_init__(self) -> None:
-        self._solver = Solver(f"user:{self.ctx.user.pk}", self._charge)
+        self._solver = queue_solver(JobRunner(f"user:{self.ctx.user.pk}", self._charge))
 
     async def _charge(self) -> None:
         if not self.may_solve:
@@ -46,11 +47,7 @@ class Desk:
 
     async def solve(self, problem: Problem, share: float) -> Plan | None:
         """The only way to a plan, so none is shown that has not passed the game's rules."""
-        try:
-            plan = await self._solver(problem, share)
-        except PlannerError as error:
-            raise ToolError(str(error)) from error
-        if plan:
+        if plan := await self._solver(problem, share):
             check_plan(self.ctx.snapshot, self.squad, plan)
         return plan
 
