@@ -1,15 +1,10 @@
 """Real Chromium on the real site, at the size of a small phone."""
 
-from uuid import uuid4
-
 import pytest
 from django.conf import settings
 from django.test import Client
 from playwright.async_api import async_playwright, expect
 
-from chat.models import AgentRun
-from chat.web.page.cards import card_body, render_card
-from chat.web.page.stylesheet import stylesheet
 from fpldata.connections import db_sync_to_async
 from tests.needs import chromium_path
 
@@ -75,41 +70,3 @@ async def send(page, question):
 
 def last_turn(page, status="done"):
     return page.locator(f"#turns > .turn:last-child[data-status={status}]")
-
-
-@pytest.fixture
-def card_shot(chromium, tmp_path):
-    """`await card_shot(*calls)` is the path of a picture of their cards, light beside dark.
-
-    It needs no database. `width=720` shows them as on a desktop.
-    """
-
-    async def shoot(*calls, width=PHONE["width"]):
-        assert all(card_body(call) for call in calls), "A card failed, crashed or is empty."
-        cards = "".join(render_card(AgentRun(), *placed) for placed in enumerate(calls))
-        columns = "".join(
-            f'<div class="column" style="width: {width}px; margin: 0; color-scheme: {scheme};'
-            f' background: var(--page); color: var(--text)">{cards}</div>'
-            for scheme in ("light", "dark")
-        )
-        html = (
-            f'<!doctype html><meta charset="utf-8"><style>{stylesheet()}</style>'
-            f'<div id="shot" style="display: flex">{columns}</div>'
-        )
-
-        async def serve(route):
-            if path := route.request.url.removeprefix("http://localhost/"):
-                await route.fulfill(path=settings.ASSETS_DIR / path)
-            else:
-                await route.fulfill(body=html, content_type="text/html")
-
-        page = await chromium.new_page(
-            viewport={"width": 2 * width, "height": 200}, device_scale_factor=1.5
-        )
-        await page.route("**/*", serve)
-        await page.goto("http://localhost/")
-        await page.locator("#shot").screenshot(path=(path := tmp_path / f"{uuid4().hex[:8]}.png"))
-        await page.close()
-        return path
-
-    return shoot

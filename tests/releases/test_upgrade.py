@@ -42,6 +42,8 @@ def test_what_a_release_stored_opens_whole(dump, empty_database, claude):
                 page = client.get(f"/chats/{chat}/").text
                 assert question in page
                 assert "<strong>Noted.</strong>" in page
+                assert 'class="card"' in page
+                assert "could not be drawn" not in page
             assert money_of(client.post("/api/tools/get_squad").json()) == money_of(kept["squad"])
             reply = client.post("/api/chat", json={"question": "And now?", "conversation": chat})
             assert reply.json()["answer"] == "Still here."
