@@ -10,10 +10,10 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from chat.agent.prompt import opening_message
-from chat.api.access import context_for
 from chat.api.mcp_resources import RESOURCES
 from chat.commands.registry import all_commands
 from chat.models import QUESTION_LENGTH
+from chat.runs.direct import admit_tool_call
 from chat.runs.refusal import RequestRejected
 from chat.tools.calls import Call, call_tool, compact_json, data_age
 from chat.tools.context import ToolContext
@@ -31,7 +31,7 @@ INSTRUCTIONS = (
 async def context_of(request: Request) -> ToolContext:
     assert request.request is not None
     try:
-        return await context_for(request.request.scope["token_user"])
+        return await admit_tool_call(request.request.scope["token_user"])
     except RequestRejected as error:
         raise MCPError(types.INVALID_REQUEST, str(error)) from None
 

@@ -5,9 +5,10 @@ import msgspec
 from django.http import HttpResponse
 from ninja import Header, Router
 
-from chat.api.access import TokenRequest, context_for
+from chat.api.access import TokenRequest
 from chat.api.base import PROBLEMS, ErrorResponse, problem
 from chat.models import KEY_LENGTH
+from chat.runs.direct import admit_tool_call
 from chat.runs.start import THREADS
 from chat.tools.calls import Call, call_tool
 from fpldata.managers.cache import REST_SECONDS
@@ -36,7 +37,7 @@ async def tool(request: TokenRequest, name: str, key: str = KEY) -> HttpResponse
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         return problem(f"The body must be a JSON object of arguments. {error}", 400)
     turn_id = uuid5(THREADS, f"{request.auth.pk}:tool:{key}") if key else None
-    call = await call_tool(await context_for(request.auth, turn_id), Call(name, arguments))
+    call = await call_tool(await admit_tool_call(request.auth, turn_id), Call(name, arguments))
     if call.fault == "fpl_down":
         return problem(call.error, 503, Retry_After=str(REST_SECONDS))
     if call.fault:

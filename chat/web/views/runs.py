@@ -9,14 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.http import SignedInRequest, cleaned
-from accounts.limits import RateLimited, throttle
 from accounts.models import User
 from chat.models import AgentRun
+from chat.runs.direct import admit_tool_call
+from chat.runs.refusal import RequestRejected
 from chat.tools.calls import Call, call_tool
-from chat.tools.context import load_context
 from chat.web.forms import RatingForm
 from chat.web.page.cards import render_card, stays_live
-from fpldata.store import current_snapshot
 
 
 def own_run(request: SignedInRequest, run_id: UUID) -> AgentRun:
@@ -51,17 +50,16 @@ def live_card(request: SignedInRequest, run_id: UUID, place: int) -> HttpRespons
     run = own_run(request, run_id)
     if place >= len(run.trace) or not stays_live(run, call := run.calls[place]):
         raise Http404
-    fresh = async_to_sync(call_again)(request.user, call)
+    fresh = refresh_call(request.user, call)
     if fresh is None or fresh.error:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)  # The page keeps what it has.
     return HttpResponse(render_card(run, place, fresh))
 
 
-async def call_again(user: User, call: Call) -> Call | None:
+@async_to_sync
+async def refresh_call(user: User, call: Call) -> Call | None:
+    """None if the user is over their limit, or there is no data."""
     try:
-        await throttle(user, "tool calls")
-    except RateLimited:
+        return await call_tool(await admit_tool_call(user), Call(call.name, call.arguments))
+    except RequestRejected:
         return None
-    if (snapshot := await current_snapshot()) is None:
-        return None
-    return await call_tool(await load_context(snapshot, user), Call(call.name, call.arguments))
