@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.budget import dollars_spent_today
 from accounts.forms import TeamForm, TimeZoneForm, TokenForm, time_zone_choices
 from accounts.http import SignedInRequest, cleaned
+from accounts.limits import RateLimited
 from accounts.team.state import load_team_state
 from accounts.team.store import CorrectionStore
 from accounts.tokens import issue_token
@@ -61,7 +62,7 @@ def link_team(request: SignedInRequest) -> HttpResponse:
     if (form := TeamForm(request.POST)).is_valid():
         try:
             entry, _ = async_to_sync(writer_for(request).link)(form.cleaned_data["team"])
-        except FplError as error:
+        except (FplError, RateLimited) as error:
             form.add_error("team", str(error))
         else:
             messages.success(request, f"Linked to “{entry.name}”.")

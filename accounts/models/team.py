@@ -63,6 +63,7 @@ class Correction(models.Model):
     subject = models.CharField(max_length=30)
     record = models.JSONField()
     said_at = models.DateTimeField(default=timezone.now)
+    # Derived from its steps, so that loading a user's team reads one table.
     undone_in = models.UUIDField(null=True, blank=True, help_text="The turn that undid it.")
 
     objects = CorrectionQuerySet.as_manager()
@@ -79,3 +80,15 @@ class Correction(models.Model):
     @cached_property
     def statement(self) -> CorrectionData:
         return cast(CorrectionData, msgspec.convert(self.record, CorrectionData, str_keys=True))
+
+
+class CorrectionStep(models.Model):
+    """A turn saved, undid or restored a correction. The last step not withdrawn decides."""
+
+    correction = models.ForeignKey(Correction, models.CASCADE, related_name="steps")
+    turn_id = models.UUIDField()
+    is_undo = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False, help_text="Its turn was edited or retried.")
+
+    def __str__(self) -> str:
+        return f"{'Undid' if self.is_undo else 'Saved'} {self.correction_id}"

@@ -11,37 +11,47 @@ from fpldata.rules.money import pounds
 from fpldata.rules.transfers import Players, Squad
 
 
-class BaseCorrection(Struct, frozen=True, kw_only=True, tag=True):
+class BaseCorrection(Struct, frozen=True, kw_only=True):
+    """Each kind names its own `tag`, which is stored: changing one needs a migration."""
+
+    @classmethod
+    def kind(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
     @property
     def subject(self) -> str:
         """Within one turn, a second statement on a subject replaces the first."""
-        return type(self).__name__
+        return self.kind()
+
+
+class SquadCorrection(BaseCorrection, frozen=True):
+    """One that changes the squad, its money or its chips until FPL publishes the real ones."""
 
     def applied_to(self, team: Team) -> Team | None:
         """None if it no longer fits, as when an earlier correction has been undone."""
-        return team
+        raise NotImplementedError
 
 
-class Link(BaseCorrection, frozen=True):
+class TeamLink(BaseCorrection, frozen=True, tag="link"):
     name: str | None  # None unlinks.
 
     def describe(self, players: Players) -> str:
         return "Team unlinked" if self.name is None else f"Linked to “{self.name}”"
 
 
-class Minutes(BaseCorrection, frozen=True):
+class MinutesAssumption(BaseCorrection, frozen=True, tag="minutes"):
     player_id: int
     minutes: int
 
     @property
     def subject(self) -> str:
-        return f"Minutes {self.player_id}"
+        return f"{self.kind()} {self.player_id}"
 
     def describe(self, players: Players) -> str:
         return f"{players[self.player_id].name} assumed to play {self.minutes} minutes a match"
 
 
-class TransferMade(BaseCorrection, frozen=True):
+class TransferMade(SquadCorrection, frozen=True, tag="transfer"):
     sold_id: int
     sold_tenths: int
     bought_id: int
@@ -49,7 +59,7 @@ class TransferMade(BaseCorrection, frozen=True):
 
     @property
     def subject(self) -> str:
-        return f"Transfer {self.sold_id}"
+        return f"{self.kind()} {self.sold_id}"
 
     def applied_to(self, team: Team) -> Team | None:
         squad = team.squad
@@ -73,7 +83,7 @@ class TransferMade(BaseCorrection, frozen=True):
         )
 
 
-class TypedSquad(BaseCorrection, frozen=True):
+class TypedSquad(SquadCorrection, frozen=True, tag="squad"):
     squad: Squad
     lineup: Lineup | None
     guessed_cost_ids: frozenset[int]
@@ -99,13 +109,13 @@ class TypedSquad(BaseCorrection, frozen=True):
         return f"Squad of {len(self.squad.purchase_tenths)} typed in"
 
 
-class Paid(BaseCorrection, frozen=True):
+class PurchasePrice(SquadCorrection, frozen=True, tag="purchase_price"):
     player_id: int
     tenths: int
 
     @property
     def subject(self) -> str:
-        return f"Paid {self.player_id}"
+        return f"{self.kind()} {self.player_id}"
 
     def applied_to(self, team: Team) -> Team | None:
         if self.player_id not in team.squad.purchase_tenths:
@@ -118,13 +128,13 @@ class Paid(BaseCorrection, frozen=True):
         return f"{players[self.player_id].name} cost {pounds(self.tenths)}"
 
 
-class ChipPlayed(BaseCorrection, frozen=True):
+class ChipPlayed(SquadCorrection, frozen=True, tag="chip"):
     chip: Chip
     gameweek: int
 
     @property
     def subject(self) -> str:
-        return f"Chip {self.gameweek}"
+        return f"{self.kind()} {self.gameweek}"
 
     def applied_to(self, team: Team) -> Team:
         return with_squad(team, chips_played=team.squad.chips_played | {self.gameweek: self.chip})
@@ -133,7 +143,7 @@ class ChipPlayed(BaseCorrection, frozen=True):
         return f"{CHIP_NAMES[self.chip]} played in GW{self.gameweek}"
 
 
-class FreeTransfers(BaseCorrection, frozen=True):
+class FreeTransfersLeft(SquadCorrection, frozen=True, tag="free_transfers"):
     left: int
 
     def applied_to(self, team: Team) -> Team:
@@ -145,7 +155,7 @@ class FreeTransfers(BaseCorrection, frozen=True):
         return f"{self.left} free transfer{'' if self.left == 1 else 's'} left"
 
 
-class Bank(BaseCorrection, frozen=True):
+class BankBalance(SquadCorrection, frozen=True, tag="bank"):
     tenths: int
 
     def applied_to(self, team: Team) -> Team:
@@ -156,7 +166,14 @@ class Bank(BaseCorrection, frozen=True):
 
 
 CorrectionData = (
-    Link | Minutes | TransferMade | TypedSquad | Paid | ChipPlayed | FreeTransfers | Bank
+    TeamLink
+    | MinutesAssumption
+    | TransferMade
+    | TypedSquad
+    | PurchasePrice
+    | ChipPlayed
+    | FreeTransfersLeft
+    | BankBalance
 )
 
 

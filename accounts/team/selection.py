@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from accounts.team.corrections import TypedSquad
+from accounts.team.corrections import BankBalance, FreeTransfersLeft, TypedSquad
 from accounts.team.typed import Mention, read_mentions, read_money
+from fpldata.errors import GameError
 from fpldata.game import Player, Position, Rules
 from fpldata.managers.squad import Team
 from fpldata.names import NameMatch, find_player
@@ -136,3 +137,12 @@ def as_statement(snapshot: Snapshot, team: Team, selection: Selection) -> TypedS
         guessed_cost_ids=team.guessed_cost_ids | guessed,
         bank_guessed=overdrawn or (team.bank_guessed and not squad.first_week),
     )
+
+
+def money_statements(
+    snapshot: Snapshot, bank: float | None, free_transfers: int | None
+) -> list[BankBalance | FreeTransfersLeft]:
+    if (free_transfers or 0) > (most := snapshot.rules.max_free_transfers):
+        raise GameError(f"Nobody can have more than {most} free transfers.")
+    said = [] if bank is None else [BankBalance(round(bank * 10))]
+    return [*said] if free_transfers is None else [*said, FreeTransfersLeft(free_transfers)]

@@ -1,37 +1,73 @@
-"""What we know of a user's team without asking FPL. Corrections expire here, as they are read."""
+"""What we know of a user's team without asking FPL: their link, corrections and assumptions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import groupby
 
 from django.db.models import F, Q
 
 from accounts.models import Correction, KnownTeam, User
-from accounts.team.corrections import Link, Minutes
+from accounts.team.corrections import (
+    ChipPlayed,
+    MinutesAssumption,
+    SquadCorrection,
+    TeamLink,
+    TransferMade,
+)
+from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import Team, carried_to, empty_squad
+from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.squads import club_breaches
+from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
-class CorrectedTeam:
-    team: Team  # For the coming deadline.
-    corrections: list[Correction]  # Those that shaped it, oldest first.
+class ResolvedTeam:
+    """A team as it stands for the coming deadline, and the forecast to judge it by."""
+
+    team: Team
+    forecast: Forecast  # With the asking user's assumptions, whoever's team it is.
+    is_own: bool = False
+    corrections: Sequence[Correction] = ()  # Those that shaped it, oldest first.
+    lapsed: Sequence[Correction] = ()  # Those that no longer fit it, and are passed over.
+    left_out: Sequence[str] = ()  # For a typed squad: why any name is not in it.
+
+    @property
+    def squad(self) -> Squad:
+        return self.team.squad
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.corrections)
 
 
 @dataclass(frozen=True)
 class TeamState:
+    user: User
     snapshot: Snapshot
-    gameweek: int  # The coming one.
+    now: datetime
     corrections: Sequence[Correction] = ()
 
     @cached_property
+    def gameweek(self) -> int:
+        """The one whose deadline is coming."""
+        return self.snapshot.next_gameweek_id(self.now)
+
+    @cached_property
     def link(self) -> Correction | None:
-        return next((c for c in reversed(self.corrections) if isinstance(c.statement, Link)), None)
+        links = (c for c in reversed(self.corrections) if isinstance(c.statement, TeamLink))
+        return next(links, None)
 
     @property
     def linked(self) -> KnownTeam | None:
         return self.link.team if self.link else None
+
+    @property
+    def entry_id(self) -> int | None:
+        return self.linked.entry_id if self.linked else None
 
     @property
     def is_current(self) -> bool:
@@ -46,51 +82,99 @@ class TeamState:
     @cached_property
     def assumptions(self) -> list[Correction]:
         said = (c for c in self.corrections if c.gameweek == self.gameweek)
-        return list({c.subject: c for c in said if isinstance(c.statement, Minutes)}.values())
+        latest = {c.subject: c for c in said if isinstance(c.statement, MinutesAssumption)}
+        return list(latest.values())
 
     @cached_property
-    def minutes(self) -> dict[int, float]:
+    def forecast(self) -> Forecast:
         said = (correction.statement for correction in self.assumptions)
-        return {s.player_id: s.minutes for s in said if isinstance(s, Minutes)}
+        minutes = {s.player_id: s.minutes for s in said if isinstance(s, MinutesAssumption)}
+        return Forecast(self.snapshot, self.now, minutes)
+
+    @cached_property
+    def own(self) -> ResolvedTeam:
+        """The user's team from the picks that we stored, for callers that cannot wait for FPL."""
+        return self.apply_corrections(self.stored)
 
     @cached_property
     def owned_ids(self) -> frozenset[int]:
-        return frozenset(self.corrected(self.stored).team.squad.purchase_tenths)
+        return frozenset(self.own.squad.purchase_tenths)
 
-    def corrected(self, public: Team | None) -> CorrectedTeam:
+    @property
+    def squad_ready(self) -> bool:
+        """Whether the user has a squad that can be had without waiting for FPL."""
+        return self.is_current and bool(self.owned_ids)
+
+    def apply_corrections(self, public: Team | None) -> ResolvedTeam:
         """A correction holds until real picks replace it: with no team linked, all season."""
         said = [c for c in self.corrections if self._bears_on(c, public)]
-        team = public or self._blank(min((c.gameweek for c in said), default=self.gameweek))
-        applied = []
-        for correction in said:
-            team = carried_to(self.snapshot, team, correction.gameweek)
-            if after := correction.statement.applied_to(team):
-                team = after
-                applied.append(correction)
-        return CorrectedTeam(carried_to(self.snapshot, team, self.gameweek), applied)
+        team = public or self.empty_team(min((c.gameweek for c in said), default=self.gameweek))
+        applied: list[Correction] = []
+        for (gameweek, _), turn in groupby(said, lambda c: (c.gameweek, c.turn_id)):
+            team = carried_to(self.snapshot, team, gameweek)
+            team, fitting = apply_turn(self.snapshot, team, list(turn))
+            applied += fitting
+        team = carried_to(self.snapshot, team, self.gameweek)
+        lapsed = [correction for correction in said if correction not in applied]
+        return ResolvedTeam(team, self.forecast, is_own=True, corrections=applied, lapsed=lapsed)
+
+    def empty_team(self, gameweek: int) -> Team:
+        first_week = gameweek == min(self.snapshot.gameweeks)
+        return Team(squad=empty_squad(self.snapshot.rules, gameweek, first_week), bank_guessed=True)
 
     def _bears_on(self, correction: Correction, public: Team | None) -> bool:
-        if isinstance(correction.statement, Link | Minutes) or correction.gameweek > self.gameweek:
+        about_squad = isinstance(correction.statement, SquadCorrection)
+        if not about_squad or correction.gameweek > self.gameweek:
             return False
         if public and public.picks_gameweek:
             return correction.team == self.linked and correction.gameweek > public.picks_gameweek
         return correction.team in (self.linked, None)
 
-    def _blank(self, gameweek: int) -> Team:
-        first_week = gameweek == min(self.snapshot.gameweeks)
-        return Team(squad=empty_squad(self.snapshot.rules, gameweek, first_week), bank_guessed=True)
+
+def apply_turn(
+    snapshot: Snapshot, before: Team, turn: list[Correction]
+) -> tuple[Team, list[Correction]]:
+    """The team after one turn's corrections, and those of them that fit it.
+
+    The turn's transfers are judged together, as one may pay for another. If they leave the squad
+    overspent or over the club limit, because a note under them has gone, none of them counts.
+    """
+    team, fitting = before, []
+    for correction in turn:
+        said = correction.statement
+        if isinstance(said, ChipPlayed) and chip_conflict(snapshot, team.squad, said):
+            continue
+        if isinstance(said, SquadCorrection) and (after := said.applied_to(team)):
+            team = after
+            fitting.append(correction)
+    others = [c for c in turn if not isinstance(c.statement, TransferMade)]
+    if len(others) == len(turn):
+        return team, fitting
+    without = apply_turn(snapshot, before, others)
+    excess = players_over_club_limit(snapshot, team) - players_over_club_limit(snapshot, without[0])
+    return without if team.squad.bank_tenths < 0 or excess > 0 else (team, fitting)
+
+
+def chip_conflict(snapshot: Snapshot, squad: Squad, said: ChipPlayed) -> str | None:
+    """Why the chip cannot have been played. It takes the place of any other in its gameweek."""
+    others = {week: chip for week, chip in squad.chips_played.items() if week != said.gameweek}
+    return chip_obstacle(snapshot.rules, others, said.chip, said.gameweek)
+
+
+def players_over_club_limit(snapshot: Snapshot, team: Team) -> int:
+    players = [snapshot.players[player_id] for player_id in team.squad.purchase_tenths]
+    return sum(breach.by for breach in club_breaches(snapshot.rules, players))
 
 
 def load_team_state(user: User, snapshot: Snapshot, now: datetime) -> TeamState:
-    """One query."""
-    gameweek = snapshot.next_gameweek_id(now)
+    """One query, which leaves out the corrections that FPL's published picks have replaced."""
     unexpired = (
-        Q(subject=Link.__name__)
+        Q(subject=TeamLink.kind())
         | Q(team=None)
         | Q(gameweek__gte=F("team__gameweek"))
-        | Q(gameweek=gameweek)
+        | Q(gameweek=snapshot.next_gameweek_id(now))
     )
     said = Correction.objects.owned_by(user).active().select_related("team")
     return TeamState(
-        snapshot, gameweek, list(said.filter(unexpired, season=snapshot.season.start_year))
+        user, snapshot, now, list(said.filter(unexpired, season=snapshot.season.start_year))
     )

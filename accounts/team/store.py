@@ -1,21 +1,33 @@
 """Recording what a user tells us. Nothing is deleted, so every step can be taken back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Correction, KnownTeam, User
-from accounts.models.team import as_json
-from accounts.team.corrections import Bank, CorrectionData, FreeTransfers, Link
+from accounts.models import Correction, CorrectionStep, KnownTeam, User
+from accounts.models.team import CorrectionQuerySet, as_json
+from accounts.team.corrections import (
+    BankBalance,
+    CorrectionData,
+    FreeTransfersLeft,
+    TeamLink,
+    TransferMade,
+    TypedSquad,
+)
+from accounts.team.state import load_team_state
 from accounts.team.sync import client_for_user, store
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry
 from fpldata.connections import db_sync_to_async
+from fpldata.errors import GameError
 from fpldata.managers.squad import fetch_entry, fetch_team
 from fpldata.snapshot import Snapshot
+
+BALANCES = (BankBalance.kind(), FreeTransfersLeft.kind())
 
 
 class CorrectionStore:
@@ -41,11 +53,11 @@ class CorrectionStore:
         )
         if team:
             await store(known, team)
-        [correction] = await self.record(known, [Link(entry.name)])
+        [correction] = await self.record(known, [TeamLink(entry.name)])
         return entry, correction
 
     async def unlink(self) -> Correction:
-        [correction] = await self.record(None, [Link(None)])
+        [correction] = await self.record(None, [TeamLink(None)])
         return correction
 
     async def record(
@@ -66,38 +78,96 @@ class CorrectionStore:
                     "team": team,
                     "record": as_json(statement),
                     "said_at": timezone.now(),
-                    "undone_in": None,
                 },
             )[0]
             for statement in said
         ]
+        self._add_steps(corrections, is_undo=False)
         # A balance given along with a transfer is the one after it, whichever is recorded first.
-        balances = [Bank.__name__, FreeTransfers.__name__]
         turn = Correction.objects.owned_by(self.user).filter(turn_id=self.turn_id)
-        turn.filter(subject__in=balances).update(said_at=timezone.now())
+        turn.filter(subject__in=BALANCES).update(said_at=timezone.now())
         return corrections
 
     async def undo(self, ids: Sequence[int] = ()) -> list[Correction]:
-        """Those with these ids, or else the latest turn's since the last deadline."""
+        """Those with these ids, or else the latest turn's; and whatever depended on them."""
         return await db_sync_to_async(self._undo)(ids)
 
+    @transaction.atomic
     def _undo(self, ids: Sequence[int]) -> list[Correction]:
-        own = Correction.objects.owned_by(self.user).filter(season=self.season)
+        own = self._lock_own()
         # Only these are reported, so that Redo brings back no more than this turn took.
-        undone = own.filter(undone_in=self.turn_id)
+        undone = own.filter(undone_in=self.turn_id, steps__withdrawn=False).distinct()
+        active = own.active()
+        recent = active.filter(gameweek=self.snapshot.next_gameweek_id(self.now))
         if ids:
-            own.active().filter(pk__in=ids).update(undone_in=self.turn_id)
-            return list(undone.filter(pk__in=ids))
-        recent = own.active().filter(gameweek=self.snapshot.next_gameweek_id(self.now))
-        if not undone.exists() and (latest := recent.last()):
-            recent.filter(turn_id=latest.turn_id).update(undone_in=self.turn_id)
+            chosen = list(active.filter(pk__in=ids))
+        else:
+            latest = None if undone.exists() else recent.last()
+            chosen = list(recent.filter(turn_id=latest.turn_id)) if latest else []
+        self._add_steps([*chosen, *self._find_dependents(chosen)], is_undo=True)
         return list(undone)
 
+    def _find_dependents(self, chosen: Sequence[Correction]) -> list[Correction]:
+        """Balances stated after a change of players, and all that no longer fits without it."""
+        state = load_team_state(self.user, self.snapshot, self.now)
+        applied, balances, changed = state.own.corrections, [], False
+        for correction in applied:
+            if correction in chosen:
+                changed |= isinstance(correction.statement, TransferMade | TypedSquad)
+            elif changed and correction.subject in BALANCES:
+                balances.append(correction)
+        rest = [c for c in state.corrections if c not in chosen and c not in balances]
+        return balances + [c for c in replace(state, corrections=rest).own.lapsed if c in applied]
+
     async def redo(self, ids: Sequence[int]) -> list[Correction]:
+        """Raises GameError, restoring none, unless the team can hold them beside the others."""
         return await db_sync_to_async(self._redo)(ids)
 
+    @transaction.atomic
     def _redo(self, ids: Sequence[int]) -> list[Correction]:
-        chosen = Correction.objects.owned_by(self.user).filter(season=self.season, pk__in=ids)
+        chosen = self._lock_own().filter(pk__in=ids)
         restored = list(chosen.exclude(undone_in=None))
-        chosen.update(undone_in=None)
+        before = load_team_state(self.user, self.snapshot, self.now).own
+        self._add_steps(restored, is_undo=False)
+        after = load_team_state(self.user, self.snapshot, self.now).own
+        if broken := [c for c in after.lapsed if c in restored or c in before.corrections]:
+            notes = "; ".join(c.statement.describe(self.snapshot.players) for c in broken)
+            raise GameError(f"Nothing was restored, as this would not fit the squad: {notes}.")
         return restored or list(chosen)  # A retry finds them restored already.
+
+    def _lock_own(self) -> CorrectionQuerySet:
+        """The season's corrections. Locking the user makes two chats' undos run one by one."""
+        User.objects.select_for_update(no_key=True).get(pk=self.user.pk)
+        return Correction.objects.owned_by(self.user).filter(season=self.season)
+
+    def _add_steps(self, corrections: Sequence[Correction], is_undo: bool) -> None:
+        CorrectionStep.objects.bulk_create(
+            CorrectionStep(correction=correction, turn_id=self.turn_id, is_undo=is_undo)
+            for correction in corrections
+        )
+        changed = Correction.objects.filter(pk__in=[correction.pk for correction in corrections])
+        changed.update(undone_in=self.turn_id if is_undo else None)
+
+
+def withdraw_turn(user: User, turn_id: UUID) -> None:
+    """Take back all that a turn saved, linked, undid or redid, as if it had not been asked."""
+    set_withdrawn(user, turn_id, True)
+
+
+def restore_turn(user: User, turn_id: UUID) -> None:
+    """The reverse of `withdraw_turn`, for when the turn that was to replace it has failed."""
+    set_withdrawn(user, turn_id, False)
+
+
+@transaction.atomic(savepoint=False)
+def set_withdrawn(user: User, turn_id: UUID, withdrawn: bool) -> None:
+    steps = CorrectionStep.objects.filter(correction__user=user, turn_id=turn_id)
+    if not steps.update(withdrawn=withdrawn):
+        return
+    for correction in Correction.objects.filter(pk__in=steps.values("correction")):
+        last = correction.steps.filter(withdrawn=False).order_by("pk").last()
+        if last is None:
+            correction.undone_in = turn_id
+        else:
+            correction.undone_in = last.turn_id if last.is_undo else None
+        correction.save(update_fields=["undone_in"])

@@ -3,12 +3,13 @@
 import asyncio
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from msgspec.structs import replace
 
-from accounts.limits import RateLimited, throttle
+from accounts.limits import throttle
 from accounts.models import Correction, KnownTeam, User
 from accounts.models.team import as_json
 from accounts.team.state import TeamState
@@ -22,20 +23,17 @@ TEAMS_A_ROUND = 100
 
 
 def client_for_user(user: User, snapshot: Snapshot, now: datetime) -> ManagerClient:
-    async def charge() -> None:
-        try:
-            await throttle(user, "requests to FPL")
-        except RateLimited as limit:
-            raise FplError(str(limit)) from limit
-
+    """Each request that it sends to FPL counts against the user, and may raise RateLimited."""
+    charge = partial(throttle, user, "requests to FPL")
     return ManagerClient(snapshot, now, f"user {user.pk}", charge)
 
 
-async def public_team(team_state: TeamState, reader: ManagerClient) -> Team | None:
+async def public_team(team_state: TeamState) -> Team | None:
     """The linked team as FPL last published it. If FPL fails, what we stored stands in."""
     known, stored = team_state.linked, team_state.stored
     if known is None or team_state.is_current:
         return stored
+    reader = client_for_user(team_state.user, team_state.snapshot, team_state.now)
     if stored is None:
         return await refresh_entry(known, reader)
     with suppress(FplError, TimeoutError):

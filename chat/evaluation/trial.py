@@ -9,7 +9,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from accounts.models import KnownTeam, User
-from accounts.team.corrections import Link
+from accounts.team.corrections import TeamLink
 from accounts.team.store import CorrectionStore
 from accounts.team.sync import store
 from chat.evaluation.answer import GradedAnswer
@@ -72,7 +72,7 @@ async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator
     try:
         if isinstance(team, Team):
             made_up = await keep_made_up(world, team)
-            await writer.record(made_up, [Link(team.name)])
+            await writer.record(made_up, [TeamLink(team.name)])
         elif team:
             await writer.link(team)
         yield user

@@ -82,7 +82,7 @@ class Execution:
         """All that a run needs from Postgres, in one trip: in a rush, each waits in a queue."""
         if not leases.claim(self.run):
             raise RunFailed(leases.INTERRUPTED, "The run could not be claimed.")
-        ctx.adopt(load_team_state(ctx.user, ctx.snapshot, ctx.now))
+        ctx.team_state = load_team_state(ctx.user, ctx.snapshot, ctx.now)
         return ChatHistory() if opens_conversation else history_before(self.run)
 
     async def _see_through(self) -> None:

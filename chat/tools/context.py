@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
@@ -21,14 +20,10 @@ class ToolContext:
     now: datetime = field(default_factory=game_now)
     # The same for a question and all its retries, so that a tool which writes does so once.
     turn_id: UUID = field(default_factory=uuid4)
-    # The user's players as far as we know them without asking FPL.
-    owned_ids: frozenset[int] = frozenset()
-    # The user's own view of minutes a match, by player id, until the next deadline.
-    minutes_overrides: dict[int, float] = field(default_factory=dict)
     team_state: TeamState = field(init=False)
 
     def __post_init__(self) -> None:
-        self.team_state = TeamState(self.snapshot, self.snapshot.next_gameweek_id(self.now))
+        self.team_state = TeamState(self.user, self.snapshot, self.now)
 
     @property
     def time_zone(self) -> ZoneInfo:
@@ -36,27 +31,24 @@ class ToolContext:
 
     @property
     def entry_id(self) -> int | None:
-        """The linked team's."""
-        return self.team_state.linked.entry_id if self.team_state.linked else None
+        return self.team_state.entry_id
+
+    @property
+    def owned_ids(self) -> frozenset[int]:
+        return self.team_state.owned_ids
 
     @property
     def squad_ready(self) -> bool:
-        """Whether the user has a squad that can be had without waiting for FPL."""
-        return self.team_state.is_current and bool(self.team_state.owned_ids)
+        return self.team_state.squad_ready
 
-    @cached_property
+    @property
     def forecast(self) -> Forecast:
-        return Forecast(self.snapshot, self.now, self.minutes_overrides)
+        return self.team_state.forecast
 
     async def reload(self) -> None:
         """Called after a write too, so that the turn's later tools see it."""
-        self.adopt(await db_sync_to_async(load_team_state)(self.user, self.snapshot, self.now))
-
-    def adopt(self, team_state: TeamState) -> None:
-        self.team_state = team_state
-        self.owned_ids = self.team_state.owned_ids
-        self.minutes_overrides = self.team_state.minutes
-        vars(self).pop("forecast", None)
+        load = db_sync_to_async(load_team_state)
+        self.team_state = await load(self.user, self.snapshot, self.now)
 
 
 async def load_context(snapshot: Snapshot, user: User, turn_id: UUID | None = None) -> ToolContext:

@@ -1,22 +1,30 @@
 """The asking user's own team, for any tool that needs it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from accounts.team.links import entry_id_in
-from accounts.team.state import CorrectedTeam
-from accounts.team.sync import client_for_user, public_team
+from accounts.team.resolve import NoSquadError, fetch_own_team, resolve_team
+from accounts.team.selection import Selection, read_selection
+from accounts.team.state import ResolvedTeam
+from accounts.team.sync import client_for_user
+from accounts.team.words import TooManyWordsError
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
+from chat.tools.resolve import player_named
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.squad import MAX_ENTRY_ID, Team, carried_to, fetch_team
+from fpldata.managers.squad import MAX_ENTRY_ID, Team
 
 HOW_TO_LINK = (
     "No team is linked. Paste its id or any FPL link that holds it, such as the address of the"
     " Points page: /team 1234567."
 )
 HOW_TO_TYPE = "type or paste the squad: /team Raya, Gabriel, Saka, …"
+MAX_UNPLACED = 6
 
 EntryId = Annotated[
     int,
@@ -35,35 +43,51 @@ def entry_or_own(ctx: ToolContext, entry_id: int | None) -> int:
     raise ToolError(HOW_TO_LINK)
 
 
-async def own_team(ctx: ToolContext) -> CorrectedTeam:
-    """For the next deadline, with corrections applied. Its squad may be partial or empty."""
-    return ctx.team_state.corrected(await public_team(ctx.team_state, client_for(ctx)))
+async def team_meant(
+    ctx: ToolContext, typed: str | None = None, entry: int | None = None, partial: bool = False
+) -> ResolvedTeam:
+    """The team that a tool's `typed` and `entry` arguments name; without either, the user's."""
+    selection = selected(ctx, typed) if typed else None
+    with advising_how_to_link():
+        team = await resolve_team(ctx.team_state, entry_id=entry, typed=selection, partial=partial)
+    return replace(team, left_out=unplaced(ctx, selection)) if selection else team
+
+
+async def own_team(ctx: ToolContext) -> ResolvedTeam:
+    return await fetch_own_team(ctx.team_state)
 
 
 async def own_squad(ctx: ToolContext, partial: bool = False) -> Team:
-    """For the next deadline, with corrections applied. All 15, unless `partial` is allowed."""
-    team = (await own_team(ctx)).team
-    require_players(ctx, team, partial)
-    return team
+    return (await team_meant(ctx, partial=partial)).team
 
 
-async def other_team(ctx: ToolContext, entry_id: int) -> Team:
-    """Another manager's, for the next deadline, as far as FPL shows it."""
-    team = await fetch_team(client_for(ctx), entry_id)
-    if not team.squad.purchase_tenths:
-        raise ToolError(f"FPL hides this team's picks until the GW{team.squad.gameweek} deadline.")
-    return carried_to(ctx.snapshot, team, ctx.team_state.gameweek)
+@contextmanager
+def advising_how_to_link() -> Iterator[None]:
+    try:
+        yield
+    except NoSquadError as error:
+        advice = f"{error} Until then," if error.is_linked else f"{HOW_TO_LINK} Or"
+        raise ToolError(f"{advice} {HOW_TO_TYPE}") from error
 
 
-def require_players(ctx: ToolContext, team: Team, partial: bool) -> None:
-    size, whole = len(team.squad.purchase_tenths), ctx.snapshot.rules.squad_size
-    if not size and team.entry_id is None:
-        raise ToolError(f"{HOW_TO_LINK} Or {HOW_TO_TYPE}")
-    if not size:
-        deadline = f"the GW{team.squad.gameweek} deadline"
-        raise ToolError(f"FPL hides this team's picks until {deadline}. Until then, {HOW_TO_TYPE}")
-    if size < whole and not partial:
-        raise ToolError(f"Only {size} of the squad's {whole} players are known. Type all {whole}.")
+def selected(ctx: ToolContext, text: str) -> Selection:
+    try:
+        selection = read_selection(ctx.snapshot, text, ctx.owned_ids)
+    except TooManyWordsError as reason:
+        raise ToolError(str(reason)) from reason
+    if not selection.players:
+        raise ToolError(" ".join(["No player's name was found.", *unplaced(ctx, selection)]))
+    return selection
+
+
+def unplaced(ctx: ToolContext, selection: Selection) -> list[str]:
+    reasons = []
+    for name in selection.unplaced[:MAX_UNPLACED]:
+        try:
+            player_named(ctx, name)
+        except ToolError as reason:
+            reasons.append(str(reason))
+    return reasons
 
 
 def require_deadline(ctx: ToolContext) -> None:

@@ -1,12 +1,15 @@
 """Calling a tool as every door does, and drawing its card as the page does."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from django.template.loader import render_to_string
+from msgspec import structs
 
-from accounts.models import User
+from accounts.models import Correction, User
+from accounts.models.team import as_json
+from accounts.team.corrections import MinutesAssumption, TypedSquad
 from chat.commands.registry import parse_command
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
@@ -48,8 +51,19 @@ def card_html(call):
 def toolbox():
     """`toolbox(snapshot, now)`, for a user who is not in the database unless one is given."""
 
-    def make(snapshot, now, user=None, **context):
-        user = user or User(email="alice@example.com")
-        return Toolbox(ToolContext(snapshot, user, now=now, **context))
+    def make(snapshot, now, user=None, owned_ids=(), minutes_overrides=()):
+        ctx = ToolContext(snapshot, user or User(email="alice@example.com"), now=now)
+        state = ctx.team_state
+        said = [MinutesAssumption(*each) for each in dict(minutes_overrides).items()]
+        if owned_ids:
+            costs = {i: snapshot.players[i].price_tenths for i in owned_ids}
+            squad = structs.replace(state.own.squad, purchase_tenths=costs)
+            said.append(TypedSquad(squad, None, frozenset(), bank_guessed=True))
+        rows = [
+            Correction(pk=pk, gameweek=state.gameweek, subject=each.subject, record=as_json(each))
+            for pk, each in enumerate(said, 1)
+        ]
+        ctx.team_state = replace(state, corrections=rows)
+        return Toolbox(ctx)
 
     return make

@@ -5,14 +5,14 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from chat.tools.advice.basis import Typed, forecast_weeks, players_of, team_meant
+from chat.tools.advice.basis import Typed, forecast_weeks, players_of
 from chat.tools.advice.lineup import is_corrected
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.team.squad_facts import basis_of, warnings_about
-from chat.tools.user_team import EntryId
+from chat.tools.user_team import EntryId, team_meant
 from fpldata.advice.squads import ProjectionWindow, Upgrade, template_squad
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
@@ -82,7 +82,8 @@ async def analyze_team(
     """Rate a team ("rmt"): expected points against the template, weak spots and the best single
     transfer (plan_transfers looks further). Figures are for the whole period."""
     weeks = forecast_weeks(ctx, gameweeks)
-    team, left_out = await team_meant(ctx, typed, entry)
+    resolved = await team_meant(ctx, typed, entry, partial=True)
+    team, left_out = resolved.team, resolved.left_out
     run, snapshot = ProjectionWindow(ctx.forecast, weeks), ctx.snapshot
     players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
     ours, theirs = run.starters_points(players), run.starters_points(template)

@@ -8,12 +8,10 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, forecast_caveat, span
 from chat.tools.registry import ToolError, ToolResult
-from chat.tools.team.squad import SquadText, selected, team_of, unplaced
-from chat.tools.user_team import other_team, own_squad
+from chat.tools.team.squad import SquadText
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Position
-from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, covers
 from fpldata.rules.transfers import Squad
 
@@ -45,20 +43,6 @@ def forecast_week(ctx: ToolContext, gameweek: int | None) -> int:
     if gameweek and gameweek not in weeks:
         raise ToolError(f"The forecast is for {span(weeks)}, not GW{gameweek}.")
     return gameweek or weeks[0]
-
-
-async def team_meant(
-    ctx: ToolContext, typed: str | None, entry: int | None = None
-) -> tuple[Team, list[str]]:
-    """Perhaps a part of a squad; and why any typed name was left out of it."""
-    if typed and entry:
-        raise ToolError("Give a team id or a typed squad, not both.")
-    if typed:
-        selection = selected(ctx, typed)
-        return team_of(ctx, selection), unplaced(ctx, selection)
-    if entry is None or entry == ctx.entry_id:
-        return await own_squad(ctx, partial=True), []
-    return await other_team(ctx, entry), []
 
 
 def players_of(ctx: ToolContext, squad: Squad) -> list[Player]:

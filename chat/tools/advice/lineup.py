@@ -13,7 +13,6 @@ from chat.tools.advice.basis import (
     chip_weeks,
     forecast_week,
     players_of,
-    team_meant,
 )
 from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
@@ -21,6 +20,7 @@ from chat.tools.players.rows import percent
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label
 from chat.tools.team.squad_facts import basis_of, warnings_about
+from chat.tools.user_team import team_meant
 from fpldata.advice.autosub_value import OUTFIELD
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.game import Chip, Player, Position, Status
@@ -71,7 +71,8 @@ async def pick_lineup(
     """The best eleven, captain, vice and bench order, allowing for automatic substitutions; what
     to change; flags and blanks; and what a Bench Boost adds by week. For "g2g?" or "A or B?"."""
     week = forecast_week(ctx, gameweek)
-    team, left_out = await team_meant(ctx, typed)
+    resolved = await team_meant(ctx, typed, partial=True)
+    team, left_out = resolved.team, resolved.left_out
     advice = lineup_advice(ctx, team, week, left_out)
     if advice.bench:
         advice.bench_boost = bench_boost(ctx, team, week)
@@ -115,7 +116,7 @@ def lineup_advice(
 
 def is_corrected(ctx: ToolContext, team: Team) -> bool:
     own = team.entry_id == ctx.entry_id
-    return own and bool(ctx.team_state.corrected(ctx.team_state.stored).corrections)
+    return own and bool(ctx.team_state.own.corrections)
 
 
 def pick(selector: LineupOptimizer, player: Player, benched: bool) -> Pick:

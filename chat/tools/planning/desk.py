@@ -8,7 +8,7 @@ from accounts.limits import throttle
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import forecast_caveat
 from chat.tools.registry import ToolError
-from chat.tools.user_team import other_team, own_squad
+from chat.tools.user_team import team_meant
 from fpldata.advice.selection import best_selection
 from fpldata.jobs import JobRunner
 from fpldata.managers.squad import Team
@@ -74,9 +74,7 @@ class Desk:
 async def desk_for(ctx: ToolContext, entry_id: int | None = None) -> Desk:
     """For the user's own team, with their corrections, unless another is named."""
     require_forecast(ctx)
-    if entry_id and entry_id != ctx.entry_id:
-        return Desk(ctx, await other_team(ctx, entry_id))
-    return Desk(ctx, await own_squad(ctx))
+    return Desk(ctx, (await team_meant(ctx, entry=entry_id)).team)
 
 
 def require_forecast(ctx: ToolContext) -> None:

@@ -290,7 +290,7 @@ def notes(desk: Desk, problem: Problem, plan: Plan) -> Iterator[str]:
     ctx, team = desk.ctx, desk.team
     if plan.ending == SolveStatus.WORK_LIMIT:
         yield ENDINGS[plan.ending]
-    for player_id, minutes in ctx.minutes_overrides.items():
+    for player_id, minutes in ctx.forecast.overrides.items():
         name = ctx.snapshot.players[player_id].name
         yield f"Assumes {minutes:.0f} minutes for {name} in GW{problem.first_gameweek}."
     full = problem.free_transfers == problem.rules.max_free_transfers
@@ -299,10 +299,7 @@ def notes(desk: Desk, problem: Problem, plan: Plan) -> Iterator[str]:
     if desk.squad is not team.squad:
         yield "Moves are from the squad as it was before the Free Hit."
     if team.squad.purchase_tenths:
-        corrected = (
-            team.entry_id == ctx.entry_id
-            and ctx.team_state.corrected(ctx.team_state.stored).corrections
-        )
+        corrected = team.entry_id == ctx.entry_id and ctx.team_state.own.corrections
         basis = basis_of(ctx.snapshot, team, bool(corrected))
         yield f"The squad is {basis[0].lower()}{basis[1:]}"
     if team.bank_guessed and team.squad.purchase_tenths and not team.squad.first_week:

@@ -33,7 +33,7 @@ def vacancy_of(ctx: ToolContext, player: Player) -> ReplacementFilter:
         return ReplacementFilter(
             player, player.price_tenths, f"in place of {player.name}, up to his {price}"
         )
-    snapshot, squad = ctx.snapshot, ctx.team_state.corrected(ctx.team_state.stored).team.squad
+    snapshot, squad = ctx.snapshot, ctx.team_state.own.team.squad
     sells_for = selling_prices(snapshot.rules, snapshot.players, squad)[player.id]
     budget = sells_for + squad.bank_tenths
     kept = Counter(snapshot.players[i].club_id for i in ctx.owned_ids - {player.id})

@@ -2,13 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from accounts.team.corrections import Bank, ChipPlayed, CorrectionData, Paid, TransferMade
-from accounts.team.selection import as_statement
+from accounts.team.corrections import (
+    BankBalance,
+    ChipPlayed,
+    CorrectionData,
+    PurchasePrice,
+    SquadCorrection,
+    TransferMade,
+)
+from accounts.team.resolve import require_players
+from accounts.team.selection import as_statement, money_statements
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
-from chat.tools.team.squad import money_statements, selected, unplaced
 from chat.tools.team.transfers import Moves
-from chat.tools.user_team import require_players
+from chat.tools.user_team import advising_how_to_link, selected, unplaced
 from chat.tools.violations import too_many
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
@@ -33,7 +40,8 @@ class PendingCorrections:
     def say(self, *statements: CorrectionData) -> None:
         for statement in statements:
             self.said[statement.subject] = statement
-            self.team = statement.applied_to(self.team) or self.team
+            if isinstance(statement, SquadCorrection):
+                self.team = statement.applied_to(self.team) or self.team
 
     def play(self, chip: Chip, gameweek: int | None) -> None:
         squad, seen = self.team.squad, self.team.picks_gameweek or 0
@@ -59,13 +67,14 @@ class PendingCorrections:
             advice = "Nothing was saved. Give the whole squad, or just the transfers made."
             raise ToolError(" ".join([*self.notes, f"That is no squad: {counts}.", advice]))
         self.say(as_statement(snapshot, self.team, selection))
-        self.say(*money_statements(self.ctx, selection.bank, selection.free_transfers))
+        self.say(*money_statements(snapshot, selection.bank, selection.free_transfers))
 
     def transfer(
         self, sold: Sequence[Player], bought: Sequence[Player], prices: Mapping[int, int]
     ) -> None:
         snapshot, squad = self.ctx.snapshot, self.team.squad
-        require_players(self.ctx, self.team, partial=True)
+        with advising_how_to_link():
+            require_players(snapshot, self.team, partial=True)
         sold, bought = net(sold, bought), net(bought, sold)
         problems = Moves(self.ctx, squad, sold, bought).problems((Rule.BUDGET, Rule.SQUAD_SHAPE))
         if [p.position for p in sold] != [p.position for p in bought]:
@@ -82,7 +91,7 @@ class PendingCorrections:
     def paid(self, player: Player, tenths: int) -> None:
         if player.id not in self.team.squad.purchase_tenths:
             raise ToolError(f"{player.name} is not in the squad. Nothing was saved.")
-        self.say(Paid(player.id, tenths))
+        self.say(PurchasePrice(player.id, tenths))
 
     def balance(self, transfers: int) -> None:
         """FPL allowed the transfers, so a small overdraft means that prices have moved since."""
@@ -93,7 +102,7 @@ class PendingCorrections:
                 " Give any other transfers made, or what is in the bank now."
             )
         if short > 0:
-            self.say(Bank(0))
+            self.say(BankBalance(0))
 
 
 def net(players: Sequence[Player], others: Sequence[Player]) -> list[Player]:

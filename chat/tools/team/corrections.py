@@ -6,17 +6,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from accounts.team.corrections import Link, Minutes, TransferMade, TypedSquad
+from accounts.team.corrections import MinutesAssumption, TeamLink, TransferMade, TypedSquad
+from accounts.team.selection import money_statements
 from accounts.team.store import CorrectionStore
 from accounts.team.sync import public_team
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, player_named
 from chat.tools.team.correcting import PendingCorrections
-from chat.tools.team.squad import SquadText, money_statements, own_facts
+from chat.tools.team.squad import SquadText, get_squad
 from chat.tools.team.squad_facts import Money, Noted, SquadFacts, money_of, noted
 from chat.tools.team.transfers import Names, player_among, player_to_buy
-from chat.tools.user_team import client_for, own_team, require_deadline
+from chat.tools.user_team import own_team, require_deadline
 from fpldata.game import Chip
 
 MAX_CORRECTIONS = 200  # Standing, in one gameweek.
@@ -78,10 +79,12 @@ async def correct_squad(
     if squad:
         draft.type_in(squad)
     note_transfers(ctx, draft, sold, bought, prices)
-    draft.say(*money_statements(ctx, bank, free_transfers))
+    draft.say(*money_statements(ctx.snapshot, bank, free_transfers))
     if sold:
         draft.balance(len(sold))
-    draft.say(*(Minutes(player_named(ctx, each.name).id, each.minutes) for each in minutes))
+    draft.say(
+        *(MinutesAssumption(player_named(ctx, each.name).id, each.minutes) for each in minutes)
+    )
     if not draft.said:
         raise ToolError("There is nothing to save. Give what the user stated.")
     saved = await writer_for(ctx).record(ctx.team_state.linked, list(draft.said.values()))
@@ -92,7 +95,7 @@ async def correct_squad(
         holds=f"In every chat, {'until changed' if about_squad and not ctx.entry_id else until}.",
         notes=draft.notes or None,
         now=await money_now(ctx) if about_squad and not squad else None,
-        squad=await own_facts(ctx) if squad else None,
+        squad=await get_squad(ctx) if squad else None,
     )
 
 
@@ -101,15 +104,17 @@ async def start_draft(
 ) -> PendingCorrections:
     """From the team as it would be had no earlier try at this turn saved the same things."""
     team_state = ctx.team_state
-    public = await public_team(team_state, client_for(ctx)) if about_squad else team_state.stored
+    public = await public_team(team_state) if about_squad else team_state.stored
     turn = [c for c in team_state.corrections if c.turn_id == ctx.turn_id]
     made = {c.statement.sold_id: c for c in turn if isinstance(c.statement, TransferMade)}
-    owned = {*team_state.corrected(public).team.squad.purchase_tenths, *made}
+    owned = {*team_state.apply_corrections(public).team.squad.purchase_tenths, *made}
     sold_ids = {player_among(ctx, name, owned).id for name in sold}
     repeated = [correction for player_id, correction in made.items() if player_id in sold_ids]
     repeated += [c for c in turn if typed and isinstance(c.statement, TypedSquad)]
     rest = [correction for correction in team_state.corrections if correction not in repeated]
-    return PendingCorrections(ctx, replace(team_state, corrections=rest).corrected(public).team)
+    return PendingCorrections(
+        ctx, replace(team_state, corrections=rest).apply_corrections(public).team
+    )
 
 
 def note_transfers(
@@ -147,7 +152,7 @@ async def undo_corrections(
         raise ToolError(gone if ids else "Nothing was saved since the last deadline.")
     await ctx.reload()
     notes = noted(ctx.snapshot, changed)
-    about_squad = any(not isinstance(c.statement, Link | Minutes) for c in changed)
+    about_squad = any(not isinstance(c.statement, TeamLink | MinutesAssumption) for c in changed)
     return Undone(
         undone=None if restore else notes,
         restored=notes if restore else None,

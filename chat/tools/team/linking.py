@@ -4,14 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
+from accounts.limits import RateLimited
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in, is_only_id, is_only_link
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.team.corrections import require_room, writer_for
-from chat.tools.team.squad import own_facts
+from chat.tools.team.squad import get_squad
 from chat.tools.team.squad_facts import Noted, SquadFacts, noted
 from fpldata.api.errors import FplError
+from fpldata.errors import GameError
 
 MAX_LEAGUES = 12
 # A shorter number by itself is likelier to be an answer to something that the model asked.
@@ -50,8 +52,8 @@ async def link_team(
     entry, link = await writer_for(ctx).link(entry_id)
     await ctx.reload()
     try:
-        squad, note = await own_facts(ctx), None
-    except (ToolError, FplError) as reason:
+        squad, note = await get_squad(ctx), None
+    except (ToolError, GameError, FplError, RateLimited) as reason:
         squad, note = None, str(reason)
     leagues = sorted(entry.leagues.classic + entry.leagues.h2h, key=lambda each: not each.private)
     return Linked(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.utils import timezone
 
 from accounts.models import Correction
+from accounts.team.state import ResolvedTeam
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
@@ -104,12 +105,10 @@ def money_of(squad: Squad) -> Money:
     )
 
 
-def squad_facts(
-    ctx: ToolContext,
-    team: Team,
-    corrections: Sequence[Correction] = (),
-    warnings: Sequence[str] = (),
-) -> SquadFacts:
+def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
+    team = resolved.team
+    corrections = [*resolved.corrections, *(ctx.team_state.assumptions if resolved.is_own else ())]
+    lapsed = [f"No longer counted: {note.text}." for note in noted(ctx.snapshot, resolved.lapsed)]
     snapshot, squad, rules = ctx.snapshot, team.squad, ctx.snapshot.rules
     players = [snapshot.players[player_id] for player_id in squad.purchase_tenths]
     points = {p.id: ctx.forecast.points(p.id, squad.gameweek) for p in players}
@@ -128,7 +127,7 @@ def squad_facts(
         manager=team.manager or None,
         entry=team.entry_id,
         gameweek=squad.gameweek if season_on else None,
-        basis=basis_of(snapshot, team, corrected=bool(corrections)),
+        basis=basis_of(snapshot, team, resolved.is_corrected),
         selling_value=sum(sells_for.values()) / 10,
         chips_available=chips,
         chip_notes=list(chip_notes(snapshot, squad)) or None,
@@ -154,7 +153,7 @@ def squad_facts(
             for player in (snapshot.players[i] for i in lineup.starters + lineup.bench)
         ],
         blanks_and_doubles=uneven_weeks(snapshot, players, squad.gameweek),
-        warnings=[*warnings, *warnings_about(snapshot, team, players)] or None,
+        warnings=[*resolved.left_out, *lapsed, *warnings_about(snapshot, team, players)] or None,
         assumed=list(assumptions(team)) or None,
         corrections=noted(snapshot, corrections) or None,
         rules=(

@@ -135,7 +135,7 @@ def player_to_buy(ctx: ToolContext, name: str, sold: Sequence[Player]) -> Player
     fitting = [player for player in namesakes if player.position in positions]
     if not found.match and len(fitting) == 1:
         return fitting[0]
-    return found.match or player_named(replace(ctx, owned_ids=frozenset()), name)
+    return found.match or player_named(ToolContext(ctx.snapshot, ctx.user), name)
 
 
 @dataclass(frozen=True)

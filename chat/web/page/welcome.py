@@ -29,8 +29,8 @@ class Welcome:
 def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
     """From what we hold, so it waits for neither FPL nor the planner. The page fills those in."""
     ctx = ToolContext(snapshot, user)
-    ctx.adopt(team_state := load_team_state(user, snapshot, ctx.now))
-    team = team_state.corrected(team_state.stored).team
+    ctx.team_state = team_state = load_team_state(user, snapshot, ctx.now)
+    team = team_state.own.team
     season_on, has_squad = team_state.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
     return Welcome(
         opens_with_card=season_on and (has_squad or not team_state.is_current),
