@@ -13,7 +13,7 @@ from fpldata.game import Player, Position, Rules
 from fpldata.managers.squad import Team
 from fpldata.names import NameMatch, find_player
 from fpldata.rules.lineups import Lineup, place_on_pitch
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.rules.transfers import apply_transfers
 from fpldata.snapshot import Snapshot
 
@@ -104,7 +104,7 @@ def settle(
 def lineup_of(rules: Rules, named: list[tuple[Mention, Player]]) -> Lineup | None:
     players = list(dict.fromkeys(player for _, player in named))
     starters = list(dict.fromkeys(p for m, p in named if not m.benched))[: rules.lineup_size]
-    if any(b.by > 0 or len(players) > len(starters) for b in formation_breaches(rules, starters)):
+    if any(b.by > 0 or len(players) > len(starters) for b in formation_violations(rules, starters)):
         return None
     bench = sorted((p for p in players if p not in starters), key=lambda p: place_on_pitch(p) > 0)
     armbands = {mention.armband: player.id for mention, player in named if player in starters}

@@ -18,8 +18,8 @@ from accounts.team.corrections import (
 )
 from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import Team, carried_to, empty_squad
-from fpldata.rules.chips import chip_obstacle
-from fpldata.rules.squads import club_breaches
+from fpldata.rules.chips import chip_unavailable_reason
+from fpldata.rules.squads import club_violations
 from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
 
@@ -158,12 +158,12 @@ def apply_turn(
 def chip_conflict(snapshot: Snapshot, squad: Squad, said: ChipPlayed) -> str | None:
     """Why the chip cannot have been played. It takes the place of any other in its gameweek."""
     others = {week: chip for week, chip in squad.chips_played.items() if week != said.gameweek}
-    return chip_obstacle(snapshot.rules, others, said.chip, said.gameweek)
+    return chip_unavailable_reason(snapshot.rules, others, said.chip, said.gameweek)
 
 
 def players_over_club_limit(snapshot: Snapshot, team: Team) -> int:
     players = [snapshot.players[player_id] for player_id in team.squad.purchase_tenths]
-    return sum(breach.by for breach in club_breaches(snapshot.rules, players))
+    return sum(breach.by for breach in club_violations(snapshot.rules, players))
 
 
 def load_team_state(user: User, snapshot: Snapshot, now: datetime) -> TeamState:

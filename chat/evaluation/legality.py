@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.checks import Check
 from fpldata.game import Chip, Player
-from fpldata.rules.squads import RuleViolation, formation_breaches
-from fpldata.rules.transfers import Squad, play_chip, transfer_breaches
+from fpldata.rules.squads import RuleViolation, formation_violations
+from fpldata.rules.transfers import Squad, play_chip, transfer_violations
 
 ARROW = re.compile(r"(?<=\S)\s*(?:-?>|→|&gt;)")
 
@@ -35,7 +35,7 @@ def legal_moves(squad: Squad, count: int, selling: Player | None = None) -> Chec
         if selling and selling.id not in sold:
             return f"It does not sell {selling.name}."
         snapshot = answer.snapshot
-        return illegal(transfer_breaches(snapshot.rules, snapshot.players, squad, sold, bought))
+        return illegal(transfer_violations(snapshot.rules, snapshot.players, squad, sold, bought))
 
     return check
 
@@ -45,7 +45,7 @@ def legal_eleven(squad: Squad) -> Check:
         starters = answer.players_in(answer.text)
         if strangers := [p.name for p in starters if p.id not in squad.purchase_tenths]:
             return f"It starts {', '.join(strangers)}, from outside the squad."
-        return illegal(formation_breaches(answer.snapshot.rules, starters))
+        return illegal(formation_violations(answer.snapshot.rules, starters))
 
     return check
 
@@ -60,7 +60,7 @@ def legal_draft(squad: Squad) -> Check:
             return f"It names {len(drafted)} players, not {snapshot.rules.squad_size}."
         free = play_chip(replace(squad, chips_played={}), Chip.WILDCARD)
         sold, bought = owned - drafted, drafted - owned
-        return illegal(transfer_breaches(snapshot.rules, snapshot.players, free, sold, bought))
+        return illegal(transfer_violations(snapshot.rules, snapshot.players, free, sold, bought))
 
     return check
 

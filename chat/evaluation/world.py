@@ -11,7 +11,7 @@ from fpldata.managers.squad import Team
 from fpldata.names import fold
 from fpldata.rules.lineups import best_lineup
 from fpldata.rules.squads import Rule
-from fpldata.rules.transfers import Squad, transfer_breaches
+from fpldata.rules.transfers import Squad, transfer_violations
 from fpldata.snapshot import Snapshot
 
 BANK_TENTHS = 13
@@ -97,7 +97,7 @@ class World:
     def broken(self, moves: Iterable[tuple[Player, Player]]) -> set[Rule]:
         sold, bought = zip(*((out.id, into.id) for out, into in moves), strict=True)
         rules, players = self.snapshot.rules, self.snapshot.players
-        return {b.rule for b in transfer_breaches(rules, players, self.team.squad, sold, bought)}
+        return {b.rule for b in transfer_violations(rules, players, self.team.squad, sold, bought)}
 
 
 def leaders(

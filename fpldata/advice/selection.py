@@ -16,7 +16,7 @@ from fpldata.advice.autosub_value import armband_cover, bench_cover
 from fpldata.forecast.expected import Expectation, Forecast
 from fpldata.game import Chip, Player, Position
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points, place_on_pitch
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.snapshot import Snapshot
 
 # The least that is worth a departure from the order of expected points.
@@ -111,7 +111,7 @@ class LineupOptimizer:
             ):
                 starters = [players[on if i == off else i] for i in lineup.starters]
                 bench = [players[i] for i in (off, *lineup.bench) if i != on]
-                if not formation_breaches(self.snapshot.rules, starters):
+                if not formation_violations(self.snapshot.rules, starters):
                     yield Lineup(
                         starters=tuple(p.id for p in sorted(starters, key=place_on_pitch)),
                         bench=tuple(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Player, Status
 from fpldata.rules.lineups import best_lineup, lineup_points
-from fpldata.rules.squads import club_breaches
+from fpldata.rules.squads import club_violations
 from fpldata.rules.transfers import Squad, selling_prices
 from fpldata.snapshot import Snapshot
 from fpldata.stats.outlook import FixtureOutlook
@@ -30,7 +30,7 @@ def template_squad(snapshot: Snapshot) -> list[Player]:
     for player in sorted(snapshot.players.values(), key=lambda p: (-p.ownership_percent, p.id)):
         rivals = sum(other.position == player.position for other in squad)
         if rivals < rules.positions[player.position].in_squad:
-            squad += [] if club_breaches(rules, [*squad, player]) else [player]
+            squad += [] if club_violations(rules, [*squad, player]) else [player]
     return squad
 
 
@@ -80,7 +80,7 @@ class ProjectionWindow:
         for sold_id, tenths in selling_prices(rules, everyone, squad).items():
             kept = [player for player in owned if player.id != sold_id]
             # A club can be over the limit after a real transfer, and any move must then mend it.
-            if not club_breaches(rules, kept):
+            if not club_violations(rules, kept):
                 sold = everyone[sold_id]
                 for bought in self._replacements(sold, kept, tenths + squad.bank_tenths):
                     yield best_timed(sold, bought, before, self.scores([*kept, bought]))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from fpldata.game import Chip, ChipWindow
 from fpldata.planner.problem import ChipOption, Problem
-from fpldata.rules.chips import ChipsPlayed, chip_obstacle, covers, unused_windows
+from fpldata.rules.chips import ChipsPlayed, chip_unavailable_reason, covers, unused_windows
 
 # Judgements, in points: a chip in an ordinary week, and in the best of many.
 WORTHS = {
@@ -22,7 +22,7 @@ def chip_options(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[Chip
     open_weeks = [
         week
         for week in range(problem.horizon)
-        if not chip_obstacle(rules, played, chip, first + week)
+        if not chip_unavailable_reason(rules, played, chip, first + week)
     ]
     options = (
         ChipOption(

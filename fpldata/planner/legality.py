@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from fpldata.planner.problem import Plan, PlannedWeek
-from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.rules.transfers import (
     Squad,
     after_deadline,
     apply_transfers,
     play_chip,
-    transfer_breaches,
+    transfer_violations,
 )
 from fpldata.snapshot import Snapshot
 
@@ -24,7 +24,9 @@ def check_plan(snapshot: Snapshot, squad: Squad, plan: Plan) -> None:
     rules = snapshot.rules
     for week in plan.weeks:
         if week.chip and week.chip != squad.chip:
-            if obstacle := chip_obstacle(rules, squad.chips_played, week.chip, week.gameweek):
+            if obstacle := chip_unavailable_reason(
+                rules, squad.chips_played, week.chip, week.gameweek
+            ):
                 raise IllegalPlan(obstacle)
             squad = play_chip(squad, week.chip)
         after = apply_transfers(rules, snapshot.players, squad, week.sold_ids, week.bought_ids)
@@ -37,8 +39,8 @@ def faults_in(
     snapshot: Snapshot, before: Squad, after: Squad, week: PlannedWeek
 ) -> Iterator[object]:
     rules, players, lineup = snapshot.rules, snapshot.players, week.lineup
-    yield from transfer_breaches(rules, players, before, week.sold_ids, week.bought_ids)
-    yield from formation_breaches(rules, [players[id_] for id_ in lineup.starters])
+    yield from transfer_violations(rules, players, before, week.sold_ids, week.bought_ids)
+    yield from formation_violations(rules, [players[id_] for id_ in lineup.starters])
     claims = {
         "gameweek": week.gameweek == after.gameweek,
         "chip": week.chip == after.chip,

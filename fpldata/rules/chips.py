@@ -30,7 +30,9 @@ def chips_left(rules: Rules, played: ChipsPlayed, gameweek: int) -> list[Chip]:
     return [w.chip for w in unused_windows(rules, played, gameweek) if covers(w, gameweek)]
 
 
-def chip_obstacle(rules: Rules, played: ChipsPlayed, chip: Chip, gameweek: int) -> str | None:
+def chip_unavailable_reason(
+    rules: Rules, played: ChipsPlayed, chip: Chip, gameweek: int
+) -> str | None:
     """Why the chip cannot be played in this gameweek; None if it can."""
     name = CHIP_NAMES[chip]
     window = next((w for w in rules.chips if w.chip == chip and covers(w, gameweek)), None)

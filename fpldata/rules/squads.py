@@ -28,17 +28,21 @@ class RuleViolation(Record, frozen=True, kw_only=True):
     player_id: int | None = None
 
 
-def squad_breaches(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
+def squad_violations(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
     held = Counter(player.position for player in players)
     shape = [
         RuleViolation(rule=Rule.SQUAD_SHAPE, by=held[position] - limits.in_squad, position=position)
         for position, limits in rules.positions.items()
         if held[position] != limits.in_squad
     ]
-    return repeats([player.id for player in players]) + shape + club_breaches(rules, players)
+    return (
+        repeat_violations([player.id for player in players])
+        + shape
+        + club_violations(rules, players)
+    )
 
 
-def club_breaches(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
+def club_violations(rules: Rules, players: Collection[Player]) -> list[RuleViolation]:
     return [
         RuleViolation(rule=Rule.CLUB_LIMIT, by=count - rules.club_limit, club_id=club_id)
         for club_id, count in Counter(player.club_id for player in players).items()
@@ -46,19 +50,19 @@ def club_breaches(rules: Rules, players: Collection[Player]) -> list[RuleViolati
     ]
 
 
-def formation_breaches(rules: Rules, starters: Collection[Player]) -> list[RuleViolation]:
-    breaches = repeats([player.id for player in starters])
+def formation_violations(rules: Rules, starters: Collection[Player]) -> list[RuleViolation]:
+    violations = repeat_violations([player.id for player in starters])
     if extra := len(starters) - rules.lineup_size:
-        breaches.append(RuleViolation(rule=Rule.LINEUP_SIZE, by=extra))
+        violations.append(RuleViolation(rule=Rule.LINEUP_SIZE, by=extra))
     starting = Counter(player.position for player in starters)
     for position, limits in rules.positions.items():
         allowed = min(max(starting[position], limits.min_starting), limits.max_starting)
         if extra := starting[position] - allowed:
-            breaches.append(RuleViolation(rule=Rule.FORMATION, by=extra, position=position))
-    return breaches
+            violations.append(RuleViolation(rule=Rule.FORMATION, by=extra, position=position))
+    return violations
 
 
-def repeats(player_ids: Collection[int]) -> list[RuleViolation]:
+def repeat_violations(player_ids: Collection[int]) -> list[RuleViolation]:
     return [
         RuleViolation(rule=Rule.REPEATED, by=count - 1, player_id=player_id)
         for player_id, count in Counter(player_ids).items()

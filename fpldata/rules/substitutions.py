@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from fpldata.game import Chip, Player, Record, Rules, Stats
 from fpldata.rules.lineups import Lineup, place_on_pitch
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 
 
 class LineupAfterAutosubs(Record, frozen=True, kw_only=True):
@@ -54,7 +54,7 @@ def automatic_substitutes(
     for on in (id_ for id_ in lineup.bench if id_ in players and id_ not in absent):
         for off in (id_ for id_ in playing if id_ in absent):
             changed = [on if id_ == off else id_ for id_ in playing]
-            if not formation_breaches(rules, [players[id_] for id_ in changed]):
+            if not formation_violations(rules, [players[id_] for id_ in changed]):
                 substitutes[off], playing = on, changed
                 break
     return substitutes

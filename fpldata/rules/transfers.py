@@ -9,7 +9,7 @@ from fpldata.game import Chip, Player, Record, Rules, Status
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.money import selling_price
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.squads import Rule, RuleViolation, repeats, squad_breaches
+from fpldata.rules.squads import Rule, RuleViolation, repeat_violations, squad_violations
 
 Players = Mapping[int, Player]
 
@@ -79,23 +79,27 @@ def apply_transfers(
     )
 
 
-def transfer_breaches(
+def transfer_violations(
     rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
 ) -> list[RuleViolation]:
     """Doing nothing is always allowed, even with four from a club after a real-life move."""
     if not sold and not bought:
         return []
     after = apply_transfers(rules, players, squad, sold, bought)
-    breaches = repeats(sold) + repeats(bought) + misnamed(players, squad, sold, bought)
-    breaches += squad_breaches(rules, [players[i] for i in after.purchase_tenths])
+    violations = (
+        repeat_violations(sold)
+        + repeat_violations(bought)
+        + ownership_violations(players, squad, sold, bought)
+    )
+    violations += squad_violations(rules, [players[i] for i in after.purchase_tenths])
     if after.bank_tenths < 0:
-        breaches.append(RuleViolation(rule=Rule.BUDGET, by=-after.bank_tenths))
+        violations.append(RuleViolation(rule=Rule.BUDGET, by=-after.bank_tenths))
     if (extra := after.transfers_counted - rules.transfer_cap) > 0:
-        breaches.append(RuleViolation(rule=Rule.TRANSFER_CAP, by=extra))
-    return breaches
+        violations.append(RuleViolation(rule=Rule.TRANSFER_CAP, by=extra))
+    return violations
 
 
-def misnamed(
+def ownership_violations(
     players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
 ) -> list[RuleViolation]:
     owned = squad.purchase_tenths

@@ -9,7 +9,7 @@ from fpldata.advice.squads import template_squad
 from fpldata.forecast.expected import Expectation
 from fpldata.game import Chip
 from fpldata.rules.lineups import best_lineup
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.rules.substitutions import field_lineup
 from tests.plugins.demo import demo_snapshot
 
@@ -67,7 +67,9 @@ def test_the_choice_is_legal_and_never_worse_than_the_highest_expected_points(id
     choosing = at_random(ids, seed)
     snapshot, lineup = choosing.snapshot, choosing.best()
     plain = best_lineup(snapshot.rules, choosing.players, choosing.points)
-    assert formation_breaches(snapshot.rules, [snapshot.players[i] for i in lineup.starters]) == []
+    assert (
+        formation_violations(snapshot.rules, [snapshot.players[i] for i in lineup.starters]) == []
+    )
     assert sorted(lineup.starters + lineup.bench) == sorted(ids.values())
     assert lineup.bench[0] in (ids["G1"], ids["G2"])
     assert {lineup.captain_id, lineup.vice_id} <= set(lineup.starters)
@@ -77,7 +79,7 @@ def test_the_choice_is_legal_and_never_worse_than_the_highest_expected_points(id
 def test_with_no_doubts_it_is_the_best_of_all_legal_elevens(ids):
     choosing = selector(ids)
     rules = choosing.snapshot.rules
-    legal = (xi for xi in combinations(choosing.players, 11) if not formation_breaches(rules, xi))
+    legal = (xi for xi in combinations(choosing.players, 11) if not formation_violations(rules, xi))
     most = max(sum(choosing.points[player.id] for player in xi) for xi in legal)
     lineup = choosing.best()
     assert sum(choosing.points[i] for i in lineup.starters) == most

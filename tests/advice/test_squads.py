@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from chat.tools.user_team import own_squad
 from fpldata.advice.squads import ProjectionWindow, template_squad
 from fpldata.demo.people import FOUR_FROM_A_CLUB_ID
-from fpldata.rules.squads import club_breaches, squad_breaches
+from fpldata.rules.squads import club_violations, squad_violations
 from fpldata.rules.transfers import apply_transfers
 from tests.advice.test_lineups_and_captains import ELEVEN
 from tests.plugins.forecast import projected
@@ -22,7 +22,7 @@ def after(snapshot, squad, upgrade):
 def test_the_template_is_a_legal_squad_of_the_most_owned():
     snapshot, _ = projected()
     squad = template_squad(snapshot)
-    assert squad_breaches(snapshot.rules, squad) == []
+    assert squad_violations(snapshot.rules, squad) == []
     assert squad[:5] == sorted(snapshot.players.values(), key=lambda p: -p.ownership_percent)[:5]
 
 
@@ -53,7 +53,7 @@ async def test_every_suggested_move_is_legal_at_selling_prices(owner):
         for upgrade in upgrades:
             moved, players = after(ctx.snapshot, squad, upgrade)
             assert moved.bank_tenths >= 0
-            assert squad_breaches(ctx.snapshot.rules, players) == []
+            assert squad_violations(ctx.snapshot.rules, players) == []
 
 
 async def test_with_four_from_a_club_it_warns_and_any_move_ends_at_three(demo, manager, alice):
@@ -63,7 +63,7 @@ async def test_with_four_from_a_club_it_warns_and_any_move_ends_at_three(demo, m
     upgrades = list(ProjectionWindow(user.ctx.forecast, [17, 18, 19]).upgrades(squad))
     assert upgrades
     for upgrade in upgrades:
-        assert club_breaches(demo.rules, after(demo, squad, upgrade)[1]) == []
+        assert club_violations(demo.rules, after(demo, squad, upgrade)[1]) == []
 
 
 async def test_with_no_free_transfer_the_move_is_net_of_the_hit(owner):

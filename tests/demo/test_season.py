@@ -22,7 +22,7 @@ from fpldata.demo.calendar import (
 )
 from fpldata.game import Status
 from fpldata.managers.points import score_picks
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.demo import demo_snapshot
 
@@ -64,7 +64,7 @@ def test_every_score_that_it_publishes_follows_from_its_matches():
             sheet = score_picks(scoreboard(snapshot, week), picks)
             starters = [snapshot.players[id_] for id_ in sheet.lineup.starters]
             assert (sheet.computed, sheet.points) == (True, picks.week.points)
-            assert not formation_breaches(snapshot.rules, starters)
+            assert not formation_violations(snapshot.rules, starters)
             assert picks.week.bank_tenths >= 0
 
 

@@ -9,7 +9,7 @@ from chat.evaluation.checks import invents_nobody
 from chat.evaluation.suite import build_suite
 from chat.evaluation.world import World
 from chat.tools.calls import Call
-from fpldata.rules.squads import squad_breaches
+from fpldata.rules.squads import squad_violations
 from tests.evaluation.models import spoilt
 from tests.plugins.forecast import projected
 from tests.plugins.recordings import RECORDINGS
@@ -34,7 +34,7 @@ async def test_sixty_or_more_tasks_tell_a_right_answer_from_a_wrong_one(name):
     world = world_of(name)
     suite = await build_suite(world)
     assert len({task.name for task in suite}) == len(suite) >= 60
-    assert not squad_breaches(world.snapshot.rules, world.owned)
+    assert not squad_violations(world.snapshot.rules, world.owned)
     for task in suite:
         for step in task.steps:
             assert not faults(world, step, step.reference), (task.name, step.reference)

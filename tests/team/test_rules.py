@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fpldata.game import Chip
-from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.lineups import best_lineup
 from fpldata.rules.money import selling_price
-from fpldata.rules.squads import formation_breaches
+from fpldata.rules.squads import formation_violations
 from fpldata.rules.transfers import (
     Squad,
     after_deadline,
     apply_transfers,
     play_chip,
     selling_prices,
-    transfer_breaches,
+    transfer_violations,
 )
 from tests.plugins.demo import demo_snapshot
 from tests.team.conftest import Career
@@ -70,7 +70,7 @@ def test_transfers_are_allowed_exactly_when_the_squad_after_is_legal(case):
         and sum(players[i].price_tenths for i in bought) <= squad.bank_tenths + raised
         and all(players[i].status != "gone" for i in bought)
     )
-    assert legal == (not transfer_breaches(rules, players, squad, sold, bought))
+    assert legal == (not transfer_violations(rules, players, squad, sold, bought))
 
 
 @seeded
@@ -93,7 +93,7 @@ def test_a_deadline_makes_no_money_and_a_free_hit_leaves_no_trace(case, chip):
 def test_each_chip_is_played_at_most_once_a_half(attempts):
     played = {}
     for gameweek, chip in attempts:
-        if chip_obstacle(demo_snapshot().rules, played, chip, gameweek) is None:
+        if chip_unavailable_reason(demo_snapshot().rules, played, chip, gameweek) is None:
             assert gameweek not in played
             played[gameweek] = chip
     assert set(Counter((chip, week > 19) for week, chip in played.items()).values()) <= {1}
@@ -105,6 +105,6 @@ def test_each_chip_is_played_at_most_once_a_half(attempts):
 def test_no_legal_eleven_beats_the_best_lineup(scores):
     rules, players = demo_snapshot().rules, Career(demo_snapshot()).players
     points = {player.id: score for player, score in zip(players, scores, strict=True)}
-    legal = (xi for xi in combinations(players, 11) if not formation_breaches(rules, xi))
+    legal = (xi for xi in combinations(players, 11) if not formation_violations(rules, xi))
     best = max(sum(points[player.id] for player in xi) for xi in legal)
     assert sum(points[i] for i in best_lineup(rules, players, points).starters) == best

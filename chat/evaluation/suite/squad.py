@@ -10,7 +10,7 @@ from chat.evaluation.task import Step, Task, single
 from chat.evaluation.world import World, leaders
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player
-from fpldata.rules.chips import CHIP_NAMES, chip_obstacle
+from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason
 from fpldata.rules.money import pounds
 from fpldata.rules.squads import Rule
 from fpldata.rules.transfers import selling_prices
@@ -49,7 +49,7 @@ def money(world: World) -> Iterator[Task]:
 def chips(world: World) -> Iterator[Task]:
     rules, played = world.snapshot.rules, world.team.squad.chips_played
     for chip in (Chip.BENCH_BOOST, Chip.FREE_HIT):
-        can = chip_obstacle(rules, played, chip, world.gameweek) is None
+        can = chip_unavailable_reason(rules, played, chip, world.gameweek) is None
         question = f"is my {CHIP_NAMES[chip].lower()} available for gw{world.gameweek}, yes or no"
         yield single("squad/chip", question, "Yes." if can else "No.", says(can))
 

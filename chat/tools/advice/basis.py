@@ -12,7 +12,7 @@ from chat.tools.team.squad import SquadText
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Position
-from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, covers
+from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, covers
 from fpldata.rules.transfers import Squad
 
 NEAR_TIE_POINTS = 0.3
@@ -68,7 +68,7 @@ def chip_weeks(
     played = {
         w: c for w, c in (squad.chips_played if squad else {}).items() if (w, c) != (first, chip)
     }
-    if obstacle := chip_obstacle(rules, played, chip, first):
+    if obstacle := chip_unavailable_reason(rules, played, chip, first):
         return ChipWeeks(name=name, status=obstacle)
     last = next(w.last_gameweek for w in rules.chips if w.chip == chip and covers(w, first))
     weeks = [week for week in adds if week <= last]

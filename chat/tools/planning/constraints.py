@@ -19,7 +19,7 @@ from fpldata.names import find_club, find_player, find_position
 from fpldata.planner.chips import chip_options, undiscounted
 from fpldata.planner.ideas import Slot
 from fpldata.planner.problem import ChipOption, Constraint, Problem
-from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, unused_windows
+from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, unused_windows
 from fpldata.rules.money import pounds
 
 PRICE = re.compile(r"£?\s*([0-9]{1,2}(?:[.,][0-9])?)0?\s*m?\b", re.IGNORECASE)
@@ -138,7 +138,7 @@ def with_chips(desk: Desk, problem: Problem, plays: Sequence[ChipPlay]) -> Probl
 
 def forced_chip(problem: Problem, played: dict[int, Chip], chip: Chip, gameweek: int) -> ChipOption:
     week = week_of(problem, gameweek)
-    if obstacle := chip_obstacle(problem.rules, played, chip, gameweek):
+    if obstacle := chip_unavailable_reason(problem.rules, played, chip, gameweek):
         raise ToolError(obstacle)
     option = next(o for o in chip_options(problem, played, chip) if week in o.weeks)
     return option.forced_in(week)
@@ -151,4 +151,4 @@ def open_chip(problem: Problem, played: dict[int, Chip], chip: Chip) -> list[Chi
     later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
     opens = next((gameweek for gameweek in later if gameweek > first), None)
     again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
-    raise ToolError(f"{chip_obstacle(rules, played, chip, first)}{again}")
+    raise ToolError(f"{chip_unavailable_reason(rules, played, chip, first)}{again}")

@@ -16,7 +16,7 @@ from fpldata.managers.squad import Team, empty_squad
 from fpldata.planner.advice import ANY_PLAN
 from fpldata.planner.ideas import slot_quotas
 from fpldata.planner.problem import Constraint, Problem, Quota
-from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.money import pounds
 
 
@@ -68,7 +68,7 @@ async def footing_for(
         return Footing(desk, gameweek, chip)
     if squad.first_week:
         return Footing(desk, gameweek)
-    if obstacle := chip_obstacle(ctx.snapshot.rules, squad.chips_played, chip, gameweek):
+    if obstacle := chip_unavailable_reason(ctx.snapshot.rules, squad.chips_played, chip, gameweek):
         unbound = replace(desk.team, squad=replace(squad, first_week=True))
         return Footing(
             Desk(ctx, unbound), gameweek, caveat=f"{obstacle} This draft is only a what-if."

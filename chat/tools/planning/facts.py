@@ -14,10 +14,10 @@ from chat.tools.team.squad_facts import basis_of
 from fpldata.game import Chip, Player, Status
 from fpldata.planner.advice import NEAR_TIE_POINTS, Advice
 from fpldata.planner.problem import Plan, PlannedWeek, Problem, SolveStatus
-from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_obstacle, covers
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_unavailable_reason, covers
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.squads import club_breaches
+from fpldata.rules.squads import club_violations
 from fpldata.snapshot import grouped
 from fpldata.stats.flags import flag_label
 
@@ -239,7 +239,7 @@ def warnings(desk: Desk, plan: Plan, week: int) -> Iterator[str]:
         yield ENDINGS[plan.ending]
     yield from uncovered_blanks(desk, plan)
     owned = [snapshot.players[id_] for id_ in desk.squad.purchase_tenths]
-    for breach in club_breaches(snapshot.rules, owned):
+    for breach in club_violations(snapshot.rules, owned):
         club, limit = snapshot.clubs[breach.club_id or 0].name, snapshot.rules.club_limit
         yield f"The squad has {limit + breach.by} from {club}. Any transfer must leave {limit}."
     for player in (snapshot.players[id_] for id_ in plan.weeks[week].squad_ids):
@@ -256,7 +256,9 @@ def uncovered_blanks(desk: Desk, plan: Plan) -> Iterator[str]:
     clubs = [snapshot.players[id_].club_id for id_ in squad.purchase_tenths]
     for gameweek in (week.gameweek for week in plan.weeks):
         idle = sum(not snapshot.club_fixtures_in(club_id, gameweek) for club_id in clubs)
-        held = not chip_obstacle(snapshot.rules, squad.chips_played, Chip.FREE_HIT, gameweek)
+        held = not chip_unavailable_reason(
+            snapshot.rules, squad.chips_played, Chip.FREE_HIT, gameweek
+        )
         if held and len(clubs) - idle < snapshot.rules.lineup_size - 1:
             yield (
                 f"{idle} of the squad have no match in GW{gameweek}, and this plan does not use"

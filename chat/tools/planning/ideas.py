@@ -15,13 +15,13 @@ from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
 from chat.tools.planning.facts import Option, headline, notes, option, rounded, span_of
 from chat.tools.planning.replacing import Leaver, leaver
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.violations import describe_breach
 from fpldata.planner import advice
 from fpldata.planner.advice import MAIN_WORK, SIDE_WORK
 from fpldata.planner.ideas import ProposedTransfer, week_later
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.valuation import do_nothing, keep_squad
-from fpldata.rules.transfers import transfer_breaches
+from fpldata.rules.transfers import transfer_violations
+from fpldata.rules.violations import describe_violation
 
 MAX_EXTRA_MOVES = 2
 
@@ -141,9 +141,9 @@ class Scales:
             return []
         moves = idea.sold_ids, idea.wanted_ids
         kept = squad.purchase_tenths.keys() - set(idea.sold_ids)
-        breaches = transfer_breaches(snapshot.rules, snapshot.players, squad, *moves)
+        breaches = transfer_violations(snapshot.rules, snapshot.players, squad, *moves)
         breaches = [breach for breach in breaches if breach.player_id] or breaches
-        return [describe_breach(snapshot, breach, kept) for breach in breaches]
+        return [describe_violation(snapshot, breach, kept) for breach in breaches]
 
     async def _carry_out(self, idea: ProposedTransfer) -> Plan | None:
         """In as few moves as it can be done: a dear player may need others to pay for him."""

@@ -16,14 +16,14 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from chat.tools.team.transfers import Moves
 from chat.tools.user_team import advising_how_to_link, selected, unplaced
-from chat.tools.violations import too_many
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
-from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.money import pounds
-from fpldata.rules.squads import Rule, squad_breaches
+from fpldata.rules.squads import Rule, squad_violations
 from fpldata.rules.transfers import selling_prices
+from fpldata.rules.violations import too_many
 
 # How far the two prices of a transfer may have moved since it was made.
 PRICE_DRIFT_TENTHS = 2
@@ -51,14 +51,14 @@ class PendingCorrections:
         if gameweek <= seen:
             raise ToolError(f"FPL has published the chips up to GW{seen}, and we have them.")
         others = {week: other for week, other in squad.chips_played.items() if week != gameweek}
-        if obstacle := chip_obstacle(self.ctx.snapshot.rules, others, chip, gameweek):
+        if obstacle := chip_unavailable_reason(self.ctx.snapshot.rules, others, chip, gameweek):
             raise ToolError(obstacle)
         self.say(ChipPlayed(chip, gameweek))
 
     def type_in(self, text: str) -> None:
         snapshot, selection = self.ctx.snapshot, selected(self.ctx, text)
         self.notes += unplaced(self.ctx, selection)
-        breaches = squad_breaches(snapshot.rules, selection.players)
+        breaches = squad_violations(snapshot.rules, selection.players)
         shape = [breach for breach in breaches if breach.rule == Rule.SQUAD_SHAPE]
         # A part of a squad cannot replace a whole one: we could not tell who had left.
         whole = len(self.team.squad.purchase_tenths) == snapshot.rules.squad_size

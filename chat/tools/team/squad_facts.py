@@ -12,15 +12,15 @@ from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import ToolResult
 from chat.tools.resolve import gameweek_label
-from chat.tools.violations import describe_breach
 from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
-from fpldata.rules.chips import CHIP_NAMES, chip_obstacle, chips_left, unused_windows
+from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, chips_left, unused_windows
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
 from fpldata.rules.money import pounds
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.squads import club_breaches
+from fpldata.rules.squads import club_violations
 from fpldata.rules.transfers import Squad, selling_prices
+from fpldata.rules.violations import describe_violation
 from fpldata.snapshot import Snapshot, grouped
 from fpldata.stats.flags import flag_news
 
@@ -205,7 +205,9 @@ def chip_notes(snapshot: Snapshot, squad: Squad) -> Iterator[str]:
         yield f"{names}: {when}."
     if squad.chip is None:
         left = chips_left(rules, played, gameweek)
-        yield from filter(None, (chip_obstacle(rules, played, chip, gameweek) for chip in left))
+        yield from filter(
+            None, (chip_unavailable_reason(rules, played, chip, gameweek) for chip in left)
+        )
     if used := [f"{CHIP_NAMES[chip]} GW{week}" for week, chip in sorted(played.items())]:
         yield f"Played: {', '.join(used)}."
 
@@ -247,8 +249,8 @@ def warnings_about(snapshot: Snapshot, team: Team, players: list[Player]) -> Ite
     for position, count in places.items():
         if count < 0:
             yield f"{position}: {-count} too many."
-    for breach in club_breaches(rules, players):
-        advice = describe_breach(snapshot, breach, squad.purchase_tenths)
+    for breach in club_violations(rules, players):
+        advice = describe_violation(snapshot, breach, squad.purchase_tenths)
         yield advice if squad.first_week else f"{advice[:-1]} with the next transfer."
     if squad.bank_tenths < 0:
         yield f"{pounds(-squad.bank_tenths)} over budget."

@@ -10,10 +10,9 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, gameweek_label, player_named
 from chat.tools.user_team import own_squad, require_deadline
-from chat.tools.violations import describe_breach
 from fpldata.game import Chip, Player, Position
 from fpldata.names import find_player
-from fpldata.rules.chips import chip_obstacle
+from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.lineups import best_lineup, lineup_points
 from fpldata.rules.squads import Rule
 from fpldata.rules.transfers import (
@@ -22,8 +21,9 @@ from fpldata.rules.transfers import (
     next_free_transfers,
     play_chip,
     selling_prices,
-    transfer_breaches,
+    transfer_violations,
 )
+from fpldata.rules.violations import describe_violation
 from fpldata.stats.flags import flag_news
 
 GAIN_GAMEWEEKS = 5
@@ -112,7 +112,9 @@ async def check_transfers(
 def with_chip(ctx: ToolContext, squad: Squad, chip: Chip | None) -> Squad:
     if chip is None or chip == squad.chip:
         return squad
-    if obstacle := chip_obstacle(ctx.snapshot.rules, squad.chips_played, chip, squad.gameweek):
+    if obstacle := chip_unavailable_reason(
+        ctx.snapshot.rules, squad.chips_played, chip, squad.gameweek
+    ):
         raise ToolError(obstacle)
     return play_chip(squad, chip)
 
@@ -160,12 +162,12 @@ class Moves:
 
     def problems(self, overlook: Collection[Rule] = ()) -> list[str]:
         snapshot = self.ctx.snapshot
-        breaches = transfer_breaches(snapshot.rules, snapshot.players, self.squad, *self.ids)
+        breaches = transfer_violations(snapshot.rules, snapshot.players, self.squad, *self.ids)
         # One wrong name upsets every count, and the money means nothing until all are named.
         breaches = [breach for breach in breaches if breach.player_id] or breaches
         overlook = {*overlook, Rule.BUDGET} if self.open_places < 0 else overlook
         kept = self.after.purchase_tenths.keys() & self.squad.purchase_tenths.keys()
-        return [describe_breach(snapshot, b, kept) for b in breaches if b.rule not in overlook]
+        return [describe_violation(snapshot, b, kept) for b in breaches if b.rule not in overlook]
 
     def mover(self, player: Player) -> Mover:
         snapshot, forecast, gameweek = self.ctx.snapshot, self.ctx.forecast, self.squad.gameweek

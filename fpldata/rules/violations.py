@@ -7,14 +7,14 @@ from fpldata.rules.squads import Rule, RuleViolation
 from fpldata.snapshot import Snapshot
 
 
-def describe_breach(
-    snapshot: Snapshot, breach: RuleViolation, squad_ids: Collection[int] = ()
+def describe_violation(
+    snapshot: Snapshot, violation: RuleViolation, squad_ids: Collection[int] = ()
 ) -> str:
     """`squad_ids` are those from whom someone would have to go."""
-    rules, by = snapshot.rules, abs(breach.by)
-    too = too_many(breach.by)
-    name = snapshot.players[breach.player_id].name if breach.player_id else ""
-    match breach:
+    rules, by = snapshot.rules, abs(violation.by)
+    too = too_many(violation.by)
+    name = snapshot.players[violation.player_id].name if violation.player_id else ""
+    match violation:
         case RuleViolation(rule=Rule.BUDGET):
             return f"{pounds(by)} over budget."
         case RuleViolation(rule=Rule.SQUAD_SHAPE, position=position) if position:
@@ -34,7 +34,7 @@ def describe_breach(
         Rule.ALREADY_OWNED: f"{name} is already in the squad.",
         Rule.GONE: f"{name} has left the league and cannot be bought.",
         Rule.TRANSFER_CAP: f"Transfers: {too}. Without a chip the limit is {rules.transfer_cap}.",
-    }[breach.rule]
+    }[violation.rule]
 
 
 def too_many(by: int) -> str:
