@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from fpldata.game import Position
-from fpldata.names import find_player, fold, split_names
+from fpldata.names import fold, is_club, split_names
 from fpldata.names.aliases import PLAYER_ALIASES
 from fpldata.names.clubs import SHARED_WORDS, club_names
 from fpldata.names.index import Kind as NameKind
@@ -115,7 +115,7 @@ def require_few(snapshot: Snapshot, words: list[str]) -> None:
 def names_and_clubs(snapshot: Snapshot, words: list[str]) -> Iterator[Token]:
     pending: list[str] = []
     while words:
-        length = next((n for n in (3, 2, 1) if is_club(snapshot, " ".join(words[:n]))), 0)
+        length = next((n for n in (3, 2, 1) if spells_a_club(snapshot, " ".join(words[:n]))), 0)
         if length:
             yield from names_in(snapshot, pending)
             yield Token("club", " ".join(words[:length]))
@@ -137,9 +137,6 @@ def apart(index: NameIndex, word: str, following: str) -> bool:
     return bool(first and second and first.isdisjoint(second) and not together)
 
 
-def is_club(snapshot: Snapshot, text: str) -> bool:
-    """ "CHE" is Chelsea although it starts "Cherki", but a player's own name is never a club."""
-    if not snapshot.derived(club_names).get(fold(text)):
-        return False
-    player = find_player(snapshot, text).match
-    return player is None or fold(text) not in map(fold, (player.name, player.second_name))
+def spells_a_club(snapshot: Snapshot, text: str) -> bool:
+    """Exactly, since a guess at a run of words could swallow the name beside a club."""
+    return fold(text) in snapshot.derived(club_names) and is_club(snapshot, text)

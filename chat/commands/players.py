@@ -8,7 +8,7 @@ from chat.tools.calls import Call
 from chat.tools.context import ToolContext
 from chat.tools.players.profiles import MAX_IN_FULL
 from chat.tools.registry import Json, ToolError
-from chat.tools.resolve import player_named, quoted, typed_clubs, typed_names, within_limit
+from chat.tools.resolve import quoted, resolve_player, typed_clubs, typed_names, within_limit
 from fpldata.names import unique_name
 
 TRANSFER_DEBATE = (
@@ -67,7 +67,7 @@ def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
     """The case for and against a transfer"""
     horizon, text = take_horizon(text)
     names = typed_names(ctx, text)[:: -1 if BUYER_FIRST.search(text) else 1]
-    players = [player_named(ctx, name) for name in names[:3]]
+    players = [resolve_player(ctx, name) for name in names[:3]]
     if len(names) != 2 or len(set(players)) != 2:
         raise ToolError(f"Name two different players: /transfer_debate {examples(ctx, 2)}.")
     calls = [Call("get_players", {"names": names} | horizon)]

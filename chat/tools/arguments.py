@@ -6,31 +6,19 @@ from pydantic import Field
 
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json
-from chat.tools.resolve import Name, player_named
-from fpldata.game import Player
-from fpldata.names import find_club, find_player, split_clubs, split_names
+from chat.tools.resolve import Name
+from fpldata.names import is_club, split_clubs, split_names
 
 MAX_NAMES = 15
 
 Names = Annotated[list[Name], Field(max_length=MAX_NAMES)]
 
 
-def players_named(ctx: ToolContext, names: list[str] | None) -> list[Player]:
-    return list(dict.fromkeys(player_named(ctx, name) for name in names or ()))
-
-
 def players_and_clubs(ctx: ToolContext, text: str) -> Json:
     """The `players` and `clubs` arguments. A name that fits neither is taken for a player's."""
     names = split_clubs(ctx.snapshot, text)
-    if not all(is_club(ctx, name) for name in names):
+    if not all(is_club(ctx.snapshot, name) for name in names):
         names = split_names(ctx.snapshot, text)
-    clubs = [name for name in names if is_club(ctx, name)]
+    clubs = [name for name in names if is_club(ctx.snapshot, name)]
     arguments = {"players": [name for name in names if name not in clubs], "clubs": clubs}
     return {key: value for key, value in arguments.items() if value}
-
-
-def is_club(ctx: ToolContext, name: str) -> bool:
-    if find_club(ctx.snapshot, name).match is None:
-        return False
-    player = find_player(ctx.snapshot, name)
-    return player.guessed or not (player.match or player.candidates)

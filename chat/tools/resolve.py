@@ -1,17 +1,19 @@
 """Names as arguments of tools, and the short labels that results share."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
-from fpldata.game import Club, Fixture, Player
-from fpldata.names import NameMatch, find_club, find_player, split_clubs, split_names
+from fpldata.game import Club, Fixture, Player, Position
+from fpldata.names import NameMatch, find_club, find_player, is_club, split_clubs, split_names
+from fpldata.names.players import MAX_NAME_LENGTH
 from fpldata.snapshot import Snapshot
 
-MAX_NAME_LENGTH = 80
 MAX_TYPED_LENGTH = 300
 
 # What people type around the names in a command. No player or club is called any of it.
@@ -24,11 +26,19 @@ CHATTER = re.compile(
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
-def player_named(ctx: ToolContext, text: str) -> Player:
-    found = find_player(ctx.snapshot, text, ctx.owned_ids)
+def resolve_player(
+    ctx: ToolContext,
+    text: str,
+    *,
+    among: Collection[int] = (),
+    positions: Collection[Position] = (),
+) -> Player:
+    """Of namesakes, one `among` the ids or in the `positions`. With neither, the user's own."""
+    owned_ids = () if among or positions else ctx.owned_ids
+    found = find_player(ctx.snapshot, text, owned_ids, among=among, positions=positions)
     if found.match:
         return found.match
-    if names_a_club(ctx.snapshot, text, found):
+    if names_a_club(ctx.snapshot, text):
         raise ToolError(f"{quoted(text)} is a club, not a player.")
     choices = ", ".join(player_label(ctx.snapshot, player) for player in found.candidates)
     if found.ambiguous:
@@ -37,24 +47,41 @@ def player_named(ctx: ToolContext, text: str) -> Player:
     raise ToolError(f"{quoted(text)} is not in the {ctx.snapshot.name} game.{similar}")
 
 
-def names_a_club(snapshot: Snapshot, text: str, found: NameMatch[Player]) -> bool:
-    club = find_club(snapshot, text)
-    return bool(club.match) and not club.guessed and not found.ambiguous
+player_named = resolve_player
 
 
-def club_named(ctx: ToolContext, text: str) -> Club:
+def resolve_players(ctx: ToolContext, names: Sequence[str] | None) -> list[Player]:
+    return list(dict.fromkeys(resolve_player(ctx, name) for name in names or ()))
+
+
+def resolve_purchases(
+    ctx: ToolContext, names: Sequence[str], sold: Sequence[Player] = ()
+) -> list[Player]:
+    """Of namesakes, the one who fills a place that the sales and the other purchases leave."""
+    searches = (find_player(ctx.snapshot, name) for name in names)
+    certain = [found.match for found in searches if found.match and not found.candidates]
+    vacant = Counter(p.position for p in sold) - Counter(p.position for p in certain)
+    return [resolve_player(ctx, name, positions=vacant or list(Position)) for name in names]
+
+
+def names_a_club(snapshot: Snapshot, text: str) -> bool:
+    """Surely enough to tell the user so: "Everson" may be a player from elsewhere."""
+    return is_club(snapshot, text) and not find_club(snapshot, text).guessed
+
+
+def resolve_club(ctx: ToolContext, text: str) -> Club:
     found = find_club(ctx.snapshot, text)
     if found.match:
         return found.match
     raise ToolError(why_no_club(ctx.snapshot, text, found))
 
 
-def clubs_named(ctx: ToolContext, names: list[str]) -> list[Club]:
-    return list(dict.fromkeys(club_named(ctx, name) for name in names))
+def resolve_clubs(ctx: ToolContext, names: list[str]) -> list[Club]:
+    return list(dict.fromkeys(resolve_club(ctx, name) for name in names))
 
 
 def typed_clubs(ctx: ToolContext, text: str) -> list[Club]:
-    return clubs_named(ctx, split_clubs(ctx.snapshot, CHATTER.sub(",", text).strip(", ")))
+    return resolve_clubs(ctx, split_clubs(ctx.snapshot, CHATTER.sub(",", text).strip(", ")))
 
 
 def typed_names(ctx: ToolContext, text: str) -> list[str]:

@@ -17,5 +17,12 @@ class NameMatch(Generic[Named]):
     completed: bool = False
 
     @property
+    def namesakes(self) -> tuple[Named, ...]:
+        """All whom it may mean, the match first. Those who only look alike are not among them."""
+        if self.match is not None:
+            return (self.match, *self.candidates)
+        return () if self.guessed else self.candidates
+
+    @property
     def ambiguous(self) -> bool:
         return self.match is None and bool(self.candidates) and not self.guessed

@@ -57,6 +57,10 @@ class NameIndex:
         listed = [WELL_KNOWN, *PLAYER_ALIASES.values()]
         self.reserved = {fold(name) for names in listed for name in names.split(",")}
 
+    def kind_of(self, name: str) -> float:
+        """The readiest way in which a folded name names anybody, or 0."""
+        return max(self.names.get(name, {}).values(), default=0.0)
+
 
 def fame(player: Player) -> float:
     """How often managers ask about him. Price counts, since bench fodder is owned unthought of."""

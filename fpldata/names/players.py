@@ -4,39 +4,88 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from fpldata.game import Player
+from fpldata.game import Player, Position
 from fpldata.names import fuzzy
-from fpldata.names.clubs import club_names
+from fpldata.names.clubs import club_names, find_club
 from fpldata.names.found import NameMatch
 from fpldata.names.fuzzy import Weights
 from fpldata.names.index import Kind, NameIndex
 from fpldata.names.positions import POSITION_WORDS
-from fpldata.names.spelling import words_of
+from fpldata.names.spelling import fold, words_of
 from fpldata.snapshot import Snapshot
 
 LEAD = 4  # How many times likelier than all the others together a match must be.
 OWNED = 50  # How much likelier a manager is to mean one of their own players.
 MAX_CANDIDATES = 5
 MAX_WORDS = 10
+MAX_NAME_LENGTH = 80
 
 LINKING_WORDS = frozenset({"the", "of", "from", "at"})
+REFERENCE = re.compile(r"\s*#([0-9]{1,12})\s*")
+ELLIPSIS = re.compile(r"\w ?(?:…|\.\.)")
 # An armband or a price, as in "Haaland (c)" and "Haaland £14.5m".
 TAG = re.compile(r"\((?:v?c|v|tc)\)|(?<![\w.])£?\d{1,2}\.\d ?m?(?!\w)", re.IGNORECASE)
 
 
 def find_player(
-    snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()
+    snapshot: Snapshot,
+    text: str,
+    owned_ids: Collection[int] = (),
+    *,
+    among: Collection[int] = (),
+    positions: Collection[Position] = (),
 ) -> NameMatch[Player]:
-    """A name may carry a club or a position, as "Palmer (IPS)" and "Villa keeper Martinez" do."""
-    words = words_of(TAG.sub(" ", text))
-    if not 0 < len(words) <= MAX_WORDS:
+    """Who a name or a `player_reference` means.
+
+    A name may carry a club or a position, as "Palmer (IPS)" and "Villa keeper Martinez" do.
+    The hints choose between namesakes, and never turn a name into somebody else's. Owned players
+    are only likelier; those `among` the ids and in the `positions` win outright.
+    """
+    if reference := REFERENCE.fullmatch(text):
+        return NameMatch(snapshot.derived(players_by_code).get(int(reference[1])))
+    words = words_of(TAG.sub(" ", text)) if len(text) <= MAX_NAME_LENGTH else []
+    if not 0 < len(words) <= MAX_WORDS or sum(map(len, words)) > MAX_NAME_LENGTH:
         return NameMatch()
-    search = PlayerSearch(snapshot, owned_ids)
-    found = at_his_club(search, snapshot, words) or search.by_name(words)
+    is_cut_short = ELLIPSIS.search(text) is not None
+    found = search_words(PlayerSearch(snapshot, owned_ids, is_cut_short), words)
+    if not (found.candidates and found.namesakes and (among or positions)):
+        return found
+    fitting = {
+        player.id
+        for player in snapshot.players.values()
+        if (not among or player.id in among) and (not positions or player.position in positions)
+    }
+    narrowed = search_words(PlayerSearch(snapshot, owned_ids, is_cut_short, fitting), words)
+    return narrowed if set(narrowed.namesakes) & set(found.namesakes) else found
+
+
+def player_reference(player: Player) -> str:
+    """Stands for a name wherever one is taken, and means the same player in every season."""
+    return f"#{player.code}"
+
+
+def players_by_code(snapshot: Snapshot) -> dict[int, Player]:
+    return {player.code: player for player in snapshot.players.values()}
+
+
+def is_club(snapshot: Snapshot, text: str) -> bool:
+    """ "CHE" is Chelsea although it starts "Cherki", but a player's own name is never a club."""
+    club = find_club(snapshot, text)
+    if not club.namesakes:
+        return False
+    if fold(text) in snapshot.derived(club_names):
+        return snapshot.derived(NameIndex).kind_of(fold(text)) < Kind.SURNAME
+    player = find_player(snapshot, text)
+    return player.guessed or not player.namesakes
+
+
+def search_words(search: "PlayerSearch", words: list[str]) -> NameMatch[Player]:
+    snapshot = search.snapshot
+    found = at_his_club(search, words) or search.by_name(words)
     if not found.guessed:
         return found
     for name, fitting in qualified_names(snapshot, words):
-        if (narrowed := PlayerSearch(snapshot, owned_ids, fitting).by_name(name)).match:
+        if (narrowed := search.within(fitting).by_name(name)).match:
             return narrowed
         anywhere = search.by_name(name)
         if not (found.match or found.candidates):
@@ -46,10 +95,9 @@ def find_player(
     return found if found.match or found.candidates else search.by_one_word(words)
 
 
-def at_his_club(
-    search: "PlayerSearch", snapshot: Snapshot, words: list[str]
-) -> NameMatch[Player] | None:
+def at_his_club(search: "PlayerSearch", words: list[str]) -> NameMatch[Player] | None:
     """Tools pass one another "Palmer (CHE)", which should not cost a search for misspellings."""
+    snapshot = search.snapshot
     clubs = snapshot.derived(club_names).get(words[-1], ())
     if len(words) < 2 or not clubs or "".join(words) in search.index.names:
         return None
@@ -84,18 +132,29 @@ def qualified_names(snapshot: Snapshot, words: list[str]) -> Iterator[tuple[list
 
 class PlayerSearch:
     def __init__(
-        self, snapshot: Snapshot, owned_ids: Collection[int], among: set[int] | None = None
+        self,
+        snapshot: Snapshot,
+        owned_ids: Collection[int],
+        is_cut_short: bool,
+        among: set[int] | None = None,
     ) -> None:
+        self.snapshot = snapshot
+        self.is_cut_short = is_cut_short  # By an ellipsis, as on a narrow screen.
         self.players = snapshot.players
         self.index = snapshot.derived(NameIndex)
         self.owned_ids = owned_ids
         self.among = snapshot.players.keys() if among is None else among
+
+    def within(self, ids: set[int]) -> "PlayerSearch":
+        return PlayerSearch(self.snapshot, self.owned_ids, self.is_cut_short, ids & set(self.among))
 
     def by_name(self, words: list[str]) -> NameMatch[Player]:
         typed = "".join(words)
         bearers = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
         if max(bearers.values(), default=0) >= Kind.SURNAME:
             return self.by_surname(bearers)
+        if self.is_cut_short and (ranked := self.ranked(fuzzy.starting_with(self.index, typed))):
+            return replace(self.choose(ranked), completed=True)
         if typed in self.index.reserved:
             return NameMatch()
         if len(words) > 1 and not bearers:
@@ -132,8 +191,9 @@ class PlayerSearch:
         return self.among_namesakes(proper)
 
     def among_namesakes(self, ranked: Weights) -> NameMatch[Player]:
-        """When none of them is well known, a lead in ownership is only noise."""
-        if len(ranked) == 1 or any(self.index.fame[i] >= fuzzy.FAMOUS for i in ranked):
+        """A lead in ownership is noise, unless one is well known or the others have not played."""
+        others_played = any(self.players[i].minutes for i in list(ranked)[1:])
+        if not others_played or any(self.index.fame[i] >= fuzzy.FAMOUS for i in ranked):
             return self.choose(ranked)
         owned = [self.players[i] for i in ranked if i in self.owned_ids]
         if len(owned) == 1:

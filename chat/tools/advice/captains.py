@@ -21,7 +21,7 @@ from chat.tools.fixture_format import Week, local_time, week_of
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.resolve import Name, gameweek_label, player_named
+from chat.tools.resolve import Name, gameweek_label, resolve_player
 from chat.tools.user_team import own_team
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.advice.squads import ProjectionWindow
@@ -108,7 +108,7 @@ def found_and_missed(ctx: ToolContext, names: Sequence[str]) -> tuple[list[Playe
     found, missed = [], []
     for name in names:
         try:
-            found.append(player_named(ctx, name))
+            found.append(resolve_player(ctx, name))
         except ToolError as reason:
             missed.append(str(reason))
     return list(dict.fromkeys(found)), missed

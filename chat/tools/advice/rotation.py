@@ -9,7 +9,7 @@ from chat.tools.fixture_format import Horizon, Week, span, week_of
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import PositionName
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.resolve import Name, player_named
+from chat.tools.resolve import Name, resolve_player
 from fpldata.advice.squads import ProjectionWindow
 from fpldata.game import Player, Position
 
@@ -54,7 +54,7 @@ def find_rotation(
     weeks = forecast_weeks(ctx, gameweeks)
     run, fixed = (
         ProjectionWindow(ctx.forecast, weeks),
-        player_named(ctx, partner) if partner else None,
+        resolve_player(ctx, partner) if partner else None,
     )
     position = fixed.position if fixed else position
     others = (p for p in affordable(ctx, position, max_price) if p != fixed and run.totals[p.id])

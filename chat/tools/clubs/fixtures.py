@@ -20,7 +20,7 @@ from chat.tools.fixture_format import (
     week_of,
 )
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import Name, clubs_named
+from chat.tools.resolve import Name, resolve_clubs
 from fpldata.game import Club, Fixture
 from fpldata.stats.outlook import clean_sheet_chance, goals_for
 
@@ -83,7 +83,7 @@ def get_fixtures(
     come, with the user's players in each, and postponed matches that have no date.
     """
     weeks = window(ctx, from_gameweek, gameweeks)
-    chosen = clubs_named(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
+    chosen = resolve_clubs(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
     ahead = ctx.snapshot.gameweeks[weeks[0]].deadline > ctx.now
     ranked = sorted(chosen, key=lambda c: (ahead and -worth(ctx, c, weeks, rank_by), c.name))
     runs = [run_of(ctx, club, weeks, ahead, len(chosen)) for club in ranked[:limit]]

@@ -19,7 +19,7 @@ from chat.tools.fixture_format import (
 )
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import Name, clubs_named
+from chat.tools.resolve import Name, resolve_clubs
 from fpldata.snapshot import Snapshot
 from fpldata.stats.outlook import clean_sheet_chance
 from fpldata.stats.table import ClubRecord, ClubStanding, league_table
@@ -81,7 +81,7 @@ def get_teams(
     sheet in each gameweek, best players, set-piece takers and absentees.
     """
     table = league_table(ctx.snapshot)
-    standings = [table[club.id] for club in clubs_named(ctx, names)] if names else table.values()
+    standings = [table[club.id] for club in resolve_clubs(ctx, names)] if names else table.values()
     teams = [row(standing, last_matches) for standing in standings]
     weeks, in_full = (
         ctx.snapshot.coming_gameweeks(ctx.now, COMING_GAMEWEEKS),

@@ -1,12 +1,12 @@
 """The gameweek's matches as they stand: scores, bonus, and defensive contributions."""
 
-from chat.tools.arguments import Names, players_named
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined, kickoff_time, pairing
 from chat.tools.live.scorers import Scorer, defcon_short, name_of, scorer_fields
 from chat.tools.live.weeks import begun_board, lag_caveat
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import clubs_named
+from chat.tools.resolve import resolve_clubs, resolve_players
 from fpldata.game import Fixture, Player, PlayerMatchStats
 from fpldata.rules.bonus import TOP_BONUS
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
@@ -76,8 +76,8 @@ def get_live(
     For players: points (bonus already included), BPS rank and defensive actions in each match.
     """
     board = begun_board(ctx, gameweek)
-    followed = players_named(ctx, players)
-    club_ids = {club.id for club in clubs_named(ctx, clubs or [])}
+    followed = resolve_players(ctx, players)
+    club_ids = {club.id for club in resolve_clubs(ctx, clubs or [])}
     chosen = bool(followed or club_ids)
     fixtures = [f for f in board.fixtures if not chosen or concerns(board, f, followed, club_ids)]
     fixtures.sort(key=lambda fixture: (not fixture.started, board.is_over(fixture)))

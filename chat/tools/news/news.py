@@ -5,14 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chat.tools.arguments import Names, players_named
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
 from chat.tools.news.changes import Difference, collapse_changes, difference
 from chat.tools.news.since import moment_meant
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import Name, clubs_named
+from chat.tools.resolve import Name, resolve_clubs, resolve_players
 from chat.tools.user_team import own_team
 from fpldata.changes import changes_since, watched_since
 from fpldata.connections import db_sync_to_async
@@ -64,7 +64,7 @@ async def get_news(
     all the news there is: no press conferences.
     """
     start = moment_meant(ctx, since)
-    named = players_named(ctx, players)
+    named = resolve_players(ctx, players)
     about, subjects = await subjects_of(ctx, named, clubs or [], everyone)
     flagged = [p for p in subjects if p not in named and has_news(ctx, p, start)]
     flagged.sort(key=lambda player: (not is_new(player, start), -player.ownership_percent))
@@ -89,7 +89,7 @@ async def subjects_of(
     ctx: ToolContext, named: list[Player], club_names: list[str], everyone: bool
 ) -> tuple[str, list[Player]]:
     listed = ctx.snapshot.players
-    if (clubs := clubs_named(ctx, club_names)) or named:
+    if (clubs := resolve_clubs(ctx, club_names)) or named:
         club_ids = {club.id for club in clubs}
         theirs = [player for player in listed.values() if player.club_id in club_ids]
         return ", ".join([p.name for p in named] + [c.name for c in clubs]), named + theirs

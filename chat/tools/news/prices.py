@@ -1,11 +1,11 @@
 """Who is about to rise or fall, and what that does to the user's selling prices."""
 
-from chat.tools.arguments import Names, players_named
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import SEASON_OVER, joined, local_time
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import clubs_named
+from chat.tools.resolve import resolve_clubs, resolve_players
 from chat.tools.user_team import own_team
 from fpldata.game import Player
 from fpldata.rules.money import selling_price
@@ -59,7 +59,7 @@ async def get_prices(
 
     A rise is due at 100 percent and a fall at -100. It is a projection, not a certainty.
     """
-    named, club_ids = players_named(ctx, players), {c.id for c in clubs_named(ctx, clubs or [])}
+    named, club_ids = resolve_players(ctx, players), {c.id for c in resolve_clubs(ctx, clubs or [])}
     if reason := why_prices_are_fixed(ctx):
         return Prices(next_change_at=None, note=reason)
     paid = (await own_team(ctx)).team.squad.purchase_tenths

@@ -12,10 +12,10 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.planning.desk import Desk
 from chat.tools.registry import ToolError
-from chat.tools.resolve import Name, club_named
+from chat.tools.resolve import Name, resolve_club, resolve_player
 from chat.tools.team.transfers import player_among, player_to_buy
 from fpldata.game import Chip, Player, Status
-from fpldata.names import find_club, find_player, find_position
+from fpldata.names import find_position, is_club
 from fpldata.planner.chips import chip_options, undiscounted
 from fpldata.planner.ideas import Slot
 from fpldata.planner.problem import ChipOption, Constraint, Problem
@@ -72,13 +72,12 @@ def banning(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> It
     """A name is a player's or, failing that, a club's."""
     snapshot = ctx.snapshot
     for name in names:
-        found = find_player(snapshot, name, held)
-        if (found.guessed or not found.match) and find_club(snapshot, name).match:
-            club = club_named(ctx, name)
+        if is_club(snapshot, name):
+            club = resolve_club(ctx, name)
             ids = tuple(p.id for p in snapshot.players.values() if p.club_id == club.id)
             yield Constraint(words=f"no {club.name} players", avoid_ids=ids)
         else:
-            player = player_among(ctx, name, held)
+            player = resolve_player(ctx, name, among=held)
             yield Constraint(words=f"no {player.name}", avoid_ids=(player.id,))
 
 

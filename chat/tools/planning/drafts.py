@@ -16,7 +16,7 @@ from chat.tools.planning.drafting import Footing, edited, footing_for, including
 from chat.tools.planning.facts import PlanFacts, difference, gain, paired, plan_facts
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import gameweek_label, player_named
+from chat.tools.resolve import gameweek_label, resolve_player
 from chat.tools.team.squad_facts import role_of
 from chat.tools.user_team import EntryId
 from fpldata.game import Chip
@@ -79,7 +79,7 @@ async def draft_squad(
     team. To edit one, pass its names as `draft`, with earlier bans again.
     Gains are as in plan_transfers."""
     footing = await footing_for(ctx, None if kind == "new" else Chip(kind), gameweek, budget, entry)
-    desk, earlier = footing.desk, [player_named(ctx, name).id for name in draft]
+    desk, earlier = footing.desk, [resolve_player(ctx, name).id for name in draft]
     problem = footing.problem(1 if kind == "freehit" else horizon, chips)
     asked = (
         *constraints.banning(ctx, ban, earlier or desk.squad.purchase_tenths),

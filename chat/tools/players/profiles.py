@@ -21,11 +21,11 @@ from chat.tools.players.splits import Against, Split, against, at_venue
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import (
     Name,
-    club_named,
     fixture_label,
     full_name,
     names_a_club,
     player_label,
+    resolve_club,
 )
 from fpldata.game import Club, Player, Position, Status
 from fpldata.names import NameMatch, find_player
@@ -152,7 +152,7 @@ def get_players(
     searches = {name: find_player(ctx.snapshot, name, ctx.owned_ids) for name in names}
     matches = {found.match: (name, found) for name, found in searches.items() if found.match}
     weeks = ctx.snapshot.coming_gameweeks(ctx.now, gameweeks)
-    opponent = club_named(ctx, against_club) if against_club else None
+    opponent = resolve_club(ctx, against_club) if against_club else None
     profiles = [outline(ctx, player, weeks) for player in matches]
     for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
         profile.read_from = name if found.guessed or found.completed else None
@@ -176,7 +176,7 @@ def labels(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
 
 def unmatched(snapshot: Snapshot, name: str, found: NameMatch[Player]) -> Unmatched:
     problem = "ambiguous" if found.ambiguous else f"not in the {snapshot.name} game"
-    if names_a_club(snapshot, name, found):
+    if names_a_club(snapshot, name):
         problem = "a club, not a player"
     return Unmatched(name=name, problem=problem, candidates=labels(snapshot, found.candidates))
 

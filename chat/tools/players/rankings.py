@@ -13,7 +13,7 @@ from chat.tools.players.rows import PositionName, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.players.vacancy import vacancy_of
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import Name, clubs_named, player_named
+from chat.tools.resolve import Name, resolve_clubs, resolve_player
 from fpldata.game import Player
 from fpldata.stats.bookings import BAN_RULE, next_ban
 from fpldata.stats.measures import Measure
@@ -85,14 +85,14 @@ def rank_players(
     sorting = Sorting.of(ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks)
     filters = Filters(
         position=position,
-        clubs=clubs_named(ctx, clubs or []),
+        clubs=resolve_clubs(ctx, clubs or []),
         prices=(min_price, max_price),
         ownership=(min_owned_pct, max_owned_pct),
         min_minutes=sorting.minutes_floor if min_minutes is None else min_minutes,
         yellow_cards=yellow_cards,
         available_only=available_only,
         own_squad=own_squad,
-        vacancy=vacancy_of(ctx, player_named(ctx, replacing)) if replacing else None,
+        vacancy=vacancy_of(ctx, resolve_player(ctx, replacing)) if replacing else None,
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None
