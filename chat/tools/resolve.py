@@ -11,9 +11,9 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from fpldata.game import Club, Fixture, Player, Position
 from fpldata.names import NameMatch, find_club, find_player, is_club, split_clubs, split_names
-from fpldata.names.players import MAX_NAME_LENGTH
 from fpldata.snapshot import Snapshot
 
+MAX_NAME_LENGTH = 80
 MAX_TYPED_LENGTH = 300
 
 # What people type around the names in a command. No player or club is called any of it.

@@ -18,7 +18,7 @@ LEAD = 4  # How many times likelier than all the others together a match must be
 OWNED = 50  # How much likelier a manager is to mean one of their own players.
 MAX_CANDIDATES = 5
 MAX_WORDS = 10
-MAX_NAME_LENGTH = 80
+MAX_LETTERS = 60  # More than the longest full name, club and position together.
 
 LINKING_WORDS = frozenset({"the", "of", "from", "at"})
 REFERENCE = re.compile(r"\s*#([0-9]{1,12})\s*")
@@ -43,8 +43,8 @@ def find_player(
     """
     if reference := REFERENCE.fullmatch(text):
         return NameMatch(snapshot.derived(players_by_code).get(int(reference[1])))
-    words = words_of(TAG.sub(" ", text)) if len(text) <= MAX_NAME_LENGTH else []
-    if not 0 < len(words) <= MAX_WORDS or sum(map(len, words)) > MAX_NAME_LENGTH:
+    words = words_of(TAG.sub(" ", text))
+    if not 0 < len(words) <= MAX_WORDS or sum(map(len, words)) > MAX_LETTERS:
         return NameMatch()
     is_cut_short = ELLIPSIS.search(text) is not None
     found = search_words(PlayerSearch(snapshot, owned_ids, is_cut_short), words)
