@@ -1,0 +1,84 @@
+"""A text that readers take phrases out of, so that what nobody read can be quoted back."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from fpldata.errors import GameError
+from fpldata.parsing.words import FILLER
+
+TAKEN = "\0"
+# One character for one, so that a position means the same in every form of the text.
+PLAIN = str.maketrans("İ’‘`–—−‐_", "i'''---- ")
+# A phrase may not start or end inside a word, a decimal, "B.Fernandes" or "O'Reilly".
+START = r"(?:(?<!\w)(?<!\d\.)(?<![a-z]['.](?=[a-z]))|(?![\w.])|(?<!\w)(?=\.))"
+END = r"(?:(?!\w|\.\d)(?!(?<=[a-z])['.][a-z])|(?<!\w))"
+MAX_QUOTE_LENGTH = 60
+
+
+class ParseError(GameError):
+    """Text that cannot be read. The message is fit for the user."""
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    text: str  # As typed.
+
+
+class Cursor:
+    def __init__(self, text: str) -> None:
+        visible = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != TAKEN)
+        self.typed = re.sub(r"[^\S\n\t]+", " ", unicodedata.normalize("NFKC", visible)).strip()
+        self.plain = self.typed.translate(PLAIN).lower()
+        self.rest = self.plain  # With TAKEN in place of each character that has been read.
+
+    def peek(self, pattern: str) -> re.Match[str] | None:
+        return compile_phrase(pattern).search(self.rest)
+
+    def take(self, *patterns: str) -> re.Match[str] | None:
+        """The first phrase that fits the first pattern that any fits. Patterns are lower case."""
+        found = next(filter(None, map(self.peek, patterns)), None)
+        if found:
+            self.mark(*found.span())
+        return found
+
+    def take_all(self, pattern: str) -> list[re.Match[str]]:
+        phrase = compile_phrase(pattern)
+        matches = list(phrase.finditer(self.rest))
+        self.rest = phrase.sub(lambda found: TAKEN * len(found[0]), self.rest)
+        return matches
+
+    def take_tokens(self, kind: str, pattern: str) -> list[Token]:
+        return [Token(*m.span(), kind, self.as_typed(m)) for m in self.take_all(pattern)]
+
+    def mark(self, start: int, end: int) -> None:
+        self.rest = self.rest[:start] + TAKEN * (end - start) + self.rest[end:]
+
+    def give_back(self, start: int, end: int) -> None:
+        self.rest = self.rest[:start] + self.plain[start:end] + self.rest[end:]
+
+    def as_typed(self, found: re.Match[str], group: int | str = 0) -> str:
+        return self.typed[slice(*found.span(group))]
+
+    def remainder(self) -> str:
+        """As typed, with a comma in place of each phrase that has been read."""
+        stretches = re.finditer(f"[^{TAKEN}]+", self.rest)
+        return ",".join(map(self.as_typed, stretches)).strip(" ,")
+
+    def finish(self) -> None:
+        """Refuse the text if anything but filler and punctuation is unread."""
+        self.take_all(FILLER)
+        if unread := re.search(rf"[£.-]?\w(?:[^{TAKEN},;\n]*[\w%])?", self.rest):
+            raise not_understood(self.as_typed(unread))
+
+
+def not_understood(typed: str) -> ParseError:
+    return ParseError(f"“{typed[:MAX_QUOTE_LENGTH]}” was not understood.")
+
+
+@cache
+def compile_phrase(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"{START}(?:{pattern}){END}")
