@@ -88,5 +88,14 @@ def situation(ctx: ToolContext) -> str:
         facts.append(f"Next deadline: GW{week.id}, {local(week.deadline)}, in {left}.")
     else:
         facts.append("No deadline is left this season.")
-    facts.append("We know the manager's squad." if ctx.owned_ids else "No team is linked.")
-    return " ".join(facts)
+    return " ".join([*facts, describe_team(ctx)])
+
+
+def describe_team(ctx: ToolContext) -> str:
+    words = "The manager's team is linked." if ctx.entry_id else "No team is linked."
+    if ctx.owned_ids:
+        words += " We know their squad."
+    is_preseason = ctx.snapshot.current_gameweek(ctx.now) is None
+    if is_preseason and ctx.entry_id and not ctx.owned_ids:
+        words += " FPL hides their squad until the first deadline, so they have to type it."
+    return words + (" Transfers are unlimited until the first deadline." if is_preseason else "")
