@@ -75,12 +75,20 @@ def render_checked(text: str, figures: Sequence[Figure]) -> SafeString:
         re.sub(r"(?<=[^\W_])", f"{TAG}{place}z", figure["text"], count=1)
         for place, figure in enumerate(figures)
     ]
-    for figure, stand_in in reversed(list(zip(figures, tagged, strict=True))):
-        text = text[: figure["start"]] + stand_in + text[figure["end"] :]
-    html: str = render_markdown(text)
+    gaps = zip(
+        [0, *(figure["end"] for figure in figures)],
+        [*(f["start"] for f in figures), None],
+        strict=True,
+    )
+    html = render_markdown(
+        "".join(text[a:b] + tag for (a, b), tag in zip(gaps, [*tagged, ""], strict=True))
+    )
+    pieces, done = [], 0
     for figure, stand_in in zip(figures, tagged, strict=True):
-        html = html.replace(stand_in, figure_markup(figure), 1)
-    return SafeString(LOOSE_TAG.sub("", html))
+        if (start := html.find(stand_in, done)) >= 0:  # One pass, however many figures there are.
+            pieces += [html[done:start], figure_markup(figure)]
+            done = start + len(stand_in)
+    return SafeString(LOOSE_TAG.sub("", "".join([*pieces, html[done:]])))
 
 
 def figure_markup(figure: Figure) -> SafeString:
@@ -88,7 +96,7 @@ def figure_markup(figure: Figure) -> SafeString:
     markup = '<span class="figure {}" role="button" tabindex="0" data-source="{}">{}</span>'
     if figure["checked"]:
         return format_html(markup, "checked", figure["source"], figure["text"])
-    return format_html(markup, "unchecked", NOT_FOUND, figure["text"])
+    return format_html(markup, "unchecked", figure["source"] or NOT_FOUND, figure["text"])
 
 
 def render_unfinished(text: str) -> SafeString:

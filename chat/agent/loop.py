@@ -14,6 +14,7 @@ from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
 from chat.agent.turn import ChatHistory, Turn
 from chat.commands.registry import parse_command
+from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
@@ -60,6 +61,14 @@ class Agent:
             return
         async for event in self.converse(rounds=1 if brief else MAX_ROUNDS):
             yield event
+
+    async def check_figures(self, answer: str, calls: list[Call]) -> list[CheckedFigure]:
+        """Against this turn's calls, and those of earlier turns that the model could see."""
+        ctx, history = self.ctx, self.history
+        dates = {id_: date.astimezone(ctx.time_zone) for id_, date in history.dates.items()}
+        return await check_figures_in_thread(
+            answer, self.turn.question, history.calls + calls, ctx.snapshot, dates
+        )
 
     async def opening(self) -> tuple[list[Call], str | None]:
         """The calls to make before the model is asked and, for a command, its brief."""

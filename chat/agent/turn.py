@@ -1,6 +1,7 @@
 """One turn as the model sees it, in a form that can be stored at any moment."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from chat.agent.prompt import text_block
 from chat.agent.reply import Reply
@@ -16,6 +17,7 @@ class ChatHistory:
     messages: list[Json] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     digest: str = ""
+    dates: dict[str, datetime] = field(default_factory=dict)  # When each call was made, by id.
 
 
 @dataclass

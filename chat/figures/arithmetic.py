@@ -6,7 +6,7 @@ the figure that asks for it, and draws only on what the answer is talking about.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 
 from chat.figures.claims import Claim
 from chat.figures.facts import Fact
@@ -35,6 +35,7 @@ RANGE = re.compile(r"GW(\d\d?)[-–](?:GW)?(\d\d?)")
 RATE = re.compile(r"\b(?:per|every|averag\w+|an? (?:game|match|week|gameweek|start))\b", re.I)
 ARMBAND = re.compile(r"\b(?:armband|doubl\w+|tripl\w+|captain\w*)\b", re.I)
 CLOSE = 4  # So many of the figures nearest to this one are fresh in the reader's mind.
+MAX_PAIRS = 5_000  # The likeliest come first.
 # A figure of the first measure may be the sum or the difference of the other two.
 MADE_OF = [
     ("involvements", "goals", "assists"),
@@ -47,6 +48,8 @@ MADE_OF = [
 
 def worked_out(claim: Claim, facts: Sequence[Fact], said: Sequence[Fact]) -> Source | None:
     """`said` is what the figures around this one were found to be, the nearest first."""
+    if claim.states_a_rule:
+        return None
     compared = frozenset() if THE_REST.search(claim.words) else claim.nearby
     facts = [fact for fact in facts if not fact.score and is_about(fact, compared)]
     workings = chain(
@@ -60,7 +63,7 @@ def worked_out(claim: Claim, facts: Sequence[Fact], said: Sequence[Fact]) -> Sou
 
 def of_two(claim: Claim, facts: list[Fact], said: Sequence[Fact]) -> Iterator[Source]:
     signs = [sign for sign, cue in ((-1, DIFFERENCE), (1, SUM)) if cue.search(claim.words)]
-    for pair, sign in product(pairs(claim, facts, said) if signs else (), signs):
+    for pair, sign in product(islice(pairs(claim, facts, said), MAX_PAIRS) if signs else (), signs):
         smaller, larger = sorted(pair, key=lambda fact: fact.value)
         value = larger.value + sign * smaller.value
         if smaller.value and smaller is not larger and value and claim.figure.fits(value):

@@ -1,4 +1,11 @@
-from collections.abc import Sequence
+"""Checking each figure of an answer against the conversation's tool results."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from itertools import islice
 
 from typing_extensions import TypedDict  # pydantic refuses that of Python 3.11.
 
@@ -7,11 +14,21 @@ from chat.figures.claims import Answer, Claim
 from chat.figures.entities import EntityIndex
 from chat.figures.facts import Fact, facts_of
 from chat.figures.numbers import Figure, figures_in
-from chat.figures.sources import Source, rows_of, stated_together
+from chat.figures.outdated import mark_outdated
+from chat.figures.sources import FactIndex, Source, rows_of, stated, stated_together
 from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
 
 NEIGHBOURS = 12  # Among so many of the nearest figures, a sum's parts may have been said.
+# Each search for a sum or a difference reads every fact. A real answer needs a handful.
+MAX_DERIVED_FIGURES = 100
+
+PAST_TALK = re.compile(r"\b(?:was|were|from|had|earlier|previously|used to \w+)[ *]+$", re.I)
+SALE_TALK = re.compile(r"\b(?:sell\w*|sold|sale|get|bought|paid|purchas\w+)\b|[→>]", re.I)
+SALE_FIELD = re.compile(r"selling|purchase")
+
+# One, because each busy thread takes a share of the interpreter from the event loop.
+_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="figures")
 
 
 class CheckedFigure(TypedDict):
@@ -23,43 +40,89 @@ class CheckedFigure(TypedDict):
     tool: str
 
 
-def check_figures(
-    answer: str, question: str, calls: Sequence[Call], snapshot: Snapshot
+async def check_figures_in_thread(
+    answer: str,
+    question: str,
+    calls: Sequence[Call],
+    snapshot: Snapshot,
+    dates: Mapping[str, datetime],
 ) -> list[CheckedFigure]:
-    """Each figure of the answer, with its source if the calls' results hold one."""
+    if not answer:  # Cards alone need not queue behind other answers.
+        return []
+    loop = asyncio.get_running_loop()
+    return await loop.run_in_executor(
+        _thread, check_figures, answer, question, calls, snapshot, dates
+    )
+
+
+def check_figures(
+    answer: str,
+    question: str,
+    calls: Sequence[Call],
+    snapshot: Snapshot,
+    dates: Mapping[str, datetime] | None = None,
+) -> list[CheckedFigure]:
+    """Each figure of the answer, with its source if the calls' results hold one.
+
+    `calls` are in the order made. `dates` says, by id, when those of earlier turns were made.
+    """
     if not any(figures_in(answer)):
         return []
     cast = EntityIndex(snapshot)
-    facts = facts_of(calls, cast)
-    claims = list(Answer(answer, cast.asked_about(question), cast).claims())
-    sources = [source for row in rows_of(claims, answer) for source in stated_together(row, facts)]
+    facts = mark_outdated([(call, facts_of(call, cast)) for call in reversed(calls)])
+    current = FactIndex([fact for fact in facts if not fact.outdated_by])
+    outdated = FactIndex([fact for fact in facts if fact.outdated_by])
+    claims = list(Answer(answer, question, cast).claims())
+    found = [source for row in rows_of(claims, answer) for source in stated_together(row, current)]
+    sources = [
+        choose_source(claim, source, stated(claim, outdated.fitting(claim.figure)))
+        for claim, source in zip(claims, found, strict=True)
+    ]
+    add_derived_sources(claims, sources, current.facts)
     # The user's own "under £6m" is no claim of ours.
     asked = {figure.value for figure in figures_in(question)}
     return [
-        as_checked(claim.figure, source)
-        for claim, source in zip(claims, with_workings(claims, sources, facts), strict=True)
+        report(answer, claim.figure, source, dates or {})
+        for claim, source in zip(claims, sources, strict=True)
         if source or claim.figure.value not in asked
     ]
 
 
-def with_workings(
-    claims: list[Claim], found: list[Source | None], facts: list[Fact]
-) -> list[Source | None]:
-    sources = list(found)
-    for place, claim in enumerate(claims):
-        if not sources[place] and not claim.figure.score:
-            nearest = sorted(enumerate(sources), key=lambda other: abs(other[0] - place))
-            said = [source.fact for _, source in nearest[:NEIGHBOURS] if source]
-            sources[place] = worked_out(claim, facts, said)
-    return sources
+def choose_source(claim: Claim, current: Source | None, outdated: Source | None) -> Source | None:
+    """After a rise, the old price lives on as a selling price, which "he costs" does not mean."""
+    if current and outdated and SALE_FIELD.match(current.fact.place.path[-1]):
+        return current if SALE_TALK.search(claim.sentence) else outdated
+    return current or outdated
 
 
-def as_checked(figure: Figure, source: Source | None) -> CheckedFigure:
+def add_derived_sources(
+    claims: list[Claim], sources: list[Source | None], facts: list[Fact]
+) -> None:
+    missing = [i for i, claim in enumerate(claims) if not sources[i] and not claim.figure.score]
+    for index in islice(missing, MAX_DERIVED_FIGURES):
+        around = range(max(0, index - NEIGHBOURS), min(len(claims), index + NEIGHBOURS))
+        nearest = sorted(around, key=lambda other: abs(other - index))[:NEIGHBOURS]
+        said = [source.fact for other in nearest if (source := sources[other])]
+        sources[index] = worked_out(claims[index], facts, said)
+
+
+def report(
+    answer: str, figure: Figure, source: Source | None, dates: Mapping[str, datetime]
+) -> CheckedFigure:
+    checked, text, tool = False, "", ""
+    if source:
+        checked, text, tool = True, source.text, source.fact.place.tool
+        if date := dates.get(source.fact.place.call_id):
+            text += f" (looked up {date:%a} {date.day} {date:%b %Y, %H:%M})"
+        if newer := source.fact.outdated_by:
+            # "Up from £14.4m" is true, though the price is out of date.
+            checked = bool(PAST_TALK.search(answer, max(0, figure.start - 20), figure.start))
+            text = f"Out of date. {text}. A later look-up has {newer}"
     return CheckedFigure(
         text=figure.text,
         start=figure.start,
         end=figure.end,
-        checked=source is not None,
-        source=source.text if source else "",
-        tool=source.fact.place.tool if source else "",
+        checked=checked,
+        source=text,
+        tool=tool,
     )

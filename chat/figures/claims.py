@@ -1,16 +1,23 @@
 """Whom each figure of an answer is about, as a reader would take it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from chat.figures.entities import EntityIndex, EntityMention, Subject
-from chat.figures.measures import measures_in
+from chat.figures.measures import MONEY, SIGNED, measures_in
 from chat.figures.numbers import Figure, figures_in
 
 Subjects = frozenset[Subject]
+Spanned = TypeVar("Spanned", Figure, EntityMention)
 
-SENTENCE = re.compile(r"^[ \t]*\|.*|\S.*?(?:(?<!\b[A-Z])(?<!\bvs)[.!?][*_)]*(?=\s)|$)", re.M)
+# A table's row, or a sentence. Each figure is read against the whole of its sentence, so one that
+# runs on is cut after 600 characters to keep the cost in proportion to the answer.
+SENTENCE = re.compile(
+    r"^[ \t]*\|.{0,600}|\S(?:.{0,600}?(?:(?<!\b[A-Z])(?<!\bvs)[.!?][*_)]*(?=\s)|$)|.{600})", re.M
+)
 # A name after one of these may only be passed on the way: "Haaland leads Saka with 197".
 PASSING = re.compile(
     r"(?:\b(?:of|than|over|to|for|from|with|against|behind|above|below|or|not|vs?|beats?"
@@ -28,6 +35,23 @@ PAIRS = re.compile(r"[^,.;:()\d]{0,25}?(?:\b(?:vs?|versus|to|against|and)\b\.?|/
 AMONG_OTHERS = re.compile(r"\d.*(?:,|\band|\bagainst|\bvs?) \**$")
 CLAUSE_END = re.compile(r"[,;] |[()]")
 REFERS_BACK = re.compile(r"\b(?:he|his|him|they|their|both)\b", re.I)
+POINTS_AT_SOMEONE = re.compile(rf"{REFERS_BACK.pattern}|\b(?:your?|my|them|one)\b", re.I)
+# How the game's rules are worded: "a keeper's goal is worth", "defenders get", "4 for a goal".
+EVENT = (
+    r"(?:goal|assist|clean sheet|save|(?:yellow|red)(?: card)?|booking|penalty|appearance|defcon"
+    r"|(?:defensive )?contribution)"
+)
+ROLE = r"(?:(?:goal)?keeper|defender|midfielder|forward|striker|player|gk|def|mid|fwd)"
+RULE_BEFORE = re.compile(
+    rf"(?:\b(?:an?|each|every|any) (?:[\w'’]+ ){{0,2}}(?:{EVENT}|{ROLE})"
+    rf"|(?:^|[,;:*-]|\b(?:and|but|as|because|since|while) )[ *]*(?:{ROLE}\S* )?(?:{EVENT}|{ROLE})s)"
+    r"\b(?! who| that)[^.;:\d]{0,40}?"
+    r"\b(?:worth|earns?|gets?|gives?|scores?|loses?|needs?|counts?|pays?|brings?)\b",
+    re.I,
+)
+RULE_AFTER = re.compile(
+    rf"\**(?: (?:points?|pts))?\** (?:per|for (?:an?|each|every)) (?:[\w'’]+ )?{EVENT}\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +63,14 @@ class Claim:
     words: str  # The few on each side of it.
     players: Subjects = frozenset()  # Those that its sentence names.
     pinned: bool = False  # As in "Saka (5.1)": his own, and no figure of a whole plan or squad.
+    states_a_rule: bool = False  # As in "a goal is worth 6", which no player's 6 points bear out.
+    is_impersonal: bool = False  # Neither the answer so far nor the question points at anybody.
+
+
+def starting_within(spans: list[Spanned], start: int, end: int) -> list[Spanned]:
+    """By binary search: `spans` are in order."""
+    first, last = (bisect_left(spans, at, key=lambda span: span.start) for at in (start, end))
+    return spans[first:last]
 
 
 def subjects_of(mentions: Iterable[EntityMention]) -> Subjects:
@@ -57,7 +89,9 @@ def words_by(figure: Figure, sentence: re.Match[str]) -> str:
 
 
 class Answer:
-    def __init__(self, text: str, asked_about: Subjects, cast: EntityIndex) -> None:
+    def __init__(self, text: str, question: str, cast: EntityIndex) -> None:
+        asked_about = cast.asked_about(question)
+        self.question_points_at_someone = bool(POINTS_AT_SOMEONE.search(question))
         self.text = text
         self.mentions = cast.mentions_in(text)
         self.named = subjects_of(self.mentions)
@@ -71,7 +105,7 @@ class Answer:
         topic: Subjects = frozenset()
         header: list[re.Match[str]] = []
         for sentence in SENTENCE.finditer(self.text):
-            inside = [f for f in figures if sentence.start() <= f.start < sentence.end()]
+            inside = starting_within(figures, *sentence.span())
             if sentence[0].lstrip().startswith("|"):
                 cells = list(re.compile(r"\|[^|]*").finditer(self.text, *sentence.span()))
                 header = header or cells
@@ -94,7 +128,7 @@ class Answer:
         )
 
     def _within(self, start: int, end: int) -> list[EntityMention]:
-        return [mention for mention in self.mentions if start <= mention.start < end]
+        return starting_within(self.mentions, start, end)
 
     def _in_table(
         self, figure: Figure, row: list[re.Match[str]], header: list[re.Match[str]], topic: Subjects
@@ -114,15 +148,18 @@ class Answer:
         nearby = (
             subjects_of(self._within(*sentence.span())) | topic | self.chosen | self.asked_about
         )
+        points_at_someone = self.question_points_at_someone or POINTS_AT_SOMEONE.search(sentence[0])
         claims = [
             Claim(
                 figure,
-                self._about(figure, sentence, topic),
+                about := self._about(figure, sentence, topic),
                 nearby,
                 sentence[0],
                 words_by(figure, sentence),
                 subjects_of(m for m in self._within(*sentence.span()) if m.is_player),
                 self._is_pinned(figure, sentence),
+                self._states_a_rule(figure, sentence),
+                not about and MONEY not in figure.measures and not points_at_someone,
             )
             for figure in figures
         ]
@@ -154,6 +191,19 @@ class Answer:
         if len(self.asked_about) == 1 and kinds_of(self.asked_about) == {"club"}:
             about |= self.asked_about
         return frozenset(about)
+
+    def _states_a_rule(self, figure: Figure, sentence: re.Match[str]) -> bool:
+        """Whether it is worded as one, with nobody named between that wording and the figure."""
+        if figure.has_decimals or figure.measures in SIGNED:  # The game scores in whole points.
+            return False
+        if RULE_AFTER.match(self.text, figure.end):
+            return True
+        before = self.text[sentence.start() : figure.start]
+        if not (wordings := list(RULE_BEFORE.finditer(before))):
+            return False
+        start = wordings[-1].start()
+        named = self._within(sentence.start() + start, figure.start)
+        return not named and not REFERS_BACK.search(before, start)
 
     def _is_pinned(self, figure: Figure, sentence: re.Match[str]) -> bool:
         last = self._within(sentence.start(), figure.start)[-1:]

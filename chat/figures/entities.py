@@ -1,9 +1,10 @@
 """Who is who: one key for a player, club or manager, however a result or an answer names them."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from fpldata.game import Player
@@ -51,6 +52,7 @@ class EntityIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._by_word: defaultdict[str, set[Subject]] = defaultdict(set)
+        self._found_by_word: dict[str, set[Subject]] = {}
         self._met: set[int] = set()
 
     def in_game(self, label: str, club: object = None) -> set[Subject]:
@@ -104,14 +106,15 @@ class EntityIndex:
         return mentions
 
     def _named_words(self, text: str) -> Iterator[EntityMention]:
-        words = [word for word in WORD.finditer(text) if word[0][0].isupper()]
+        words = deque(word for word in WORD.finditer(text) if word[0][0].isupper())
         while words:
-            start, pair = words[0].start(), words[:2]
+            start, pair = words[0].start(), list(islice(words, 2))
             club = len(pair) == 2 and self._club(text[start : pair[1].end()])
             end = pair[1].end() if club else pair[0].end()
             if subjects := club or self._named_by(pair[0][0]):
                 yield EntityMention(start, end, frozenset(subjects))
-            words = words[2 if club else 1 :]
+            for _ in range(2 if club else 1):
+                words.popleft()
 
     def _club(self, text: str) -> set[Subject]:
         known = len(text) < 30 and fold(text) in self.snapshot.derived(club_names)
@@ -125,5 +128,8 @@ class EntityIndex:
         if (subjects := self._by_word.get(word, set()) | clubs) or plain or len(word) < 3:
             return subjects
         # A nickname, or a player whom nobody looked up, and so whose figures are not real.
-        found = find_player(self.snapshot, text)
-        return {self._subject(found.match)} if found.match and not found.guessed else set()
+        if word not in self._found_by_word:
+            found = find_player(self.snapshot, text)
+            sure = [found.match] if found.match and not found.guessed else []
+            self._found_by_word[word] = set(map(self._subject, sure))
+        return self._found_by_word[word]

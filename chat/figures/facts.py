@@ -1,7 +1,7 @@
 """Tool results laid flat: each number with whose it is and what it measures."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,6 +21,7 @@ NO_FACTS |= {"gameweek", "gameweeks", "best_gameweek"}
 @dataclass(frozen=True, slots=True)
 class FactPath:
     tool: str
+    call_id: str
     owners: frozenset[Subject] = frozenset()  # None for what belongs to the result as a whole.
     path: tuple[str, ...] = ()  # The fields that lead here from the owner.
     party: frozenset[Subject] = frozenset()  # The players of a move or a pair.
@@ -38,23 +39,24 @@ class Fact:
     value: float
     measures: Measures
     quote: str = ""  # The text that it stands in, if it is not a field of its own.
-    score: list[str] | None = None
+    score: tuple[str, ...] | None = None
+    outdated_by: str = ""  # What a later look-up says instead.
 
     def __str__(self) -> str:
         return f"{self.place.label} {self.shown}"
+
+    @property
+    def is_of_a_player(self) -> bool:
+        return any(owner.kind == "player" for owner in self.place.owners)
 
     @property
     def shown(self) -> str:
         return f"“{self.quote[:120]}”" if self.quote else f"{round(self.value, 2):,}"
 
 
-def facts_of(calls: Sequence[Call], cast: EntityIndex) -> list[Fact]:
-    """The latest call's first. A refusal's words count too: "You are £0.3m short"."""
-    return [
-        fact
-        for call in reversed(calls)
-        for fact in flatten(call.result or {"error": call.error}, FactPath(call.name), cast)
-    ]
+def facts_of(call: Call, cast: EntityIndex) -> list[Fact]:
+    """A refusal's words count too: "You are £0.3m short"."""
+    return list(flatten(call.result or {"error": call.error}, FactPath(call.name, call.id), cast))
 
 
 def flatten(value: Any, place: FactPath, cast: EntityIndex) -> Iterator[Fact]:
@@ -77,11 +79,12 @@ def owned(fields: Json, place: FactPath, cast: EntityIndex) -> FactPath:
     if not isinstance(name := fields.get("name"), str):
         return place
     if fields.get("is_you") or place.path[-1] == "you":
-        return FactPath(place.tool, path=("your",))
+        return FactPath(place.tool, place.call_id, path=("your",))
     if "manager" in fields or "entry" in fields:
-        return FactPath(place.tool, frozenset([cast.manager(name, str(fields.get("manager", "")))]))
+        manager = cast.manager(name, str(fields.get("manager", "")))
+        return FactPath(place.tool, place.call_id, frozenset([manager]))
     if owners := cast.in_game(name, fields.get("club")):
-        return FactPath(place.tool, frozenset(owners))
+        return FactPath(place.tool, place.call_id, frozenset(owners))
     # A chip, a position, or a label such as "Isak → Thiago".
     named = (cast.in_game(part) for part in re.split(r" [→+] |, | for ", name))
     party = frozenset().union(*named)
@@ -101,5 +104,5 @@ def quoted(text: str, place: FactPath, cast: EntityIndex) -> Iterator[Fact]:
         place = replace(place, owners=place.owners.union(*named))
     for figure in figures:
         measures = UNKNOWN if figure.score else figure.measures or measures_of_field(place.path[-1])
-        value = figure.value if "." in figure.text else int(figure.value)
+        value = figure.value if figure.has_decimals else int(figure.value)
         yield Fact(place, value, measures, text, figure.score)

@@ -12,9 +12,9 @@ NOT_FIGURES = "|".join(
     [
         r"`[^`\n]*`|\]\([^)\s]*\)|https?://\S+|#\w+",
         r"^[ \t>#*]*\d+[.)](?=[\s*])",  # A list's numbering.
-        r"(?i:\b[bd]?(?:gw|gameweek|week)s? ?\d+"
-        r"(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?!\.\d|%))*)",
-        rf"\b{DAY} {MONTH}(?: 20\d\d)?|\b{MONTH} {DAY}\b(?!\.\d)|\b20[12]\d(?:[-–/]\d\d\b)?",
+        r"(?i:\b[bd]?(?:gw|gameweek|week|jornada|journée|rodada|giornata|spieltag)s? ?\d+"
+        r"(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?![.,]\d|%))*)",
+        rf"\b{DAY} {MONTH}(?: 20\d\d)?|\b{MONTH} {DAY}\b(?![.,]\d)|\b20[12]\d(?:[-–/]\d\d\b)?",
         r"\b\d\d?:\d\d|\b\d\d?(?:\.\d\d)? ?[ap]m\b",
         r"\b\d+ ?(?:d|h|days?|hours?|hrs?)\b(?:(?:,| and)? \d+ ?(?:h|hours?|min(?:ute)?s?)\b)?",
         r"\b\d+ min(?:ute)?s? (?:ago|old|left|to go|away|until)\b",
@@ -23,26 +23,32 @@ NOT_FIGURES = "|".join(
         r"(?i:\b(?:last|next|past|previous|first|final|top|best|coming|all|those|these) )"
         r"(?:(?:\d|1[015])\b(?![.,]\d|%)|[a-z]+)",
         r"\b[1-8][- ](?:gameweek|week|GW|game|match|fixture)(?:e?s)?\b",
-        r"(?<![\w.])[-−](?:4|8|12)\b(?!\.\d)|\b(?:4|four)-point hit",  # The rules' price for a hit.
+        r"(?<![\w.])[-−](?:4|8|12)\b(?![.,]\d)|\b(?:4|four)-point hit",  # The price of a hit.
     ]
 )
 SPELT = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 SPELT |= {"ten": 10, "eleven": 11, "twelve": 12}
 COUNTED = r"goals|assists|clean sheets|free transfers|points|yellows?|wins|draws|defeats"
+# 1,234 and 1.234.567, and 1 234 with a no-break space. One dot alone is taken for a decimal point.
+GROUPED_DIGITS = r"[1-9]\d{0,2}(?:(?:[,\u00a0\u202f]\d{3}){1,4}|(?:\.\d{3}){2,4})(?!\d)"
+# The comma of "2,4", but none of those in the list "7,14,6".
+DECIMAL_COMMA = r"(?<!\d,\d)(?<!\d,\d\d),(?=\d+(?![,.]?\d))"
 NUMBER = re.compile(
     # The look-ahead spares most characters from being tried against every form.
     rf"(?=^|[\d£`\]#/−-]|\b[^\W\d])(?:{NOT_FIGURES}"
     rf"|(?P<spelt>(?i:\b(?:{'|'.join(SPELT)})))(?= (?:{COUNTED})\b)"
-    r"|(?<![\w.])(?P<score>\d[-–]\d)(?![\w%]|\.\d)"
-    r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})"
-    r"(?:\.(?P<decimals>\d{1,9}))?(?P<unit>%| per ?cent|m| million|k|st|nd|rd|th|pts|s)?"
-    r"(?![^\W_]))",
+    r"|(?<![\w.])(?<!\d,)(?P<score>\d[-–]\d)(?![\w%]|[.,]\d)"
+    r"|(?<![^\W_])(?<!\d\.)(?P<pound>£)?"
+    rf"(?P<digits>{GROUPED_DIGITS}|\d{{1,15}})(?:(?:\.|{DECIMAL_COMMA})(?P<decimals>\d{{1,9}}))?"
+    r"(?:(?P<millions>m|\s?M|\s(?i:mill?(?:ion|ón|on|hõ|hão|joen|io)[a-z]*|mio))"
+    r"|(?P<unit>\s?%| per ?cent|k|st|nd|rd|th|pts|s))?(?P<pound_after>\s?£(?!\d))?(?![^\W_]))",
     re.MULTILINE,
 )
-UNITS = {"%": PERCENT, " percent": PERCENT, " per cent": PERCENT, "pts": "points"}
+UNITS = {"%": PERCENT, "percent": PERCENT, "per cent": PERCENT, "pts": "points"}
 UNITS |= dict.fromkeys(["st", "nd", "rd", "th"], RANK)
-SCALES = {"k": 1_000, "m": 1_000_000, " million": 1_000_000}
+SCALES = {"k": 1_000, "m": 1_000_000}
 
+DOTTED_THOUSAND = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|some|approximately|~) ?$", re.I)
 AT_LEAST = re.compile(r"(?:over|above|more than|at least|>) ?$", re.I)
 AT_MOST = re.compile(r"(?:under|below|less than|fewer than|at most|within|sub-|<) ?$", re.I)
@@ -62,16 +68,18 @@ class Figure:
     ranges: tuple[tuple[float, float], ...]
     value: float
     measures: Measures = UNKNOWN
+    has_decimals: bool = False
 
     def fits(self, value: float) -> bool:
         """Signs are left to the words: "down 0.1" and "-0.1" are the same."""
-        if isinstance(value, int) and "." in self.text and self.text[-1].isdigit():
+        if isinstance(value, int) and self.has_decimals and self.text[-1].isdigit():
             return False  # Nobody writes a count as "2.0".
         return any(low <= abs(value) <= high for low, high in self.ranges)
 
     @property
-    def score(self) -> list[str] | None:
-        return None if self.ranges else sorted(self.text[::2])
+    def score(self) -> tuple[str, ...] | None:
+        """Sorted, since "lost 2-1" and "L 1-2" are the same result."""
+        return None if self.ranges else tuple(sorted(self.text[::2]))
 
 
 def figures_in(text: str) -> Iterator[Figure]:
@@ -84,17 +92,21 @@ def figures_in(text: str) -> Iterator[Figure]:
 
 def read_figure(text: str, match: re.Match[str]) -> Figure:
     before = text[max(0, match.start() - 60) : match.start()]
-    unit, decimals = match["unit"] or "", match["decimals"] or ""
+    unit, decimals = (
+        "m" if match["millions"] else (match["unit"] or "").strip(),
+        match["decimals"] or "",
+    )
+    in_pounds = match["pound"] or match["pound_after"]
     whole = match["digits"] or str(SPELT[match["spelt"].lower()])
-    value = float(f"{whole.replace(',', '')}.{decimals}")
+    value = float(re.sub(r"\D", "", whole) + f".{decimals}")
     low, high = span_of(value, decimals, before.rstrip("*")[-16:], has_unit=bool(unit))
     # "1.2m" may be a price or a rank, and "40%" may be stored as 0.4.
     scales = {
         1,
-        1 if match["pound"] else SCALES.get(unit, 1),
+        1 if in_pounds else SCALES.get(unit, 1),
         0.01 if UNITS.get(unit) == PERCENT else 1,
     }
-    if match["pound"] or unit in UNITS:
+    if in_pounds or unit in UNITS:
         measures = frozenset([UNITS.get(unit, MONEY)])
     elif unit in SCALES:
         measures = frozenset([MONEY, RANK, "transfers"])
@@ -103,7 +115,11 @@ def read_figure(text: str, match: re.Match[str]) -> Figure:
         if decimals and "goals" in measures:  # No one scores 9.8 goals.
             measures |= {"xg"}
     ranges = tuple((low * scale, high * scale) for scale in scales)
-    return Figure(match[0], *match.span(), ranges, value, measures)
+    if DOTTED_THOUSAND.fullmatch(match[0]):  # Much of the world writes 2,503 as "2.503".
+        return Figure(
+            match[0], *match.span(), (*ranges, (round(value * 1000),) * 2), value, measures
+        )
+    return Figure(match[0], *match.span(), ranges, value, measures, has_decimals=bool(decimals))
 
 
 def span_of(value: float, decimals: str, before: str, *, has_unit: bool) -> tuple[float, float]:

@@ -1,15 +1,20 @@
 """Where a figure stands in the facts, if it does."""
 
 import re
+from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 
 from chat.figures.claims import Claim, Subjects, kinds_of
 from chat.figures.facts import Fact
 from chat.figures.measures import agree
+from chat.figures.numbers import Figure
 from fpldata.snapshot import grouped
 
+RULES_TOOL = "get_rules"
 FIXTURE_TALK = re.compile(r"fixture|difficult|fdr|rate|\b(?:run|home|away)\b|\([HA]\)", re.I)
 ESTIMATE_TALK = re.compile(
     r"expect|project|forecast|\bx[a-z]{1,3}\b|averag|about|around|nearly|roughly|almost|\bover\b"
@@ -24,6 +29,26 @@ class Source:
     text: str
 
 
+class FactIndex:
+    """Facts sorted by value, so that a figure finds those that fit it by binary search."""
+
+    def __init__(self, facts: list[Fact]) -> None:
+        self.facts = facts
+        self._sorted = sorted((abs(f.value), i) for i, f in enumerate(facts) if not f.score)
+        self._by_score = grouped((fact for fact in facts if fact.score), lambda fact: fact.score)
+
+    def fitting(self, figure: Figure) -> list[Fact]:
+        """In the order given, which has the latest look-up first."""
+        if figure.score:
+            return self._by_score.get(figure.score, [])
+        spans = [
+            [bisect(self._sorted, (low, -1)), bisect(self._sorted, (high, inf))]
+            for low, high in figure.ranges
+        ]
+        indices = {index for start, end in spans for _, index in self._sorted[start:end]}
+        return [self.facts[i] for i in sorted(indices) if figure.fits(self.facts[i].value)]
+
+
 def rows_of(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
     """The claims in order, with those of a bare list such as "7, 14, 6 and 7" together."""
     rows = [[claim] for claim in claims[:1]]
@@ -35,22 +60,24 @@ def rows_of(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
     return rows
 
 
-def stated_together(row: list[Claim], facts: Sequence[Fact]) -> list[Source | None]:
+def stated_together(row: list[Claim], index: FactIndex) -> list[Source | None]:
     """A list is of one thing, so its figures come from the one field that explains most."""
-    if len(row) < 3 or not facts or not all(claim.figure.text[-1].isdigit() for claim in row):
-        return [stated(claim, facts) for claim in row]
-    fields = grouped(facts, lambda fact: fact.place.path).values()
-    readings = ([stated(claim, field) for claim in row] for field in fields)
-    return max(readings, key=lambda found: sum(map(bool, found)))
+    if len(row) < 3 or not all(claim.figure.text[-1].isdigit() for claim in row):
+        return [stated(claim, index.fitting(claim.figure)) for claim in row]
+    readings = []
+    for claim in row:
+        fields = grouped(index.fitting(claim.figure), lambda fact: fact.place.path)
+        readings.append({path: s for path, facts in fields.items() if (s := stated(claim, facts))})
+    counts = Counter(path for reading in readings for path in reading)
+    best = max(counts, key=counts.__getitem__, default=())
+    return [reading.get(best) for reading in readings]
 
 
-def stated(claim: Claim, facts: Sequence[Fact]) -> Source | None:
-    figure = claim.figure
-    if figure.score:
-        return score_source(figure.score, facts)
-    fitting = [fact for fact in facts if figure.fits(fact.value) and not fact.score]
-    fitting = [fact for fact in fitting if is_likely_meant(fact, claim)]
-    found = min(bearing_on(claim, fitting), key=lambda fact: distance(fact, claim), default=None)
+def stated(claim: Claim, fitting: list[Fact]) -> Source | None:
+    """The likeliest source among the facts whose value fits the figure."""
+    if not claim.figure.score:
+        fitting = [fact for fact in bearing_on(claim, fitting) if is_likely_meant(fact, claim)]
+    found = min(fitting, key=lambda fact: distance(fact, claim), default=None)
     return Source(found, str(found)) if found else None
 
 
@@ -62,17 +89,16 @@ def is_likely_meant(fact: Fact, claim: Claim) -> bool:
     return not rounded or bool(ESTIMATE_TALK.search(claim.sentence))
 
 
-def score_source(score: list[str], facts: Sequence[Fact]) -> Source | None:
-    """In either order, since "lost 2-1" and "L 1-2" are the same result."""
-    return next((Source(fact, str(fact)) for fact in facts if fact.score == score), None)
-
-
 def bearing_on(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
     measures = claim.figure.measures
     return [fact for fact in facts if agree(measures, fact.measures) and belongs(fact, claim)]
 
 
 def belongs(fact: Fact, claim: Claim) -> bool:
+    if claim.states_a_rule:
+        return fact.place.tool == RULES_TOOL
+    if claim.is_impersonal and fact.is_of_a_player:
+        return False
     if party := fact.place.party:
         # "Isak → Thiago frees £2.7m" needs both, but "that frees £2.7m" needs neither.
         needed = 2 if "→" in claim.sentence else 1

@@ -14,7 +14,7 @@ from accounts.team.state import load_team_state
 from chat.agent.events import RunFailed
 from chat.agent.loop import Agent
 from chat.agent.turn import ChatHistory, Turn
-from chat.figures.check import CheckedFigure, check_figures
+from chat.figures.check import CheckedFigure
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.history import history_before
@@ -90,7 +90,7 @@ class Execution:
         self.end(RunStatus.FAILED, TOO_LONG, "The run passed its time limit.")
         ending = await self._outcome()
         self.progress.abandon_calls()
-        ending = self.state() | ending | {"figures": self._figures()}
+        ending = self.state() | ending | {"figures": await self._check_figures()}
         ending["finished_at"] = timezone.now()
         count_usage(ended := self._with(ending))
         self.progress.run = await self._store(ended, ending)
@@ -111,13 +111,12 @@ class Execution:
             return {"status": RunStatus.FAILED, "notice": CRASHED, "error": type(error).__name__}
         return {"status": RunStatus.DONE}
 
-    def _figures(self) -> list[CheckedFigure]:
+    async def _check_figures(self) -> list[CheckedFigure]:
         """Also of an answer that was cut short, which the user can still read and act on."""
         if not (agent := self._agent):
             return []
-        calls = agent.history.calls + self.run.calls
         try:
-            return check_figures(self.run.answer, self.run.question, calls, agent.ctx.snapshot)
+            return await agent.check_figures(self.run.answer, self.run.calls)
         except Exception:
             log.exception("figure check crashed")  # The answer is worth more than its marks.
             return []

@@ -19,7 +19,7 @@ def history_before(run: AgentRun) -> ChatHistory:
     earlier = AgentRun.objects.filter(conversation=run.conversation_id).shown().exclude(pk=run.pk)
     last_compaction = Subquery(earlier.filter(compacted=True).reverse().values("created_at")[:1])
     since = earlier.filter(created_at__gte=Coalesce(last_compaction, "created_at"))
-    visible = list(since.only("transcript", "trace", "prefix"))
+    visible = list(since.only("transcript", "trace", "prefix", "created_at"))
     # Thinking is bound to all that came before it, so one change of prefix voids all until then.
     unchanged = list(takewhile(lambda other: other.prefix == run.prefix, reversed(visible)))
     messages = [
@@ -32,7 +32,9 @@ def history_before(run: AgentRun) -> ChatHistory:
         kept = earlier.exclude(transcript=[]).values_list("question", "answer")
         return ChatHistory(digest=digest_of(list(kept)))
     sent = [other for other in visible if other.transcript]
-    return ChatHistory(messages, [call for other in sent for call in other.calls if call.result])
+    calls = [(call, other.created_at) for other in sent for call in other.calls if call.result]
+    dates = {call.id: date for call, date in calls}
+    return ChatHistory(messages, [call for call, _ in calls], dates=dates)
 
 
 def without_thinking(message: Json) -> Json:

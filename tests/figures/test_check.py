@@ -58,6 +58,8 @@ def check():
         "| | {A} | {B} |\n|---|---|---|\n| Goals | 22 | 6 |\n| Price | £14.4m | £9.8m |",
         "| Player | Goals | Assists |\n|---|---|---|\n| {A} | 22 | 7 |\n| {B} | 6 | 8 |",
         "You are ranked 1.2m, and Dave has 1,850.",
+        "{A} is a forward who scores: 22 goals.",
+        "A midfielder gets you less, and {B} has 6 goals.",
     ],
 )
 def test_a_true_figure_is_found(check, answer):
@@ -92,6 +94,50 @@ def test_a_source_says_whose_figure_it_is_and_how_it_was_reached(check):
     goals, gap = check("{A} has 22 goals, and 66 more points than {B}.")
     assert (goals["tool"], goals["source"].split(": ")[1]) == ("get_players", "goals 22")
     assert "total points 199, less " in gap["source"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "A keeper's goal is worth 22.",
+        "{A} is the pick. A keeper's goal is worth 22 points, and a defender's 7.",
+        "{A} is in form, and each assist earns 7.",
+        "Keep {A}. Defenders get 7 for keeping the ball out.",
+        "{A} would get 199 points for a clean sheet.",
+        "{A} is good: 7 per assist.",
+        "The answer is 22.",
+    ],
+)
+def test_a_rule_is_not_borne_out_by_some_players_figure(check, answer):
+    assert {figure["checked"] for figure in check(answer)} == {False}
+
+
+def test_a_rule_is_found_in_the_rules():
+    calls = [Call("get_rules", result={"goal_points": {"GKP": 10, "DEF": 6}})]
+    answer = "A keeper's goal is worth 10, and a defender's 7."
+    figures = check_figures(answer, "", calls, demo_snapshot())
+    assert [figure["checked"] for figure in figures] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "figures"),
+    [
+        ("{A} suma 10,6 puntos y 4,7 en la jornada 19.", {"10,6": True, "4,7": True}),
+        ("{A} suma 2,7 puntos.", {"2,7": False}),
+        ("{A} cuesta 14,4 M£ y lo tiene el 59,1 %.", {"14,4 M£": True, "59,1 %": True}),
+        ("{A} kostet £14,4m, {B} 9,9 Millionen.", {"£14,4m": True, "9,9 Millionen": False}),
+        ("{A} lleva 2.503 minutos y 19,64 xG.", {"2.503": True, "19,64": True}),
+        ("{A} lleva 7 goles y 22 asistencias.", {"7": False, "22": False}),
+        ("Tu puesto: 1.234.567.", {"1.234.567": True}),
+        ("{A} a joué 2\u202f503 minutes.", {"2\u202f503": True}),
+    ],
+)
+def test_a_number_is_one_figure_however_its_country_writes_it(check, answer, figures):
+    assert {figure["text"]: figure["checked"] for figure in check(answer)} == figures
+
+
+def test_a_list_without_spaces_is_not_a_decimal(check):
+    assert [figure["text"] for figure in check("{A} scored 7,14,6")] == ["7", "14", "6"]
 
 
 def test_dates_gameweeks_rules_and_the_users_own_numbers_claim_nothing(check):

@@ -62,7 +62,11 @@ def trial_of(name: str) -> Trial:
 
 
 def checked(case, answer):
-    calls = [Call(call["name"], result=call["result"]) for call in case["calls"]]
+    # A case keeps no arguments, and two calls of one tool in it were not the same call.
+    calls = [
+        Call(call["name"], {"case": n}, result=call["result"])
+        for n, call in enumerate(case["calls"])
+    ]
     return check_figures(answer, case["question"], calls, demo_snapshot())
 
 

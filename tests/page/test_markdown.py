@@ -106,7 +106,7 @@ def test_bold_words_in_mid_stream_show_no_asterisks(text):
 def figures_in(text, source="Ada: price 5.5"):
     return [
         {"text": m[0], "start": m.start(), "end": m.end(), "checked": "9" not in m[0]}
-        | {"source": source}
+        | {"source": "" if "9" in m[0] else source}
         for m in re.finditer(r"[£+]?\d+(?:\.\d+)?[m%]?", text)
     ]
 
