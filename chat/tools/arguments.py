@@ -1,5 +1,6 @@
 """Players and clubs together, as arguments of a tool or as typed after a command."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +12,7 @@ from fpldata.names import is_club, split_clubs, split_names
 
 MAX_NAMES = 15
 
-Names = Annotated[list[Name], Field(max_length=MAX_NAMES)]
+Names = Annotated[Sequence[Name], Field(max_length=MAX_NAMES)]
 
 
 def players_and_clubs(ctx: ToolContext, text: str) -> Json:

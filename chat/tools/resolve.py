@@ -76,7 +76,7 @@ def resolve_club(ctx: ToolContext, text: str) -> Club:
     raise ToolError(why_no_club(ctx.snapshot, text, found))
 
 
-def resolve_clubs(ctx: ToolContext, names: list[str]) -> list[Club]:
+def resolve_clubs(ctx: ToolContext, names: Sequence[str]) -> list[Club]:
     return list(dict.fromkeys(resolve_club(ctx, name) for name in names))
 
 

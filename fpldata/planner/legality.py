@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from fpldata.errors import GameError
 from fpldata.planner.problem import Plan, PlannedWeek
-from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import formation_violations
 from fpldata.rules.transfers import (
     Squad,
     after_deadline,
     apply_transfers,
-    play_chip,
+    play_chip_checked,
     transfer_violations,
 )
 from fpldata.snapshot import Snapshot
@@ -23,12 +23,10 @@ class IllegalPlan(Exception):
 def check_plan(snapshot: Snapshot, squad: Squad, plan: Plan) -> None:
     rules = snapshot.rules
     for week in plan.weeks:
-        if week.chip and week.chip != squad.chip:
-            if obstacle := chip_unavailable_reason(
-                rules, squad.chips_played, week.chip, week.gameweek
-            ):
-                raise IllegalPlan(obstacle)
-            squad = play_chip(squad, week.chip)
+        try:
+            squad = play_chip_checked(rules, squad, week.chip)
+        except GameError as error:
+            raise IllegalPlan(str(error)) from error
         after = apply_transfers(rules, snapshot.players, squad, week.sold_ids, week.bought_ids)
         if faults := list(faults_in(snapshot, squad, after, week)):
             raise IllegalPlan(f"GW{week.gameweek}: {faults}")

@@ -5,13 +5,17 @@ from collections.abc import Collection, Mapping
 from msgspec import field
 from msgspec.structs import replace
 
+from fpldata.errors import GameError
 from fpldata.game import Chip, Player, Record, Rules, Status
-from fpldata.rules.chips import TRANSFER_CHIPS
+from fpldata.rules.chips import TRANSFER_CHIPS, chip_unavailable_reason
+from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.money import selling_price
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import Rule, RuleViolation, repeat_violations, squad_violations
 
 Players = Mapping[int, Player]
+Prices = Mapping[int, int]  # In tenths, by player id.
+TODAYS_PRICES: Prices = {}  # None is stated.
 
 # Gameweeks for which FPL topped everyone up to the most free transfers, by the season's first
 # year. The API does not publish them.
@@ -58,17 +62,40 @@ def selling_prices(rules: Rules, players: Players, squad: Squad) -> dict[int, in
     }
 
 
+def squad_players(players: Players, squad: Squad) -> list[Player]:
+    return [players[player_id] for player_id in squad.purchase_tenths]
+
+
 def play_chip(squad: Squad, chip: Chip) -> Squad:
     return replace(squad, chips_played=squad.chips_played | {squad.gameweek: chip})
 
 
+def play_chip_checked(rules: Rules, squad: Squad, chip: Chip | None) -> Squad:
+    """Raises GameError if it cannot be played for the coming deadline."""
+    if chip is None or chip == squad.chip:
+        return squad
+    if reason := chip_unavailable_reason(rules, squad.chips_played, chip, squad.gameweek):
+        raise GameError(reason)
+    return play_chip(squad, chip)
+
+
 def apply_transfers(
-    rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
+    rules: Rules,
+    players: Players,
+    squad: Squad,
+    sold: Collection[int],
+    bought: Collection[int],
+    prices: Prices = TODAYS_PRICES,
 ) -> Squad:
-    """The squad afterwards, legal or not. A player on both sides is kept, at his old price."""
+    """The squad afterwards, legal or not. A player on both sides is kept, at his old price.
+
+    `prices` are those received or paid, for any player whose price today is not to be used.
+    """
     leaving = (set(sold) - set(bought)) & squad.purchase_tenths.keys()
-    joining = {i: players[i].price_tenths for i in bought if i not in squad.purchase_tenths}
-    sells_for = selling_prices(rules, players, squad)
+    joining = {
+        i: prices.get(i, players[i].price_tenths) for i in bought if i not in squad.purchase_tenths
+    }
+    sells_for = {**selling_prices(rules, players, squad), **prices}
     kept = {i: cost for i, cost in squad.purchase_tenths.items() if i not in leaving}
     return replace(
         squad,
@@ -80,19 +107,27 @@ def apply_transfers(
 
 
 def transfer_violations(
-    rules: Rules, players: Players, squad: Squad, sold: Collection[int], bought: Collection[int]
+    rules: Rules,
+    players: Players,
+    squad: Squad,
+    sold: Collection[int],
+    bought: Collection[int],
+    prices: Prices = TODAYS_PRICES,
 ) -> list[RuleViolation]:
     """Doing nothing is always allowed, even with four from a club after a real-life move."""
     if not sold and not bought:
         return []
-    after = apply_transfers(rules, players, squad, sold, bought)
-    violations = (
-        repeat_violations(sold)
+    # One wrong name upsets every count, so nothing else is reported beside it.
+    if (
+        wrong := repeat_violations(sold)
         + repeat_violations(bought)
         + ownership_violations(players, squad, sold, bought)
-    )
-    violations += squad_violations(rules, [players[i] for i in after.purchase_tenths])
-    if after.bank_tenths < 0:
+    ):
+        return wrong
+    after = apply_transfers(rules, players, squad, sold, bought, prices)
+    violations = squad_violations(rules, squad_players(players, after))
+    # The money means nothing until everyone who is to be sold has been named.
+    if after.bank_tenths < 0 and len(bought) <= len(sold):
         violations.append(RuleViolation(rule=Rule.BUDGET, by=-after.bank_tenths))
     if (extra := after.transfers_counted - rules.transfer_cap) > 0:
         violations.append(RuleViolation(rule=Rule.TRANSFER_CAP, by=extra))
@@ -109,6 +144,18 @@ def ownership_violations(
         Rule.GONE: [i for i in bought if i not in owned and players[i].status == Status.GONE],
     }
     return [RuleViolation(rule=rule, player_id=i) for rule, ids in culprits.items() for i in ids]
+
+
+def pair_transfers(
+    players: Players, sold: Collection[int], bought: Collection[int]
+) -> list[tuple[Player, Player]]:
+    """Like for like: by position, and then dearest with dearest."""
+
+    def in_order(ids: Collection[int]) -> list[Player]:
+        unsorted = (players[player_id] for player_id in ids)
+        return sorted(unsorted, key=lambda p: (place_on_pitch(p), -p.price_tenths, p.id))
+
+    return list(zip(in_order(sold), in_order(bought), strict=False))
 
 
 def after_deadline(rules: Rules, squad: Squad, start_year: int) -> Squad:

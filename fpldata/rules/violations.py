@@ -1,9 +1,10 @@
 """A broken rule in words: which, and by how much."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from fpldata.rules.money import pounds
 from fpldata.rules.squads import Rule, RuleViolation
+from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
 
 
@@ -35,6 +36,13 @@ def describe_violation(
         Rule.GONE: f"{name} has left the league and cannot be bought.",
         Rule.TRANSFER_CAP: f"Transfers: {too}. Without a chip the limit is {rules.transfer_cap}.",
     }[violation.rule]
+
+
+def describe_transfer_violations(
+    snapshot: Snapshot, squad: Squad, sold: Collection[int], violations: Iterable[RuleViolation]
+) -> list[str]:
+    kept = squad.purchase_tenths.keys() - set(sold)
+    return [describe_violation(snapshot, violation, kept) for violation in violations]
 
 
 def too_many(by: int) -> str:

@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from chat.tools.user_team import own_squad
-from fpldata.advice.squads import ProjectionWindow, template_squad
+from fpldata.advice.squads import template_squad
+from fpldata.advice.transfers import TransferAdvisor
 from fpldata.demo.people import FOUR_FROM_A_CLUB_ID
 from fpldata.rules.squads import club_violations, squad_violations
 from fpldata.rules.transfers import apply_transfers
@@ -14,7 +15,7 @@ from tests.plugins.forecast import projected
 
 def after(snapshot, squad, upgrade):
     moved = apply_transfers(
-        snapshot.rules, snapshot.players, squad, [upgrade.sold.id], [upgrade.bought.id]
+        snapshot.rules, snapshot.players, squad, [upgrade.sold_id], [upgrade.bought_id]
     )
     return moved, [snapshot.players[i] for i in moved.purchase_tenths]
 
@@ -48,7 +49,7 @@ async def test_every_suggested_move_is_legal_at_selling_prices(owner):
     for entry_id in range(1001, 1019):
         ctx = (await owner(entry_id)).ctx
         squad = (await own_squad(ctx)).squad
-        upgrades = list(ProjectionWindow(ctx.forecast, [33, 34, 35]).upgrades(squad))
+        upgrades = list(TransferAdvisor(ctx.forecast, squad, 3).find_upgrades())
         assert upgrades
         for upgrade in upgrades:
             moved, players = after(ctx.snapshot, squad, upgrade)
@@ -60,7 +61,7 @@ async def test_with_four_from_a_club_it_warns_and_any_move_ends_at_three(demo, m
     user = await manager(*projected("demo"), alice, FOUR_FROM_A_CLUB_ID)
     assert "with the next transfer" in (await user.facts("analyze_team"))["warnings"][0]
     squad = replace((await own_squad(user.ctx)).squad, bank_tenths=100)
-    upgrades = list(ProjectionWindow(user.ctx.forecast, [17, 18, 19]).upgrades(squad))
+    upgrades = list(TransferAdvisor(user.ctx.forecast, squad, 3).find_upgrades())
     assert upgrades
     for upgrade in upgrades:
         assert club_violations(demo.rules, after(demo, squad, upgrade)[1]) == []

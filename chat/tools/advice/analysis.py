@@ -13,9 +13,11 @@ from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import EntryId, team_meant
-from fpldata.advice.squads import ProjectionWindow, Upgrade, template_squad
+from fpldata.advice.squads import ProjectionWindow, template_squad
+from fpldata.advice.transfers import TransferAdvisor, Upgrade
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
+from fpldata.rules.money import millions
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad
 from fpldata.stats.flags import flag_sentence
@@ -44,6 +46,8 @@ class Replacement(ToolResult):
     price: float
     expected_points: float
     lineup_gain_points: float
+    if_made_in_gameweek: int
+    lineup_gain_points_if_made_now: float | None  # If it is better put off.
 
 
 class WeakSpot(Rated):
@@ -87,7 +91,12 @@ async def analyze_team(
     run, snapshot = ProjectionWindow(ctx.forecast, weeks), ctx.snapshot
     players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
     ours, theirs = run.starters_points(players), run.starters_points(template)
-    upgrades = list(islice(run.upgrades(spendable(ctx, team)), WEAK_SPOTS))
+    upgrades = list(
+        islice(
+            TransferAdvisor(ctx.forecast, spendable(ctx, team), gameweeks).find_upgrades(),
+            WEAK_SPOTS,
+        )
+    )
     flags = (flag_sentence(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
     return Analysis(
         **dict(part(team.name or "Typed squad", ours.total(), theirs.total())),
@@ -102,7 +111,7 @@ async def analyze_team(
         template_by_gameweek=[round(points, 1) for points in run.scores(template)],
         parts=[part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
         weak_spots=[weak_spot(run, upgrade) for upgrade in upgrades],
-        move=move(team.squad, upgrades[0] if upgrades else None),
+        move=move(run, team.squad, upgrades[0] if upgrades else None),
         template_players_not_owned=threats(run, [p for p in template if p not in players]),
         players=sorted((rated(run, p) for p in players), key=lambda row: -row.expected_points),
         warnings=[
@@ -146,25 +155,27 @@ def rated(run: ProjectionWindow, player: Player) -> Rated:
 
 
 def weak_spot(run: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
-    bought = upgrade.bought
+    sold, bought = run.snapshot.players[upgrade.sold_id], run.snapshot.players[upgrade.bought_id]
     replacement = Replacement(
         name=bought.name,
         club=run.snapshot.club_of(bought).short_name,
-        price=bought.price_tenths / 10,
+        price=millions(bought.price_tenths),
         expected_points=round(run.totals[bought.id], 1),
-        lineup_gain_points=round(upgrade.gain, 1),
+        lineup_gain_points=round(upgrade.best_timed_gain, 1),
+        if_made_in_gameweek=run.gameweeks[upgrade.wait],
+        lineup_gain_points_if_made_now=round(upgrade.gain.total, 1) if upgrade.wait else None,
     )
-    return WeakSpot(**dict(rated(run, upgrade.sold)), replacement=replacement)
+    return WeakSpot(**dict(rated(run, sold)), replacement=replacement)
 
 
-def move(squad: Squad, upgrade: Upgrade | None) -> str:
+def move(run: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str:
     later = f" if made in GW{squad.gameweek + upgrade.wait}," if upgrade and upgrade.wait else ""
     hit = 0 if later or squad.unlimited or squad.free_transfers else HIT_POINTS
-    if upgrade is None or upgrade.gain - hit < WORTH_A_TRANSFER_POINTS:
+    if upgrade is None or upgrade.best_timed_gain - hit < WORTH_A_TRANSFER_POINTS:
         return "No single transfer is worth a hit." if hit else "No single transfer gains much."
     cost = f"after a {hit}-point hit" if hit else "with a free transfer"
-    names = f"{upgrade.sold.name} to {upgrade.bought.name}"
-    return f"The best single move: {names} gains {upgrade.gain - hit:.1f}{later} {cost}."
+    names = " to ".join(run.snapshot.players[i].name for i in (upgrade.sold_id, upgrade.bought_id))
+    return f"The best single move: {names} gains {upgrade.best_timed_gain - hit:.1f}{later} {cost}."
 
 
 def threats(run: ProjectionWindow, unowned: list[Player]) -> list[Threat]:

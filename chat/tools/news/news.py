@@ -1,5 +1,6 @@
 """Who is flagged now, and what has changed lately."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated
 
@@ -86,7 +87,7 @@ async def get_news(
 
 
 async def subjects_of(
-    ctx: ToolContext, named: list[Player], club_names: list[str], everyone: bool
+    ctx: ToolContext, named: list[Player], club_names: Sequence[str], everyone: bool
 ) -> tuple[str, list[Player]]:
     listed = ctx.snapshot.players
     if (clubs := resolve_clubs(ctx, club_names)) or named:

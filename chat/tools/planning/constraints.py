@@ -12,8 +12,7 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.planning.desk import Desk
 from chat.tools.registry import ToolError
-from chat.tools.resolve import Name, resolve_club, resolve_player
-from chat.tools.team.transfers import player_among, player_to_buy
+from chat.tools.resolve import Name, resolve_club, resolve_player, resolve_purchases
 from fpldata.game import Chip, Player, Status
 from fpldata.names import find_position, is_club
 from fpldata.planner.chips import chip_options, undiscounted
@@ -48,14 +47,14 @@ def keeping(desk: Desk, names: Sequence[str]) -> Iterator[Constraint]:
 
 
 def owned_player(desk: Desk, name: str) -> Player:
-    player = player_among(desk.ctx, name, desk.squad.purchase_tenths)
+    player = resolve_player(desk.ctx, name, among=desk.squad.purchase_tenths)
     if player.id not in desk.squad.purchase_tenths:
         raise ToolError(f"{player.name} is not in the squad.")
     return player
 
 
 def wanted_player(desk: Desk, name: str, sold: Sequence[Player] = ()) -> Player:
-    player = player_to_buy(desk.ctx, name, sold)
+    player = resolve_purchases(desk.ctx, [name], sold)[0]
     if player.status == Status.GONE and player.id not in desk.squad.purchase_tenths:
         raise ToolError(f"{player.name} has left the league and cannot be bought.")
     return player

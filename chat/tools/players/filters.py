@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from chat.tools.context import ToolContext
 from chat.tools.players.sorting import Sorting
-from chat.tools.players.vacancy import ReplacementFilter
 from chat.tools.registry import ToolError
 from chat.tools.user_team import HOW_TO_LINK
+from fpldata.advice.transfers import ReplacementFilter
 from fpldata.game import Club, Player, Position, Status
+from fpldata.rules.money import pounds
 from fpldata.stats.measures import Measure
 from fpldata.stats.totals import Column
 
@@ -57,7 +58,7 @@ class Filters:
     def description(self) -> str | None:
         parts = [
             self.own_squad and "your squad",
-            self.vacancy and self.vacancy.description,
+            self.vacancy and describe_vacancy(self.vacancy),
             self.position,
             *(club.name for club in self.clubs),
             described(self.prices, "£{:.1f}m"),
@@ -67,6 +68,13 @@ class Filters:
             self.available_only and "no flags",
         ]
         return ", ".join(str(part) for part in parts if part) or None
+
+
+def describe_vacancy(vacancy: ReplacementFilter) -> str:
+    place, budget = f"in place of {vacancy.leaving.name}", pounds(vacancy.budget_tenths)
+    if vacancy.selling_tenths is None:
+        return f"{place}, up to his {budget}"
+    return f"{place}, who sells for {pounds(vacancy.selling_tenths)}: {budget} to spend"
 
 
 def within(column: Column, bounds: Bounds) -> Mask:

@@ -11,9 +11,9 @@ from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.filters import Filters
 from chat.tools.players.rows import PositionName, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
-from chat.tools.players.vacancy import vacancy_of
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_player
+from fpldata.advice.transfers import ReplacementFilter
 from fpldata.game import Player
 from fpldata.stats.bookings import BAN_RULE, next_ban
 from fpldata.stats.measures import Measure
@@ -92,7 +92,11 @@ def rank_players(
         yellow_cards=yellow_cards,
         available_only=available_only,
         own_squad=own_squad,
-        vacancy=vacancy_of(ctx, resolve_player(ctx, replacing)) if replacing else None,
+        vacancy=ReplacementFilter.of(
+            ctx.snapshot, ctx.team_state.own.squad, resolve_player(ctx, replacing)
+        )
+        if replacing
+        else None,
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None

@@ -14,7 +14,6 @@ from accounts.team.resolve import require_players
 from accounts.team.selection import as_statement, money_statements
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
-from chat.tools.team.transfers import Moves
 from chat.tools.user_team import advising_how_to_link, selected, unplaced
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
@@ -22,8 +21,8 @@ from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.money import pounds
 from fpldata.rules.squads import Rule, squad_violations
-from fpldata.rules.transfers import selling_prices
-from fpldata.rules.violations import too_many
+from fpldata.rules.transfers import selling_prices, transfer_violations
+from fpldata.rules.violations import describe_transfer_violations, too_many
 
 # How far the two prices of a transfer may have moved since it was made.
 PRICE_DRIFT_TENTHS = 2
@@ -76,7 +75,10 @@ class PendingCorrections:
         with advising_how_to_link():
             require_players(snapshot, self.team, partial=True)
         sold, bought = net(sold, bought), net(bought, sold)
-        problems = Moves(self.ctx, squad, sold, bought).problems((Rule.BUDGET, Rule.SQUAD_SHAPE))
+        sold_ids, bought_ids = [p.id for p in sold], [p.id for p in bought]
+        broken = transfer_violations(snapshot.rules, snapshot.players, squad, sold_ids, bought_ids)
+        broken = [v for v in broken if v.rule not in (Rule.BUDGET, Rule.SQUAD_SHAPE)]
+        problems = describe_transfer_violations(snapshot, squad, sold_ids, broken)
         if [p.position for p in sold] != [p.position for p in bought]:
             problems.append("Each player sold needs one bought in the same position.")
         if problems:

@@ -10,24 +10,20 @@ from accounts.team.corrections import MinutesAssumption, TeamLink, TransferMade,
 from accounts.team.selection import money_statements
 from accounts.team.store import CorrectionStore
 from accounts.team.sync import public_team
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.resolve import Name, player_named
+from chat.tools.resolve import Name, player_named, resolve_player, resolve_purchases
 from chat.tools.team.correcting import PendingCorrections
 from chat.tools.team.squad import SquadText, get_squad
 from chat.tools.team.squad_facts import Money, Noted, SquadFacts, money_of, noted
-from chat.tools.team.transfers import Names, player_among, player_to_buy
+from chat.tools.team.transfers import PlayerPrice
 from chat.tools.user_team import own_team, require_deadline
 from fpldata.game import Chip
 
 MAX_CORRECTIONS = 200  # Standing, in one gameweek.
 
 Ids = Annotated[Sequence[Annotated[int, Field(ge=1, lt=2**63)]], Field(max_length=MAX_CORRECTIONS)]
-
-
-class PlayerPrice(ToolResult):
-    name: Name
-    price: Annotated[float, Field(ge=1, le=30)]
 
 
 class PlayerMinutes(ToolResult):
@@ -108,7 +104,7 @@ async def start_draft(
     turn = [c for c in team_state.corrections if c.turn_id == ctx.turn_id]
     made = {c.statement.sold_id: c for c in turn if isinstance(c.statement, TransferMade)}
     owned = {*team_state.apply_corrections(public).team.squad.purchase_tenths, *made}
-    sold_ids = {player_among(ctx, name, owned).id for name in sold}
+    sold_ids = {resolve_player(ctx, name, among=owned).id for name in sold}
     repeated = [correction for player_id, correction in made.items() if player_id in sold_ids]
     repeated += [c for c in turn if typed and isinstance(c.statement, TypedSquad)]
     rest = [correction for correction in team_state.corrections if correction not in repeated]
@@ -125,10 +121,12 @@ def note_transfers(
     prices: Sequence[PlayerPrice],
 ) -> None:
     owned = draft.team.squad.purchase_tenths.keys()
-    sold = [player_among(ctx, name, owned) for name in sold_names]
-    bought = [player_to_buy(ctx, name, sold) for name in bought_names]
+    sold = [resolve_player(ctx, name, among=owned) for name in sold_names]
+    bought = resolve_purchases(ctx, bought_names, sold)
     involved = {*owned, *(player.id for player in bought)}
-    stated = {player_among(ctx, each.name, involved): round(each.price * 10) for each in prices}
+    stated = {
+        resolve_player(ctx, each.name, among=involved): round(each.price * 10) for each in prices
+    }
     if sold or bought:
         draft.transfer(sold, bought, {player.id: tenths for player, tenths in stated.items()})
     for player, tenths in stated.items():

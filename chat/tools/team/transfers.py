@@ -1,49 +1,49 @@
 """Whether some transfers are allowed, what they cost, and what they are expected to gain."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
+from accounts.team.selection import money_statements
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.resolve import Name, gameweek_label, player_named
-from chat.tools.user_team import own_squad, require_deadline
-from fpldata.game import Chip, Player, Position
-from fpldata.names import find_player
-from fpldata.rules.chips import chip_unavailable_reason
-from fpldata.rules.lineups import best_lineup, lineup_points
-from fpldata.rules.squads import Rule
+from chat.tools.resolve import Name, gameweek_label, resolve_player, resolve_purchases
+from chat.tools.user_team import require_deadline, team_meant
+from fpldata.advice.transfers import CheckedTransfers, TransferAdvisor
+from fpldata.game import Chip, Player
+from fpldata.managers.squad import Team
+from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.money import millions
 from fpldata.rules.transfers import (
+    Prices,
     Squad,
-    apply_transfers,
     next_free_transfers,
-    play_chip,
+    play_chip_checked,
     selling_prices,
-    transfer_violations,
 )
-from fpldata.rules.violations import describe_violation
+from fpldata.rules.violations import describe_transfer_violations
 from fpldata.stats.flags import flag_news
 
-GAIN_GAMEWEEKS = 5
+Millions = Annotated[float, Field(ge=0, le=200)]
+Count = Annotated[int, Field(ge=0, le=15)]
 
-Names = Annotated[Sequence[Name], Field(max_length=15)]
+
+class PlayerPrice(ToolResult):
+    name: Name
+    price: Annotated[float, Field(ge=1, le=30)]
 
 
-class Mover(ToolResult):
-    name: str
+class CheckedPlayer(PlayerSummary):
     code: int
-    club: str
-    position: Position
-    price: float
     selling_price: float | None
     fixture: str
     expected_points: float | None
-    flag: str | None
 
 
-class Gain(ToolResult):
+class ExpectedGain(ToolResult):
     """In the best lineup of each gameweek."""
 
     next_gameweek: float
@@ -57,189 +57,148 @@ class Cost(ToolResult):
     short_by: float | None
     hit: int
     free_transfers_next_gameweek: int
-    expected_gain: Gain | None
+    expected_gain: ExpectedGain | None
 
 
 class Sale(ToolResult):
     name: str
     selling_price: float
     problems: list[str] | None
-    cost: Cost
+    cost: Cost | None
+
+
+class TransferCheckCardData(ToolResult):
+    chip: str | None
 
 
 class TransferCheck(ToolResult):
     gameweek: int
     legal: bool
     problems: list[str] | None
-    sell: list[Mover]
-    buy: list[Mover]
+    sell: list[CheckedPlayer]
+    buy: list[CheckedPlayer]
     bank: float
     free_transfers: int
+    unlimited_transfers: bool | None
     chip: Chip | None
     cost: Cost | None
     left_to_spend: float | None  # When more are sold than bought.
     if_selling: list[Sale] | None  # When one more is bought than sold.
+    card: TransferCheckCardData
 
 
 @tool(card="transfer_check", activity="Checking the transfers")
 async def check_transfers(
-    ctx: ToolContext, sell: Names = (), buy: Names = (), chip: Chip | None = None
+    ctx: ToolContext,
+    sell: Names = (),
+    buy: Names = (),
+    chip: Chip | None = None,
+    bank: Annotated[Millions | None, Field(description="Before them, if stated.")] = None,
+    free_transfers: Count | None = None,
+    prices: Annotated[Sequence[PlayerPrice], Field(max_length=30, description="If stated.")] = (),
 ) -> TransferCheck:
     """Check transfers that the user is considering: budget at selling prices, club limit,
     positions, hit and expected gain. Give only `buy` to see who could go for him. Saves nothing."""
     if not sell and not buy:
         raise ToolError("Name someone to sell or to buy.")
     require_deadline(ctx)
-    squad = with_chip(ctx, (await own_squad(ctx)).squad, chip)
-    sold = [player_among(ctx, name, squad.purchase_tenths) for name in sell]
-    moves = Moves(ctx, squad, sold, [player_to_buy(ctx, name, sold) for name in buy])
-    problems = moves.problems()
+    snapshot, team = (
+        ctx.snapshot,
+        with_money(ctx, (await team_meant(ctx)).team, bank, free_transfers),
+    )
+    squad = play_chip_checked(snapshot.rules, team.squad, chip)
+    sold = [resolve_player(ctx, name, among=squad.purchase_tenths) for name in sell]
+    bought = resolve_purchases(ctx, buy, sold)
+    stated = resolve_prices(ctx, prices, {*squad.purchase_tenths, *(p.id for p in sold + bought)})
+    advisor = TransferAdvisor(ctx.forecast, squad, prices=stated)
+    checked = advisor.check([player.id for player in sold], [player.id for player in bought])
+    sales = [describe_sale(ctx, squad, stated, each) for each in advisor.find_sales(checked)]
     return TransferCheck(
         gameweek=squad.gameweek,
-        legal=not problems,
-        problems=problems or None,
-        sell=[moves.mover(player) for player in moves.sold],
-        buy=[moves.mover(player) for player in moves.bought],
-        bank=squad.bank_tenths / 10,
+        legal=not checked.violations,
+        problems=describe_problems(ctx, squad, checked),
+        sell=[describe_player(ctx, squad, stated, player) for player in sold],
+        buy=[describe_player(ctx, squad, stated, player) for player in bought],
+        bank=millions(squad.bank_tenths),
         free_transfers=squad.free_transfers,
+        unlimited_transfers=squad.unlimited or None,
         chip=squad.chip,
-        cost=moves.cost(),
-        left_to_spend=moves.after.bank_tenths / 10 if moves.open_places > 0 else None,
-        if_selling=moves.sales() or None,
+        cost=describe_cost(ctx, checked),
+        left_to_spend=millions(checked.after.bank_tenths) if checked.open_places > 0 else None,
+        if_selling=sales or None,
+        card=TransferCheckCardData(chip=squad.chip and CHIP_NAMES[squad.chip]),
     )
 
 
-def with_chip(ctx: ToolContext, squad: Squad, chip: Chip | None) -> Squad:
-    if chip is None or chip == squad.chip:
-        return squad
-    if obstacle := chip_unavailable_reason(
-        ctx.snapshot.rules, squad.chips_played, chip, squad.gameweek
-    ):
-        raise ToolError(obstacle)
-    return play_chip(squad, chip)
+def with_money(
+    ctx: ToolContext, team: Team, bank: float | None, free_transfers: int | None
+) -> Team:
+    """What the user states overrides what we worked out, for this call alone."""
+    for statement in money_statements(ctx.snapshot, bank, free_transfers):
+        team = statement.applied_to(team)
+    return team
 
 
-def player_among(ctx: ToolContext, name: str, ids: Collection[int]) -> Player:
-    """Of namesakes, the one in `ids`."""
-    found = find_player(ctx.snapshot, name, ids)
-    bearers = (found.match, *found.candidates) if found.match or found.ambiguous else ()
-    among = [player for player in bearers if player and player.id in ids]
-    return among[0] if len(among) == 1 else player_named(ctx, name)
+def resolve_prices(ctx: ToolContext, prices: Sequence[PlayerPrice], ids: set[int]) -> Prices:
+    stated = {resolve_player(ctx, each.name, among=ids): each.price for each in prices}
+    if others := [player.name for player in stated if player.id not in ids]:
+        raise ToolError(f"A price is given for {others[0]}, who is neither owned nor bought.")
+    return {player.id: round(price * 10) for player, price in stated.items()}
 
 
-def player_to_buy(ctx: ToolContext, name: str, sold: Sequence[Player]) -> Player:
-    """Of namesakes, the one who can take a sold player's place, whoever is already owned."""
-    found = find_player(ctx.snapshot, name)
-    positions = {player.position for player in sold}
-    if found.match and (found.match.position in positions or not positions):
-        return found.match
-    namesakes = found.candidates if found.match or found.ambiguous else ()
-    fitting = [player for player in namesakes if player.position in positions]
-    if not found.match and len(fitting) == 1:
-        return fitting[0]
-    return found.match or player_named(ToolContext(ctx.snapshot, ctx.user), name)
+def describe_problems(
+    ctx: ToolContext, squad: Squad, checked: CheckedTransfers
+) -> list[str] | None:
+    return (
+        describe_transfer_violations(ctx.snapshot, squad, checked.sold_ids, checked.violations)
+        or None
+    )
 
 
-@dataclass(frozen=True)
-class Moves:
-    ctx: ToolContext
-    squad: Squad
-    sold: Sequence[Player]
-    bought: Sequence[Player]
+def describe_player(
+    ctx: ToolContext, squad: Squad, stated: Prices, player: Player
+) -> CheckedPlayer:
+    snapshot, forecast, gameweek = ctx.snapshot, ctx.forecast, squad.gameweek
+    sells_for = selling_prices(snapshot.rules, snapshot.players, squad).get(player.id)
+    price = player.price_tenths if sells_for else stated.get(player.id, player.price_tenths)
+    return CheckedPlayer(
+        **summary_fields(ctx, player) | {"price": millions(price), "flag": flag_news(player)},
+        code=player.code,
+        selling_price=sells_for and millions(stated.get(player.id, sells_for)),
+        fixture=gameweek_label(snapshot, player.club_id, gameweek),
+        expected_points=round(forecast.points(player.id, gameweek), 1)
+        if forecast.gameweeks
+        else None,
+    )
 
-    @property
-    def ids(self) -> tuple[list[int], list[int]]:
-        return [player.id for player in self.sold], [player.id for player in self.bought]
 
-    @property
-    def after(self) -> Squad:
-        snapshot = self.ctx.snapshot
-        return apply_transfers(snapshot.rules, snapshot.players, self.squad, *self.ids)
-
-    @property
-    def open_places(self) -> int:
-        return len(self.squad.purchase_tenths) - len(self.after.purchase_tenths)
-
-    def problems(self, overlook: Collection[Rule] = ()) -> list[str]:
-        snapshot = self.ctx.snapshot
-        breaches = transfer_violations(snapshot.rules, snapshot.players, self.squad, *self.ids)
-        # One wrong name upsets every count, and the money means nothing until all are named.
-        breaches = [breach for breach in breaches if breach.player_id] or breaches
-        overlook = {*overlook, Rule.BUDGET} if self.open_places < 0 else overlook
-        kept = self.after.purchase_tenths.keys() & self.squad.purchase_tenths.keys()
-        return [describe_violation(snapshot, b, kept) for b in breaches if b.rule not in overlook]
-
-    def mover(self, player: Player) -> Mover:
-        snapshot, forecast, gameweek = self.ctx.snapshot, self.ctx.forecast, self.squad.gameweek
-        sells_for = selling_prices(snapshot.rules, snapshot.players, self.squad).get(player.id)
-        points = round(forecast.points(player.id, gameweek), 1)
-        return Mover(
-            name=player.name,
-            code=player.code,
-            club=snapshot.club_of(player).short_name,
-            position=player.position,
-            price=player.price_tenths / 10,
-            selling_price=sells_for and sells_for / 10,
-            fixture=gameweek_label(snapshot, player.club_id, gameweek),
-            expected_points=points if forecast.gameweeks else None,
-            flag=flag_news(player),
+def describe_cost(ctx: ToolContext, checked: CheckedTransfers) -> Cost | None:
+    snapshot, after, gain = ctx.snapshot, checked.after, checked.gain
+    if gain is None:
+        return None
+    return Cost(
+        bank_after=millions(after.bank_tenths),
+        short_by=millions(-after.bank_tenths) if after.bank_tenths < 0 else None,
+        hit=gain.hit,
+        free_transfers_next_gameweek=next_free_transfers(
+            snapshot.rules, after, snapshot.season.start_year
+        ),
+        expected_gain=ExpectedGain(
+            next_gameweek=round(gain.by_gameweek[0], 1),
+            gameweeks=len(gain.by_gameweek),
+            total=round(gain.total, 1),
+            total_after_hit=round(gain.after_hit, 1),
         )
-
-    def cost(self) -> Cost | None:
-        """None unless each player sold has one of his position coming in."""
-        if self.problems(overlook=(Rule.BUDGET, Rule.CLUB_LIMIT, Rule.TRANSFER_CAP)):
-            return None
-        snapshot, after = self.ctx.snapshot, self.after
-        hit = after.hit - self.squad.hit
-        return Cost(
-            bank_after=after.bank_tenths / 10,
-            short_by=-after.bank_tenths / 10 if after.bank_tenths < 0 else None,
-            hit=hit,
-            free_transfers_next_gameweek=next_free_transfers(
-                snapshot.rules, after, snapshot.season.start_year
-            ),
-            expected_gain=self._gain(after, hit),
-        )
-
-    def _gain(self, after: Squad, hit: int) -> Gain | None:
-        horizon = 1 if after.chip == Chip.FREE_HIT else GAIN_GAMEWEEKS
-        weeks = self.ctx.forecast.gameweeks[:horizon]
-        gains = [self._points(after, week) - self._points(self.squad, week) for week in weeks]
-        if not gains:
-            return None
-        total = round(sum(gains), 1)
-        return Gain(
-            next_gameweek=round(gains[0], 1),
-            gameweeks=len(gains),
-            total=total,
-            total_after_hit=round(total - hit, 1),
-        )
-
-    def _points(self, squad: Squad, gameweek: int) -> float:
-        snapshot = self.ctx.snapshot
-        points = {i: self.ctx.forecast.points(i, gameweek) for i in squad.purchase_tenths}
-        lineup = best_lineup(snapshot.rules, [snapshot.players[i] for i in points], points)
-        return lineup_points(lineup, points, squad.chips_played.get(gameweek))
-
-    def sales(self) -> list[Sale]:
-        """Each player who could make way for the last one bought, the legal and best first."""
-        if self.open_places != -1:
-            return []
-        players = self.ctx.snapshot.players
-        kept = (players[i] for i in self.squad.purchase_tenths if players[i] not in self.sold)
-        options = {player: replace(self, sold=[*self.sold, player]) for player in kept}
-        sales = [
-            Sale(
-                name=player.name,
-                selling_price=self.mover(player).selling_price or 0,
-                problems=moves.problems() or None,
-                cost=cost,
-            )
-            for player, moves in options.items()
-            if (cost := moves.cost())
-        ]
-        return sorted(sales, key=lambda sale: (bool(sale.problems), -gain_of(sale)))
+        if gain.by_gameweek
+        else None,
+    )
 
 
-def gain_of(sale: Sale) -> float:
-    return sale.cost.expected_gain.total if sale.cost.expected_gain else 0
+def describe_sale(ctx: ToolContext, squad: Squad, stated: Prices, sale: CheckedTransfers) -> Sale:
+    player = describe_player(ctx, squad, stated, ctx.snapshot.players[sale.sold_ids[-1]])
+    return Sale(
+        name=player.name,
+        selling_price=player.selling_price or 0,
+        problems=describe_problems(ctx, squad, sale),
+        cost=describe_cost(ctx, sale),
+    )
