@@ -71,16 +71,16 @@ def fetch_in_turn(base: str) -> str:
 async def loading() -> tuple[str, ...]:
     from msgspec.structs import replace
 
+    from fpldata.forecast.expected import ForecastTables
     from fpldata.names.index import NameIndex
     from fpldata.snapshot import Snapshot
-    from fpldata.stats.outlook import FixtureOutlook
     from fpldata.store import current_snapshot
     from fpldata.store.current import CHECK_EVERY_SECONDS
     from fpldata.store.published import publish, published_season
 
     def use(snapshot: Snapshot) -> Snapshot:
         snapshot.derived(NameIndex)
-        snapshot.derived(FixtureOutlook)
+        snapshot.derived(ForecastTables)
         return snapshot
 
     async def ours() -> None:

@@ -3,16 +3,15 @@
 import asyncio
 
 from chat.commands.registry import all_commands
-from fpldata.forecast.expected import last_projected_gameweek
 from fpldata.names.index import NameIndex
 from fpldata.names.stopwords import is_ordinary, is_surname
 from fpldata.snapshot import Snapshot
-from fpldata.stats.outlook import FixtureOutlook, expected_goals
+from fpldata.stats.outlook import clean_sheet_chances, expected_goals
 from fpldata.stats.table import standings
 from fpldata.stats.totals import Totals
 from fpldata.store import current_snapshot
 
-INDEXES = (NameIndex, last_projected_gameweek, FixtureOutlook, Totals, standings, expected_goals)
+INDEXES = (NameIndex, clean_sheet_chances, Totals, standings, expected_goals)
 RETRY_SECONDS = 1
 
 

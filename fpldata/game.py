@@ -96,6 +96,7 @@ class Player(Stats, frozen=True, kw_only=True):
     news: str = ""
     news_at: datetime | None = None
     news_link: str = ""
+    ineligible_gameweeks: tuple[int, ...] = ()  # On loan, and his club meets his parent club.
     form: float = 0.0
     points_per_game: float = 0.0
     ownership_percent: float = 0.0
@@ -196,24 +197,12 @@ class Rules(Record, frozen=True, kw_only=True):
     chips: tuple[ChipWindow, ...]
 
 
-class Projection(Record, frozen=True, kw_only=True):
-    """Our forecast for one player in one fixture. Every figure allows for his not playing."""
+class MatchRates(Record, frozen=True, kw_only=True):
+    """Our forecast for one fixture, packed. `fpldata.forecast.rates` reads and writes it."""
 
-    player_id: int
-    fixture_id: int
-    points: float  # The sum of the four parts below.
-    appearance_points: float
-    attack_points: float
-    clean_sheet_points: float
-    other_points: float
-    minutes: float
-    play_chance: float
-    sixty_chance: float  # Of playing 60 minutes or more.
-    haul_chance: float  # Of 10 points or more.
-    clean_sheet_chance: float  # His club's, whether or not he plays.
-    points_if_sixty: float  # Given that he plays 60 minutes or more.
-    points_if_cameo: float  # Given that he plays, but for less.
-    haul_chance_if_sixty: float = 0.0
+    id: int  # The fixture's.
+    player_ids: tuple[int, ...]
+    values: bytes
 
 
 class Season(Record, frozen=True, kw_only=True):
@@ -229,7 +218,7 @@ class Season(Record, frozen=True, kw_only=True):
     fixtures: tuple[Fixture, ...]
     matches: tuple[PlayerMatchStats, ...] = ()
     past_seasons: tuple[PastSeason, ...] = ()
-    projections: tuple[Projection, ...] = ()
+    projections: tuple[MatchRates, ...] = ()
     history_gaps: frozenset[int] = frozenset()  # Players whose matches we do not hold in full.
     past_season_gaps: frozenset[int] = frozenset()  # Players whose past seasons are unknown.
     set_piece_notes: dict[int, tuple[str, ...]] = field(default_factory=dict)  # By club id.

@@ -28,7 +28,7 @@ def carried_over(fresh: Season, held: Season | None) -> Season:
 def tidied(season: Season) -> Season:
     """In order, with no row for an unlisted player or an unplayed match, and its gaps named."""
     listed = {player.id for player in season.players}
-    scheduled = {fixture.id for fixture in season.fixtures if fixture.gameweek}
+    fixtures = {fixture.id for fixture in season.fixtures}
     started = {fixture.id for fixture in season.fixtures if fixture.started}
     matches = {
         (match.player_id, match.fixture_id): match
@@ -36,14 +36,11 @@ def tidied(season: Season) -> Season:
         if match.player_id in listed and match.fixture_id in started
     }
     past_seasons = [row for row in season.past_seasons if row.player_id in listed]
-    projections = [
-        row for row in season.projections if row.player_id in listed and row.fixture_id in scheduled
-    ]
     season = replace(
         season,
         matches=tuple(matches[key] for key in sorted(matches)),
         past_seasons=tuple(sorted(past_seasons, key=attrgetter("player_id", "start_year"))),
-        projections=tuple(sorted(projections, key=attrgetter("player_id", "fixture_id"))),
+        projections=tuple(match for match in season.projections if match.id in fixtures),
         past_season_gaps=season.past_season_gaps & listed,
     )
     return replace(season, history_gaps=_short_of_minutes(season))

@@ -15,7 +15,6 @@ from fpldata.game import (
     PastSeason,
     Player,
     PlayerMatchStats,
-    Projection,
     Season,
 )
 
@@ -59,7 +58,6 @@ class Snapshot:
         self._matches_by_fixture = grouped(played, lambda match: match.fixture_id)
         past = sorted(season.past_seasons, key=lambda row: row.start_year)
         self._past_seasons = grouped(past, lambda row: row.player_id)
-        self._projections = {(p.player_id, p.fixture_id): p for p in season.projections}
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
 
     @property
@@ -129,6 +127,3 @@ class Snapshot:
 
     def past_seasons(self, player_id: int) -> list[PastSeason]:
         return self._past_seasons.get(player_id, [])
-
-    def projection(self, player_id: int, fixture_id: int) -> Projection | None:
-        return self._projections.get((player_id, fixture_id))

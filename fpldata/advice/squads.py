@@ -8,7 +8,6 @@ from fpldata.game import Chip, Player
 from fpldata.rules.lineups import best_lineup, lineup_points
 from fpldata.rules.squads import club_violations
 from fpldata.snapshot import Snapshot
-from fpldata.stats.outlook import FixtureOutlook
 
 
 def template_squad(snapshot: Snapshot) -> list[Player]:
@@ -27,7 +26,7 @@ class ProjectionWindow:
     def __init__(self, forecast: Forecast, gameweeks: Sequence[int]) -> None:
         self.snapshot = snapshot = forecast.snapshot
         self.gameweeks = gameweeks
-        table = snapshot.derived(FixtureOutlook).weekly_points(forecast, gameweeks)
+        table = forecast.weekly("points", gameweeks)
         self.weeks = [dict(zip(snapshot.players, w, strict=True)) for w in table.T.tolist()]
         self.totals = dict(zip(snapshot.players, table.sum(axis=1).tolist(), strict=True))
 

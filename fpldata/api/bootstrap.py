@@ -160,6 +160,11 @@ def read_player(row: Row) -> Player:
         # A flag that we have not met is still a flag.
         status=STATUSES.get(row.get("status") or "a", Status.DOUBTFUL),
         price_projections=projections,
+        ineligible_gameweeks=[
+            risk["gameweek"]
+            for risk in row.get("scout_risks") or ()
+            if risk.get("property") == "loan_ineligible" and risk.get("gameweek")
+        ],
     )
 
 

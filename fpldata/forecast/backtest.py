@@ -26,7 +26,7 @@ class BacktestWeek:
     @cached_property
     def forecast(self) -> Columns:
         """By row of the week's features."""
-        return self.model.predict(self.week.features)
+        return self.model.predict(self.week.features).expect()
 
     def by_player(self, values: Array, ahead: int = 0) -> dict[int, float]:
         """Summed over a double, for the players whose club has a match."""

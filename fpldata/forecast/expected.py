@@ -1,19 +1,23 @@
-"""Reading the forecast: a gameweek at a time, with the user's own view of minutes laid over it."""
+"""Reading the forecast: a gameweek at a time, with the user's own assumptions laid over it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 
+import numpy as np
 from msgspec.structs import replace
 
-from fpldata.game import Position, Projection, Record
+from fpldata.forecast.arrays import Array
+from fpldata.forecast.assumptions import AssumedMinutes, Assumptions, apply_assumptions
+from fpldata.forecast.features import HORIZON_GAMEWEEKS
+from fpldata.forecast.projections import Projection, ProjectionTable
+from fpldata.forecast.rates import Rates, unpack_rates
+from fpldata.game import Record
 from fpldata.snapshot import Snapshot
 
-# Assumed minutes between these two are read as a chance of a start, and otherwise a cameo.
-CAMEO_MINUTES = 20
-START_MINUTES = 75
+CACHED_ASSUMPTIONS = 32  # Sets of them, for each version of the data.
 
 
 class Expectation(Record, frozen=True, kw_only=True):
@@ -34,34 +38,79 @@ class Expectation(Record, frozen=True, kw_only=True):
         return self.points / self.play_chance if self.play_chance else 0.0
 
 
+class ForecastTables:
+    """Use through `snapshot.derived`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.ours = ProjectionTable(snapshot, unpack_rates(snapshot))
+        self.last_gameweek = int(self.ours.rates.about["gameweek"].max(initial=0))
+        self.assuming = lru_cache(CACHED_ASSUMPTIONS)(self._assuming)
+
+    def _assuming(self, assumptions: Assumptions) -> ProjectionTable:
+        """Only the players whom they concern."""
+        changed = apply_assumptions(self.snapshot, self.ours.rates, assumptions)
+        return ProjectionTable(self.snapshot, changed)
+
+
 @dataclass(frozen=True)
 class Forecast:
     snapshot: Snapshot
     now: datetime
     # Minutes a match, by player id. They hold for the next gameweek alone.
     overrides: Mapping[int, float] = field(default_factory=dict)
+    assumptions: Assumptions = field(default_factory=Assumptions)
 
     @cached_property
-    def gameweeks(self) -> list[int]:
-        """The coming gameweeks that are forecast, in order. Empty when there is no forecast."""
-        last = self.snapshot.derived(last_projected_gameweek)
+    def season_gameweeks(self) -> list[int]:
+        """Every gameweek whose deadline is to come, in order. Empty when there is no forecast."""
+        last = self.snapshot.derived(ForecastTables).last_gameweek
         weeks = self.snapshot.gameweeks.values()
         return [week.id for week in weeks if week.deadline > self.now and week.id <= last]
 
+    @cached_property
+    def gameweeks(self) -> list[int]:
+        """The first eight of them. Beyond those, a player's place in his side is held fixed."""
+        return self.season_gameweeks[:HORIZON_GAMEWEEKS]
+
+    @cached_property
+    def _ours(self) -> ProjectionTable:
+        return self.snapshot.derived(ForecastTables).ours
+
+    @cached_property
+    def _assumed(self) -> ProjectionTable:
+        next_week = tuple(self.gameweeks[:1])
+        minutes = self.assumptions.minutes + tuple(
+            AssumedMinutes(player_id=i, minutes=each, gameweeks=next_week)
+            for i, each in self.overrides.items()
+        )
+        tables = self.snapshot.derived(ForecastTables)
+        return tables.assuming(replace(self.assumptions, minutes=minutes))
+
+    def weekly(self, figure: str, gameweeks: Sequence[int]) -> Array:
+        """A figure of Projection, by player in `snapshot.players` and by gameweek."""
+        totals = np.zeros((len(self.snapshot.players), len(gameweeks)))
+        for table in (self._ours, self._assumed):
+            totals[table.player_rows] = table.weekly(figure)[:, list(gameweeks)]
+        return totals
+
     def projections(self, player_id: int, gameweek: int) -> list[Projection]:
-        found = self.snapshot.derived(by_player_and_gameweek).get((player_id, gameweek), [])
-        if found and player_id in self.overrides and [gameweek] == self.gameweeks[:1]:
-            minutes = self.overrides[player_id]
-            if (
-                minutes <= CAMEO_MINUTES
-                and self.snapshot.players[player_id].position is Position.GKP
-            ):
-                minutes = 0  # A goalkeeper who is benched does not come on.
-            return [with_minutes(match, minutes) for match in found]
-        return found
+        table = self._assumed if player_id in self._assumed.points else self._ours
+        return table.matches(player_id, gameweek)
 
     def points(self, player_id: int, gameweek: int) -> float:
-        return sum((match.points for match in self.projections(player_id, gameweek)), 0.0)
+        weekly = self._assumed.points.get(player_id) or self._ours.points.get(player_id) or []
+        return weekly[gameweek] if gameweek < len(weekly) else 0.0
+
+    def match_rates(self, fixture_id: int) -> Rates:
+        """Both sides' players, in order of id."""
+        ours, assumed = (
+            table.rates.take(np.flatnonzero(table.rates.about["fixture_id"] == fixture_id))
+            for table in (self._ours, self._assumed)
+        )
+        values = ours.values.astype(np.float32)
+        values[np.isin(ours.about["player_id"], assumed.about["player_id"])] = assumed.values
+        return Rates(ours.about, values)
 
     def total(self, player_id: int, gameweeks: Iterable[int]) -> float:
         return sum((self.points(player_id, gameweek) for gameweek in gameweeks), 0.0)
@@ -80,38 +129,3 @@ class Forecast:
             play_chance=max((match.play_chance for match in matches), default=0.0),
             haul_chance=1 - prod(1 - match.haul_chance for match in matches),
         )
-
-
-def by_player_and_gameweek(snapshot: Snapshot) -> dict[tuple[int, int], list[Projection]]:
-    found: dict[tuple[int, int], list[Projection]] = {}
-    for projection in snapshot.season.projections:
-        fixture = snapshot.fixtures.get(projection.fixture_id)
-        if fixture and fixture.gameweek:
-            found.setdefault((projection.player_id, fixture.gameweek), []).append(projection)
-    return found
-
-
-def last_projected_gameweek(snapshot: Snapshot) -> int:
-    return max((gameweek for _, gameweek in snapshot.derived(by_player_and_gameweek)), default=0)
-
-
-def with_minutes(match: Projection, minutes: float) -> Projection:
-    play = min(1.0, minutes / CAMEO_MINUTES)
-    sixty = min(1.0, max(0.0, (minutes - CAMEO_MINUTES) / (START_MINUTES - CAMEO_MINUTES)))
-    points = sixty * match.points_if_sixty + (play - sixty) * match.points_if_cameo
-    appearance = play + sixty
-    earned = match.attack_points + match.clean_sheet_points + max(0.0, match.other_points)
-    scale = (points - appearance) / earned if earned else 0.0
-    attack, clean_sheet = scale * match.attack_points, scale * match.clean_sheet_points
-    return replace(
-        match,
-        points=points,
-        appearance_points=appearance,
-        attack_points=attack,
-        clean_sheet_points=clean_sheet,
-        other_points=points - appearance - attack - clean_sheet,
-        minutes=minutes,
-        play_chance=play,
-        sixty_chance=sixty,
-        haul_chance=sixty * match.haul_chance_if_sixty,
-    )

@@ -6,15 +6,17 @@ from datetime import datetime
 import numpy as np
 
 from fpldata.forecast import minutes_features, rate_features, team_features
-from fpldata.forecast.arrays import Array, Columns, indices, numbers, taken
+from fpldata.forecast.arrays import Array, Columns, indices, taken
 from fpldata.forecast.clubs import Ratings, rate_clubs
+from fpldata.forecast.loans import chance_of_being_eligible
 from fpldata.forecast.match_history import POSITIONS, MatchHistoryArrays, kickoff_day
 from fpldata.forecast.news import News
+from fpldata.forecast.rates import describe_rows
 from fpldata.game import Gameweek
 from fpldata.snapshot import Snapshot
 
+# The networks learn from matches up to this far ahead. Later ones are read as being this far.
 HORIZON_GAMEWEEKS = 8
-SCORED = ("goals", "assists", "clean_sheets", "goals_conceded", "defensive_actions")
 ALSO_FOR_RETURNS = (
     *(position.name for position in POSITIONS),
     *("penalty_order", "free_kick_order", "corner_order"),
@@ -39,13 +41,16 @@ class Features:
         return Features(*(taken(part, rows) for part in (self.about, self.selection, self.returns)))
 
 
-def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
-    """None when no match is left. The clock only says which deadline is next."""
-    week = snapshot.next_gameweek(now)
+def build_features(snapshot: Snapshot, now: datetime, near_only: bool = False) -> Features | None:
+    """For every match that is not over, or only those of the next eight gameweeks.
+
+    None when there is no such match. The clock only says which deadline is next.
+    """
+    week = snapshot.next_gameweek(now) or snapshot.current_gameweek(now)
     if week is None:
         return None
     history = MatchHistoryArrays(snapshot)
-    rows = coming_matches(history, week)
+    rows = coming_matches(history, week, near_only)
     if not len(rows["player"]):
         return None
     news, ratings = News(history, week.deadline), rate_clubs(history)
@@ -56,7 +61,7 @@ def build_features(snapshot: Snapshot, now: datetime) -> Features | None:
     rates = skill | {"xg_per_90": rate_features.xg_per_90(skill, history.position[rows["player"]])}
     returns |= team_features.strength_features(rows["side"], rows["facing"], selection, rates)
     selection |= {name: returns[name] for name in ALSO_FOR_SELECTION}
-    return Features(about(history, news, rows), selection, returns)
+    return Features(describe_matches(history, news, rows), selection, returns)
 
 
 def selection_features(history: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
@@ -79,14 +84,16 @@ def selection_features(history: MatchHistoryArrays, news: News, rows: Columns) -
     )
 
 
-def coming_matches(history: MatchHistoryArrays, week: Gameweek) -> Columns:
+def coming_matches(history: MatchHistoryArrays, week: Gameweek, near_only: bool) -> Columns:
     snapshot = history.snapshot
     found = []
     for club_id, club in history.club_index.items():
-        previous_day, unplayed, in_horizon = -np.inf, 0, 0
-        for fixture in (f for f in snapshot.club_fixtures(club_id) if f.gameweek):
-            day, ahead = kickoff_day(snapshot, fixture), (fixture.gameweek or 0) - week.id
-            if 0 <= ahead < HORIZON_GAMEWEEKS:
+        previous_day, unplayed, since_deadline = -np.inf, 0, 0
+        for fixture in snapshot.club_fixtures(club_id):
+            day = kickoff_day(snapshot, fixture)
+            ahead = (fixture.gameweek or max(snapshot.gameweeks)) - week.id
+            near = fixture.gameweek and 0 <= ahead < HORIZON_GAMEWEEKS
+            if not fixture.over and (near or not near_only):
                 found.append(
                     {
                         "club": club,
@@ -95,12 +102,12 @@ def coming_matches(history: MatchHistoryArrays, week: Gameweek) -> Columns:
                         "fixture_id": fixture.id,
                         "ahead": ahead,
                         "day": day,
-                        "rest_days": day - previous_day,
+                        "rest_days": day - previous_day if fixture.gameweek else 7,
                         "unplayed_first": unplayed,
-                        "matches_first": in_horizon,
+                        "matches_first": since_deadline,
                     }
                 )
-                in_horizon += 1
+                since_deadline += ahead >= 0
             previous_day, unplayed = day, unplayed + (not fixture.over)
     if not found:
         return {"player": indices([])}
@@ -117,17 +124,16 @@ def opposing_rows(rows: Columns) -> Array:
     return indices(row_of.get((fixture, not home), row) for row, (fixture, home) in enumerate(keys))
 
 
-def about(history: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
+def describe_matches(history: MatchHistoryArrays, news: News, rows: Columns) -> Columns:
     player = rows["player"]
-    position = history.position[player]
-    scoring = [history.snapshot.rules.positions[p].scoring for p in POSITIONS]
-    return {
-        "player_id": indices(p.id for p in history.players)[player],
-        "position": position,
-        "ruled_out": news.ruled_out(player, rows["day"], rows["matches_first"]),
+    player_ids = indices(each.id for each in history.players)[player]
+    described = describe_rows(history.snapshot, player_ids, rows["fixture_id"])
+    ruled_out = news.ruled_out(player, rows["day"], rows["matches_first"])
+    return described | {
+        "eligible": ~ruled_out * chance_of_being_eligible(history.snapshot, described),
         "defensive_actions": rate_features.defensive_actions(history)[player],
-        **{name: rows[name] for name in ("fixture_id", "side", "ahead")},
-        **{f"{n}_score": numbers(each.get(n, 0) for each in scoring)[position] for n in SCORED},
+        "side": rows["side"],
+        "ahead": rows["ahead"],
     }
 
 
@@ -151,7 +157,7 @@ def match_features(ratings: Ratings, rows: Columns) -> Columns:
 def timing_features(rows: Columns, week: Gameweek) -> Columns:
     return {
         "next_match": rows["unplayed_first"] == 0,
-        "matches_away": np.log1p(rows["unplayed_first"]),
+        "matches_away": np.log1p(rows["unplayed_first"].clip(max=HORIZON_GAMEWEEKS)),
         "short_rest": rows["rest_days"] < 4.5,
         "long_rest": rows["rest_days"] > 10,
         "season_gone": (week.id + rows["ahead"]) / 38,

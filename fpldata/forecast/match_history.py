@@ -15,8 +15,9 @@ POSITIONS = list(Position)
 
 
 def kickoff_day(snapshot: Snapshot, fixture: Fixture) -> float:
-    """Days since 1970. A match with a gameweek but no time yet is put at its deadline."""
-    when = fixture.kickoff or snapshot.gameweeks[fixture.gameweek or 1].deadline
+    """Days since 1970. A match with no time yet is put at its deadline, or else the last one."""
+    gameweek = fixture.gameweek or max(snapshot.gameweeks)
+    when = fixture.kickoff or snapshot.gameweeks[gameweek].deadline
     return when.timestamp() / DAY_SECONDS
 
 

@@ -1,4 +1,4 @@
-"""Two ensembles, for how long a player plays and what he does meanwhile, and the scoring rules."""
+"""Two ensembles of networks: for how long a player plays, and for what he does meanwhile."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,24 +10,15 @@ from fpldata.forecast.arrays import Array, Columns, group_means, group_totals
 from fpldata.forecast.features import Features
 from fpldata.forecast.match_history import POSITIONS
 from fpldata.forecast.network import Ensemble, Link, exponential, softmax
-from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS, FULL_APPEARANCE_MINUTES
+from fpldata.forecast.rates import BAND_MINUTES, BAND_STARTS, PLAYED, RATES, SIXTY, Rates
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 
 SHIPPED = Path(__file__).with_name("model.npz")
 
-# Minutes fall into bands: the first minute of each, and its mean. Band 0 is not playing.
-BAND_STARTS = np.array([0, 1, 30, FULL_APPEARANCE_MINUTES, 85])
-BAND_MINUTES = np.array([0, 13, 45, 72, 89.7])
-SIXTY = BAND_STARTS >= FULL_APPEARANCE_MINUTES
-CAMEO = (BAND_STARTS > 0) & ~SIXTY
+# What the second ensemble predicts, in order.
 RETURNS = (
-    "goals",
-    "assists",
-    "clean_sheet",
-    "conceded_pairs",
-    "keeping",
-    "bonus",
-    "deductions",
-    "haul",
+    *("goals", "assists", "clean_sheet", "conceded_pairs"),
+    *("keeping", "bonus", "deductions", "haul"),
 )
 THRESHOLDS = np.array([DEFENSIVE_THRESHOLDS.get(position, 0) for position in POSITIONS])
 # In whole matches, which sendings-off leave a little short. Slack lets a thin side fall shorter.
@@ -41,53 +32,32 @@ class ForecastModel:
     selection: Ensemble
     returns: Ensemble
 
-    def predict(self, features: Features) -> Columns:
-        """The fields of a Projection, for each row."""
-        about = features.about
-        chances = self.selection.predict(features.selection)
-        chances[about["ruled_out"]] = BAND_STARTS == 0
-        chances = filling_each_side(chances, about)
-        by_band = self.by_band(features)
-        parts = {name: (values * chances).sum(axis=1) for name, values in by_band.items()}
-        points = np.sum([by_band[name] for name in by_band if name.endswith("_points")], axis=0)
-        at_the_back = (about["position"] < 2) * (chances[:, -1] + 1e-6) + 1e-12
-        return parts | {
-            "points": (points * chances).sum(axis=1),
-            "minutes": chances @ BAND_MINUTES,
-            "play_chance": 1 - chances[:, 0],
-            "sixty_chance": chances @ SIXTY,
-            "clean_sheet_chance": group_means(
-                by_band["clean_sheet_chance"][:, -1], at_the_back, about["side"]
-            ),
-            "points_if_sixty": given(points, chances, SIXTY),
-            "points_if_cameo": given(points, chances, CAMEO),
-            "haul_chance_if_sixty": given(by_band["haul_chance"], chances, SIXTY),
-        }
+    def predict(self, features: Features) -> Rates:
+        about, rates = features.about, self.predict_returns(features)
+        eligible = about["eligible"][:, None]
+        chances = eligible * self.selection.predict(features.selection) + (1 - eligible) * ~PLAYED
+        rates["chance"] = fill_each_side(chances, about)
+        at_the_back = (about["position"] < 2) * (rates["chance"][:, -1] + 1e-6) + 1e-12
+        clean_sheet = group_means(rates["clean_sheet"][:, -1], at_the_back, about["side"])
+        rates["club_clean_sheet"] = np.outer(clean_sheet, np.ones(len(BAND_STARTS)))
+        rates["adjustment"] = np.zeros_like(chances)
+        return Rates(about, np.stack([rates[name] for name in RATES], axis=1))
 
-    def by_band(self, features: Features) -> Columns:
-        """What each row is worth in each band of minutes."""
+    def predict_returns(self, features: Features) -> Columns:
+        """By row and band of minutes."""
         about = features.about
         rows, bands = len(about["position"]), len(BAND_STARTS)
         rates, defensive = np.zeros((len(RETURNS), rows, bands)), np.zeros((rows, bands))
         for band in range(1, bands):
-            played = np.full(rows, band)
-            rates[:, :, band] = self.returns.predict(returns_inputs(features, played)).T
-            defensive[:, band] = defensive_chance(about, played)
+            inputs = returns_inputs(features, np.full(rows, band))
+            rates[:, :, band] = self.returns.predict(inputs).T
+            defensive[:, band] = inputs["defensive"]
         rate = dict(zip(RETURNS, rates, strict=True))
-        score = {name: about[name][:, None] for name in about if name.endswith("_score")}
-        clean_sheet = rate["clean_sheet"].clip(0, 0.8) * SIXTY
-        return {
-            "appearance_points": np.tile(CAMEO + 2.0 * SIXTY, (rows, 1)),
-            "attack_points": rate["goals"] * score["goals_score"]
-            + rate["assists"] * score["assists_score"],
-            "clean_sheet_points": clean_sheet * score["clean_sheets_score"],
-            "other_points": rate["conceded_pairs"] * score["goals_conceded_score"]
-            + defensive * score["defensive_actions_score"]
-            + rate["keeping"] * (about["position"] == 0)[:, None]
-            + rate["bonus"]
-            - rate["deductions"],
-            "haul_chance": rate["haul"].clip(0, 0.7),
-            "clean_sheet_chance": clean_sheet,
+        return rate | {
+            "clean_sheet": rate["clean_sheet"].clip(0, 0.8) * SIXTY,
+            "defensive": defensive,
+            "keeping": rate["keeping"] * (about["position"] == 0)[:, None],
+            "haul": rate["haul"].clip(0, 0.7),
         }
 
     def save(self, file: Path) -> None:
@@ -96,7 +66,7 @@ class ForecastModel:
             np.savez_compressed(out, allow_pickle=False, **arrays)
 
 
-def filling_each_side(chances: Array, about: Columns) -> Array:
+def fill_each_side(chances: Array, about: Columns) -> Array:
     """The least change after which a side has one goalkeeper's minutes and ten outfielders'.
 
     The network sees one player at a time, so it cannot know that somebody has to play.
@@ -113,13 +83,6 @@ def filling_each_side(chances: Array, about: Columns) -> Array:
         tilted = chances * np.exp(tilt[:, None] * share)
         tilted /= tilted.sum(axis=1, keepdims=True)
     return tilted
-
-
-def given(values: Array, chances: Array, bands: Array) -> Array:
-    """The mean within some bands. For a player who is ruled out they count alike."""
-    weights = (chances + 1e-9) * bands
-    mean: Array = (values * weights).sum(axis=1) / weights.sum(axis=1)
-    return mean
 
 
 def returns_inputs(features: Features, band: Array) -> Columns:

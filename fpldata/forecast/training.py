@@ -11,8 +11,9 @@ from fpldata.api.payloads import STATS
 from fpldata.forecast.archive import MATCH_LENGTH, ArchivedSeason, ArchiveError, read_seasons
 from fpldata.forecast.arrays import DAY_SECONDS, Array, Columns, columns, indices, numbers, taken
 from fpldata.forecast.features import Features, build_features
-from fpldata.forecast.model import BAND_STARTS, RETURNS, ForecastModel, returns_inputs
+from fpldata.forecast.model import RETURNS, ForecastModel, returns_inputs
 from fpldata.forecast.network import Hyperparameters, exponential, fit, softmax
+from fpldata.forecast.rates import BAND_STARTS
 from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES, HAUL_POINTS
 
 SELECTION = Hyperparameters(
@@ -46,7 +47,7 @@ def read_weeks(folders: list[Path]) -> Iterator[TrainingWeek]:
     for season in read_seasons(folders):
         results, row_of = season_results(season)
         for deadline in season.deadlines():
-            if features := build_features(deadline.snapshot, deadline.now):
+            if features := build_features(deadline.snapshot, deadline.now, near_only=True):
                 about = features.about
                 keys = zip(about["player_id"].tolist(), about["fixture_id"].tolist(), strict=True)
                 outcome = taken(results, indices(row_of.get(key, -1) for key in keys))
@@ -90,7 +91,7 @@ def examples(weeks: Sequence[TrainingWeek], today: float) -> tuple[Features, Col
         about = week.features.about
         random = np.random.default_rng([week.start_year, week.gameweek])
         # Drawn among matches already played, so that no later change of fixtures moves the draw.
-        rows = np.flatnonzero(~about["ruled_out"] & (week.outcome["known_day"] <= today))
+        rows = np.flatnonzero((about["eligible"] > 0) & (week.outcome["known_day"] <= today))
         share = EARLY_SAMPLE if week.gameweek <= EARLY_GAMEWEEKS else LATER_WEEKS_SAMPLE
         rows = rows[(about["ahead"][rows] == 0) | (random.random(len(rows)) < share)]
         sample = week.features.take(rows)

@@ -5,10 +5,10 @@ from fpldata.models.season import (
     ClubRow,
     FixtureRow,
     GameweekRow,
+    MatchRatesRow,
     MatchRow,
     PastSeasonRow,
     PlayerRow,
-    ProjectionRow,
     SeasonRow,
 )
 
@@ -18,10 +18,10 @@ __all__ = [
     "DeadlineForecast",
     "FixtureRow",
     "GameweekRow",
+    "MatchRatesRow",
     "MatchRow",
     "PastSeasonRow",
     "PlayerRow",
-    "ProjectionRow",
     "Refresh",
     "SeasonRow",
 ]

@@ -56,17 +56,6 @@ class NumberedRow(RecordRow):
         abstract = True
 
 
-class PlayerFixtureRow(RecordRow):
-    keys = ("player_id", "fixture_id")
-
-    pk = models.CompositePrimaryKey("season", *keys)
-    player_id = models.IntegerField()
-    fixture_id = models.IntegerField()
-
-    class Meta:
-        abstract = True
-
-
 class ClubRow(NumberedRow):
     pass
 
@@ -83,12 +72,16 @@ class FixtureRow(NumberedRow):
     pass
 
 
-class MatchRow(PlayerFixtureRow):
+class MatchRatesRow(NumberedRow):
     pass
 
 
-class ProjectionRow(PlayerFixtureRow):
-    pass
+class MatchRow(RecordRow):
+    keys = ("player_id", "fixture_id")
+
+    pk = models.CompositePrimaryKey("season", *keys)
+    player_id = models.IntegerField()
+    fixture_id = models.IntegerField()
 
 
 class PastSeasonRow(RecordRow):

@@ -7,7 +7,6 @@ from enum import StrEnum
 import numpy as np
 
 from fpldata.forecast.expected import Forecast
-from fpldata.stats.outlook import FixtureOutlook
 from fpldata.stats.totals import Column, Totals
 
 
@@ -66,14 +65,8 @@ class Window:
     def total(self, stat: str) -> Column:
         return self.totals.total(stat, self.since_gameweek)
 
-    def weekly_points(self) -> Column:
-        return self.forecast.snapshot.derived(FixtureOutlook).weekly_points(
-            self.forecast, self.coming
-        )
-
-    def expected_clean_sheets(self) -> Column:
-        weekly = self.forecast.snapshot.derived(FixtureOutlook).clean_sheets[:, self.coming]
-        return np.asarray(weekly.sum(axis=1))
+    def expected(self, figure: str) -> Column:
+        return np.asarray(self.forecast.weekly(figure, self.coming).sum(axis=1))
 
     def points_per_game(self) -> Column:
         if self.since_gameweek is None:
@@ -82,8 +75,8 @@ class Window:
 
 
 DERIVED: dict[Measure, Callable[[Window], Column]] = {
-    Measure.EXPECTED_POINTS: lambda w: w.weekly_points().sum(axis=1),
-    Measure.EXPECTED_CLEAN_SHEETS: Window.expected_clean_sheets,
+    Measure.EXPECTED_POINTS: lambda w: w.expected("points"),
+    Measure.EXPECTED_CLEAN_SHEETS: lambda w: w.expected("clean_sheet_chance"),
     Measure.FORM: lambda w: w.totals.current("form"),
     Measure.POINTS_PER_GAME: Window.points_per_game,
     Measure.XGI: lambda w: w.total("xg") + w.total("xa"),

@@ -24,7 +24,7 @@ TABLES: dict[str, tuple[type[RecordRow], type[Record]]] = {
     "fixtures": (models.FixtureRow, game.Fixture),
     "matches": (models.MatchRow, game.PlayerMatchStats),
     "past_seasons": (models.PastSeasonRow, game.PastSeason),
-    "projections": (models.ProjectionRow, game.Projection),
+    "projections": (models.MatchRatesRow, game.MatchRates),
 }
 ROWS_AT_ONCE = 2000
 

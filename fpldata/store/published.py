@@ -11,10 +11,10 @@ from fpldata.connections import sync_redis
 from fpldata.game import Season
 from fpldata.store.version import SnapshotVersion
 
-KEY = "fpl:season"
+KEY = "fpl:season:2"  # Numbered by format, so that an upgrade never reads the old one.
 # Decoding holds the interpreter's lock, so long tables go in slices, between which the event
 # loop gets a turn.
-SLICED = ("players", "matches", "past_seasons", "projections")
+SLICED = ("players", "matches", "past_seasons")
 SLICE_ROWS = 500
 
 # Writes only a later stamp. Without the season itself, it can only confirm the version there.

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from fpldata import tasks
+from fpldata.clock import game_now
+from fpldata.forecast.expected import Forecast
 from fpldata.forecast.tracking import stored_forecast
 from fpldata.models import DeadlineForecast, Refresh
 from fpldata.refresh.projections import projections_are_stale
@@ -91,10 +93,10 @@ def test_a_tick_refreshes_and_forecasts_and_the_next_asks_fpl_nothing(fpl, tick)
 
 def test_the_forecast_follows_the_data_and_is_kept_for_its_deadline(fpl, tick):
     def expected_of_raya():
-        snapshot = load_snapshot()
-        [fixture] = snapshot.club_fixtures_in(snapshot.players[RAYA].club_id, 2)
         kept = stored_forecast(2026, 2)[RAYA].points
-        assert kept == pytest.approx(snapshot.projection(RAYA, fixture.id).points, abs=0.01)
+        assert kept == pytest.approx(
+            Forecast(load_snapshot(), game_now()).points(RAYA, 2), abs=0.01
+        )
         return kept
 
     tick()

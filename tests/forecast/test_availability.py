@@ -6,7 +6,9 @@ from statistics import correlation
 import pytest
 from msgspec.structs import replace
 
+from fpldata.forecast.assumptions import AssumedMinutes, Assumptions
 from fpldata.forecast.expected import Forecast
+from fpldata.forecast.loans import describe_loan_bars
 from fpldata.forecast.news import return_date
 from fpldata.game import Position, Status
 from fpldata.history import tidied
@@ -155,8 +157,13 @@ def test_a_new_signing_is_judged_by_his_price_and_his_owners():
 @pytest.mark.parametrize("recording", [name for name in RECORDINGS if "over" not in name])
 def test_every_figure_is_coherent_and_each_side_fields_about_eleven(recording):
     snapshot, now = projected(recording)
-    rows = snapshot.season.projections
-    assert len(Forecast(snapshot, now).gameweeks) == (6 if "gw32" in recording else 8)
+    forecast = Forecast(snapshot, now)
+    assert len(forecast.gameweeks) == (6 if "gw32" in recording else 8)
+    assert forecast.season_gameweeks[-1] == 38
+    weeks = [*forecast.gameweeks[:3], 38]
+    rows = [
+        row for i in snapshot.players for week in weeks for row in forecast.projections(i, week)
+    ]
     for row in rows:
         parts = row.appearance_points + row.attack_points + row.clean_sheet_points
         assert abs(parts + row.other_points - row.points) < 1e-3
@@ -176,6 +183,37 @@ def test_with_match_history_missing_the_season_totals_stand_in():
     whole, guessed = ([Forecast(s, now).points(i, 35) for i in popular] for s in (snapshot, gapped))
     assert correlation(whole, guessed) > 0.85
     assert sum(guessed) == pytest.approx(sum(whole), rel=0.1)
+
+
+def test_a_loanee_scores_nothing_against_his_parent_club_whatever_the_user_assumes():
+    snapshot, now = projected("2025-26-gw19-in-play")
+    loanee = named("Zinchenko", "2025-26-gw19-in-play")
+    starts = AssumedMinutes(player_id=loanee.id, minutes=90, gameweeks=(21, 22))
+    for assumptions in (Assumptions(), Assumptions(minutes=(starts,))):
+        forecast = Forecast(snapshot, now, assumptions=assumptions)
+        assert forecast.points(loanee.id, 22) == 0 < forecast.points(loanee.id, 21)
+    assert describe_loan_bars(snapshot, [loanee], forecast.gameweeks) == [
+        "Zinchenko is on loan, and cannot face his parent club (Arsenal) in GW22."
+    ]
+
+
+def test_in_a_double_a_loanee_misses_one_match_of_the_two():
+    haaland, snapshot = named("Haaland"), projected()[0]
+    first, second = forecast_if(haaland, ineligible_gameweeks=(DOUBLE,)).projections(haaland.id, 33)
+    assert 0.3 < first.play_chance < 0.6 > second.play_chance > 0.3
+    fixtures = snapshot.club_fixtures(haaland.club_id)
+    parent = snapshot.fixtures[first.fixture_id].opponent_id(haaland.club_id)
+    weeks = tuple(f.gameweek for f in fixtures if f.opponent_id(haaland.club_id) == parent)
+    first, second = forecast_if(haaland, ineligible_gameweeks=weeks).projections(haaland.id, 33)
+    assert first.points == 0 < 4 < second.points
+
+
+def test_a_postponed_match_is_forecast_but_counts_in_no_gameweek():
+    forecast, haaland = forecast_if(), named("Haaland")
+    [postponed] = forecast.projections(haaland.id, 0)
+    assert forecast.snapshot.fixtures[postponed.fixture_id].gameweek is None
+    assert postponed.points > 3
+    assert sum(forecast.week(haaland.id, week).matches for week in forecast.gameweeks) == 6
 
 
 def test_nothing_is_forecast_once_the_season_is_over():

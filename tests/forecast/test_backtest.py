@@ -123,6 +123,6 @@ def test_the_model_can_be_rebuilt_and_learns(history, tmp_path, monkeypatch):
     now = after_deadline(4, -2)
     features = build_features(demo_snapshot(now), now)
     rebuilt, shipped = (
-        m.predict(features) for m in (load_model(tmp_path / "model.npz"), shipped_model())
+        m.predict(features).expect() for m in (load_model(tmp_path / "model.npz"), shipped_model())
     )
     assert correlation(rebuilt["minutes"].tolist(), shipped["minutes"].tolist()) > 0.8

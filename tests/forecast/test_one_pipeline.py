@@ -16,7 +16,7 @@ from fpldata.game import Stats
 from fpldata.snapshot import Snapshot
 from tests.forecast.folders import write_history
 from tests.plugins.forecast import projected, with_forecast
-from tests.plugins.recordings import MAIN, recorded_page
+from tests.plugins.recordings import MAIN, recorded, recorded_page
 
 
 def test_one_refresh_of_a_fresh_install_forecasts_as_the_history_folder_does(
@@ -34,7 +34,13 @@ def test_one_refresh_of_a_fresh_install_forecasts_as_the_history_folder_does(
     history = write_history(tmp_path / "history", "2025-26", get, [get("bootstrap-static")])
     *_, season = read_seasons(season_folders(history))
     [deadline] = season.deadlines()
-    archived = Forecast(with_forecast(deadline.snapshot, deadline.now), deadline.now)
+    # A history folder has no record of loans. They are a rule, not something that is learned.
+    players = tuple(
+        replace(p, ineligible_gameweeks=recorded()[0].players[p.id].ineligible_gameweeks)
+        for p in deadline.snapshot.season.players
+    )
+    snapshot = Snapshot(replace(deadline.snapshot.season, players=players))
+    archived = Forecast(with_forecast(snapshot, deadline.now), deadline.now)
 
     assert len(refreshed) == 826 * 6
     assert refreshed == pytest.approx({key: archived.points(*key) for key in refreshed}, abs=1e-3)

@@ -2,17 +2,19 @@
 
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 from msgspec import structs
 
 from fpldata.forecast.expected import Forecast
+from fpldata.forecast.rates import BAND_STARTS, RATES, STORED_TYPE
 from fpldata.game import (
     Chip,
     ChipWindow,
     Club,
     Fixture,
     Gameweek,
+    MatchRates,
     Player,
-    Projection,
     Rules,
     Season,
 )
@@ -31,7 +33,6 @@ WINDOWS = tuple(
     for chip in Chip
     for first, last in HALVES
 )
-NOTHING = dict.fromkeys(Projection.__struct_fields__, 0.0)
 DEFENDERS, MIDFIELDERS, FORWARDS = range(3, 8), range(8, 13), range(13, 16)
 
 
@@ -70,15 +71,19 @@ class Toy:
     def hold(self, **fields):
         self.squad = structs.replace(self.squad, **fields)
 
+    def rates(self, week, ahead):
+        """Everyone is sure to play for a few minutes, and an adjustment makes up his points."""
+        weekly = [
+            [*p, 0, 0, 0, 0] if isinstance(p, list) else [p] * 4 for p in self.points.values()
+        ]
+        values = np.zeros((len(weekly), len(RATES), len(BAND_STARTS)), STORED_TYPE)
+        values[:, RATES.index("chance"), 1] = 1
+        values[:, RATES.index("adjustment"), 1] = [points[ahead] - 1 for points in weekly]
+        return MatchRates(id=week, player_ids=tuple(self.points), values=values.tobytes())
+
     def snapshot(self):
         weeks = range(self.squad.gameweek, min(39, self.squad.gameweek + 4))
-        projections = (
-            Projection(**NOTHING | {"player_id": id_, "fixture_id": week, "points": expected})
-            for id_, points in self.points.items()
-            for week, expected in zip(
-                weeks, points if isinstance(points, list) else [points] * 4, strict=False
-            )
-        )
+        projections = tuple(self.rates(week, ahead) for ahead, week in enumerate(weeks))
         season = Season(
             version=1,
             start_year=self.start_year,
@@ -90,7 +95,7 @@ class Toy:
                 Gameweek(id=n, deadline=START + timedelta(weeks=n)) for n in range(1, 39)
             ),
             fixtures=tuple(Fixture(id=week, gameweek=week, home_id=1, away_id=2) for week in weeks),
-            projections=tuple(projections),
+            projections=projections,
         )
         return Snapshot(season)
 
