@@ -17,7 +17,7 @@ from accounts.models import User
 from chat.agent.events import RunFailed
 from chat.agent.prompt import static_prefix
 from chat.agent.reply import Reply
-from chat.agent.stream import note_transport, read_into
+from chat.agent.stream import read_into
 from chat.agent.usage import Usage, cost_of, highest_cost
 from chat.tools.registry import Json
 from fpldata.connections import db_sync_to_async, per_loop
@@ -37,7 +37,7 @@ class BrokenStream(RunFailed):
 @per_loop
 def connections() -> httpx2.AsyncClient:
     # aiohttp reads a stream for much less CPU than the SDK's default transport.
-    return anthropic.DefaultAioHttpClient(event_hooks={"response": [note_transport]})
+    return anthropic.DefaultAioHttpClient()
 
 
 @lru_cache(maxsize=1)
@@ -61,7 +61,7 @@ async def stream_reply(
     # Encoded here because the SDK would first copy and inspect every tool's schema.
     body = msgspec.json.encode(request)
     async with (
-        paid_for(user, body, reply, usage),
+        budget_reservation(user, body, reply, usage),
         aclosing(read_into(reply, await open_stream(body))) as texts,
     ):
         try:
@@ -80,7 +80,9 @@ async def stream_reply(
 
 
 @asynccontextmanager
-async def paid_for(user: User, body: bytes, reply: Reply, usage: Usage) -> AsyncIterator[None]:
+async def budget_reservation(
+    user: User, body: bytes, reply: Reply, usage: Usage
+) -> AsyncIterator[None]:
     at_most = highest_cost(len(body), MAX_TOKENS)
     try:
         reservation = await db_sync_to_async(budget.reserve)(user, at_most)

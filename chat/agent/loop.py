@@ -43,7 +43,7 @@ class Agent:
     async def answer(self) -> AsyncIterator[Event]:
         turn = self.turn
         try:
-            calls, brief = await self.opening()
+            calls, brief = await self.plan_opening_calls()
         except ToolError as error:
             yield Notice(str(error))
             return
@@ -64,13 +64,15 @@ class Agent:
 
     async def check_figures(self, answer: str, calls: list[Call]) -> list[CheckedFigure]:
         """Against this turn's calls, and those of earlier turns that the model could see."""
+        if not answer:  # Cards alone need not queue behind other answers.
+            return []
         ctx, history = self.ctx, self.history
         dates = {id_: date.astimezone(ctx.time_zone) for id_, date in history.dates.items()}
         return await check_figures_in_thread(
             answer, self.turn.question, history.calls + calls, ctx.snapshot, dates
         )
 
-    async def opening(self) -> tuple[list[Call], str | None]:
+    async def plan_opening_calls(self) -> tuple[list[Call], str | None]:
         """The calls to make before the model is asked and, for a command, its brief."""
         if typed := parse_command(self.turn.question):
             command, text = typed
@@ -90,7 +92,7 @@ class Agent:
             if reply.stop_reason == "refusal":
                 turn.forget()  # Or the model would go on refusing.
             elif number < rounds and (reply.tool_uses or reply.stop_reason == "pause_turn"):
-                async for event in self.call(calls_in(reply, number)):
+                async for event in self.call(read_calls(reply, number)):
                     yield event
                 turn.close_round()
                 if not reply.tool_uses:  # A request may not end on the model's own words.
@@ -123,25 +125,25 @@ class Agent:
     async def call(self, calls: list[Call]) -> AsyncIterator[ToolCallEvent]:
         """Calls that write go first, in order, so that the rest see what they wrote."""
         for call in calls:
-            yield self.note(call)
+            yield self.record_call(call)
         wanted = [call for call in calls if not call.finished]
         writes = [c for c in wanted if (tool := all_tools().get(c.name)) and tool.writes]
         for call in writes:
-            yield self.note(await call_tool(self.ctx, call))
+            yield self.record_call(await call_tool(self.ctx, call))
         reads = [asyncio.create_task(call_tool(self.ctx, c)) for c in wanted if c not in writes]
         try:
             for finished in asyncio.as_completed(reads):
-                yield self.note(await finished)
+                yield self.record_call(await finished)
         finally:
             for read in reads:
                 read.cancel()
 
-    def note(self, call: Call) -> ToolCallEvent:
+    def record_call(self, call: Call) -> ToolCallEvent:
         self.turn.calls[call.id] = call
         return ToolCallEvent(call)
 
 
-def calls_in(reply: Reply, round_number: int) -> list[Call]:
+def read_calls(reply: Reply, round_number: int) -> list[Call]:
     calls = [Call(use["name"], use["input"], use["id"], round_number) for use in reply.tool_uses]
     if reply.stop_reason == "tool_use":
         allowed, advice = MAX_CALLS_PER_ROUND, f"At most {MAX_CALLS_PER_ROUND} calls at once."

@@ -51,13 +51,13 @@ def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
 
 
-def as_text(typed: str) -> str:
+def escape_tags(typed: str) -> str:
     """Typed words, unable to pass for one of our own blocks."""
     return OUR_TAGS.sub("&lt;", typed)
 
 
 def user_message(typed: str, preamble: str = "") -> Json:
-    return {"role": "user", "content": [text_block(t) for t in (preamble, as_text(typed)) if t]}
+    return {"role": "user", "content": [text_block(t) for t in (preamble, escape_tags(typed)) if t]}
 
 
 def opening_message(
@@ -65,14 +65,14 @@ def opening_message(
 ) -> Json:
     parts = [
         digest and f"<earlier>\n{digest}\n</earlier>",
-        f"<situation>{situation(ctx)}</situation>",
+        f"<situation>{describe_situation(ctx)}</situation>",
         *(f"<lookup>{c.name}({compact_json(c.arguments)}) = {c.text}</lookup>" for c in calls),
         brief and f"<brief>{brief}</brief>",
     ]
     return user_message(question, "\n".join(filter(None, parts)))
 
 
-def situation(ctx: ToolContext) -> str:
+def describe_situation(ctx: ToolContext) -> str:
     def local(moment: datetime) -> str:
         return f"{moment.astimezone(ctx.time_zone):%a %d %b %Y %H:%M %Z}"
 

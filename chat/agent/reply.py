@@ -19,7 +19,7 @@ class Reply:
     reported: Json = field(default_factory=dict)
     _input_json: str = ""
 
-    def take(self, event: Json) -> str:
+    def add_event(self, event: Json) -> str:
         """Add an event of the stream, and return the text that it brought."""
         match event.get("type"):
             case "content_block_delta":

@@ -8,21 +8,22 @@ from chat.evaluation.answer import GradedAnswer, spaced
 from fpldata.game import Club, Player
 from fpldata.names.clubs import club_names
 from fpldata.names.spelling import fold, words_of
+from fpldata.parsing.gameweeks import WEEK
+from fpldata.parsing.numbers import NUMBER_WORDS
 from fpldata.rules.money import pounds
 
 Check = Callable[[GradedAnswer], str | None]
 
-SPELT = "zero one two three four five six seven eight nine ten eleven twelve"
-COUNTS = {word: str(number) for number, word in enumerate(SPELT.split())} | {"no": "0"}
+COUNTS = {word: str(number) for word, number in NUMBER_WORDS.items()} | {"no": "0"}
 NUMBER = r"(?<![\w.])(\d+(?:\.\d+)?)(?!\d|\.\d)"
 POINTS = r"points?\b|pts\b"
 NEGATION = r"\b(no|not|never|only|cannot|unable)\b|n't\b"
 
 
-def plain(text: str) -> str:
+def normalize(text: str) -> str:
     """Lower case, without emphasis or gameweek numbers, and with every count in digits."""
     text = text.lower().replace("’", "'").replace("*", "")
-    text = re.sub(r"\b(gw|gameweek) ?\d+(-\d+)?|(?<=\d),(?=\d{3})", "", text)
+    text = re.sub(rf"\b{WEEK} ?\d+(-\d+)?|(?<=\d),(?=\d{{3}})", "", text)
     return re.sub(r"[a-z]+", lambda word: COUNTS.get(word[0], word[0]), text)
 
 
@@ -32,7 +33,7 @@ def states(value: float, unit: str) -> Check:
     before_unit, after_unit = rf"{NUMBER}{gap}(?:{unit})", rf"(?:{unit})[^\d.]{{0,30}}{NUMBER}"
 
     def check(answer: GradedAnswer) -> str | None:
-        verdict = plain(answer.verdict)
+        verdict = normalize(answer.verdict)
         given = re.findall(before_unit, verdict) or re.findall(after_unit, verdict)
         return None if value in map(float, given) else f"The verdict does not give {value:g}."
 
@@ -41,7 +42,7 @@ def states(value: float, unit: str) -> Check:
 
 def states_money(tenths: int) -> Check:
     def check(answer: GradedAnswer) -> str | None:
-        sums = re.findall(rf"£{NUMBER}|{NUMBER} ?m(?:illion)?\b", plain(answer.verdict))
+        sums = re.findall(rf"£{NUMBER}|{NUMBER} ?m(?:illion)?\b", normalize(answer.verdict))
         given = {round(float("".join(digits)) * 10, 1) for digits in sums}
         return None if tenths in given else f"The verdict does not give {pounds(tenths)}."
 

@@ -35,7 +35,9 @@ def legal_moves(squad: Squad, count: int, selling: Player | None = None) -> Chec
         if selling and selling.id not in sold:
             return f"It does not sell {selling.name}."
         snapshot = answer.snapshot
-        return illegal(transfer_violations(snapshot.rules, snapshot.players, squad, sold, bought))
+        return describe_violations(
+            transfer_violations(snapshot.rules, snapshot.players, squad, sold, bought)
+        )
 
     return check
 
@@ -45,7 +47,7 @@ def legal_eleven(squad: Squad) -> Check:
         starters = answer.players_in(answer.text)
         if strangers := [p.name for p in starters if p.id not in squad.purchase_tenths]:
             return f"It starts {', '.join(strangers)}, from outside the squad."
-        return illegal(formation_violations(answer.snapshot.rules, starters))
+        return describe_violations(formation_violations(answer.snapshot.rules, starters))
 
     return check
 
@@ -60,11 +62,13 @@ def legal_draft(squad: Squad) -> Check:
             return f"It names {len(drafted)} players, not {snapshot.rules.squad_size}."
         free = play_chip(replace(squad, chips_played={}), Chip.WILDCARD)
         sold, bought = owned - drafted, drafted - owned
-        return illegal(transfer_violations(snapshot.rules, snapshot.players, free, sold, bought))
+        return describe_violations(
+            transfer_violations(snapshot.rules, snapshot.players, free, sold, bought)
+        )
 
     return check
 
 
-def illegal(breaches: list[RuleViolation]) -> str | None:
-    rules = ", ".join(dict.fromkeys(breach.rule for breach in breaches))
-    return f"It breaks the rules: {rules}." if breaches else None
+def describe_violations(violations: list[RuleViolation]) -> str | None:
+    rules = ", ".join(dict.fromkeys(violation.rule for violation in violations))
+    return f"It breaks the rules: {rules}." if violations else None

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from chat.evaluation.session import Session
+from chat.evaluation.session import EvaluationSession
 from chat.evaluation.trial import TaskTrial
 from chat.tools.registry import Json
 from fpldata.snapshot import grouped
@@ -20,7 +20,7 @@ def pass_hat(tasks: Sequence[Sequence[TaskTrial]], k: int) -> float:
     return fmean(comb(sum(t.passed for t in tries), k) / comb(len(tries), k) for tries in tasks)
 
 
-def summarise(session: Session) -> Json:
+def summarise(session: EvaluationSession) -> Json:
     tried = grouped(session.trials, lambda trial: trial.task.name).values()
     whole = [tries for tries in tried if len(tries) == session.repeats]
     kinds = grouped(whole, lambda tries: tries[0].task.kind) | ({"all": whole} if whole else {})
@@ -49,11 +49,11 @@ def summarise(session: Session) -> Json:
         "unchecked_figures": sum(not figure["checked"] for figure in figures),
         **{name: sum(getattr(run, name) for run in runs) for name in USAGE},
         "dollars": session.dollars,
-        "trials": [described(trial) for trial in session.trials],
+        "trials": [describe_trial(trial) for trial in session.trials],
     }
 
 
-def described(trial: TaskTrial) -> Json:
+def describe_trial(trial: TaskTrial) -> Json:
     turns = [
         {
             "question": run.question,

@@ -17,22 +17,20 @@ from chat.evaluation.world import World
 from chat.models import RunStatus
 from fpldata.connections import db_sync_to_async
 
-AT_ONCE = 4
+CONCURRENT_TRIALS = 4
 MAX_FAILED_RUNS_IN_A_ROW = 3
 OUT_OF_MONEY = str(OverBudget("This site's"))
 
 
 @dataclass
-class Session:
+class EvaluationSession:
     world: World
     tasks: Sequence[Task]
     repeats: int
     max_dollars: float
     on_trial: Callable[[TaskTrial], None] = lambda trial: None
     trials: list[TaskTrial] = field(default_factory=list)
-    cut_short: list[TaskTrial] = field(
-        default_factory=list
-    )  # By the limit. Paid for, but not graded.
+    cut_short: list[TaskTrial] = field(default_factory=list)  # By the limit, and so not graded.
     halted: str = ""  # Why some tries were not made.
 
     async def run(self) -> None:
@@ -43,7 +41,7 @@ class Session:
         with override_settings(SITE_DAILY_DOLLARS=min(ceiling, settings.SITE_DAILY_DOLLARS)):
             await self.work_through(islice(waiting, 1))  # Alone, to write the prompt's cache once.
             async with asyncio.TaskGroup() as group:
-                for _ in range(AT_ONCE):
+                for _ in range(CONCURRENT_TRIALS):
                     group.create_task(self.work_through(waiting))
 
     @property
@@ -56,9 +54,9 @@ class Session:
             if self.dollars >= self.max_dollars:  # The site's budget starts afresh at midnight.
                 self.halt_for_money()
             else:
-                self.take(await try_task(self.world, task))
+                self.record(await try_task(self.world, task))
 
-    def take(self, trial: TaskTrial) -> None:
+    def record(self, trial: TaskTrial) -> None:
         if trial.runs[-1].notice == OUT_OF_MONEY:
             self.cut_short.append(trial)
             self.halt_for_money()

@@ -71,7 +71,7 @@ async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator
     writer, made_up = CorrectionStore(user, world.snapshot, world.now), None
     try:
         if isinstance(team, Team):
-            made_up = await keep_made_up(world, team)
+            made_up = await store_made_up_team(world, team)
             await writer.record(made_up, [TeamLink(team.name)])
         elif team:
             await writer.link(team)
@@ -82,7 +82,7 @@ async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator
             await db_sync_to_async(made_up.delete)()
 
 
-async def keep_made_up(world: World, team: Team) -> KnownTeam:
+async def store_made_up_team(world: World, team: Team) -> KnownTeam:
     """Stored as a team already read for this deadline is, so FPL is not asked for its squad."""
     entry_id = MAX_ENTRY_ID - randbelow(SPARE_IDS)
     known = await db_sync_to_async(KnownTeam.objects.create)(

@@ -1,21 +1,21 @@
 """Checking each figure of an answer against the conversation's tool results."""
 
-import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
 
+from asgiref.sync import sync_to_async
 from typing_extensions import TypedDict  # pydantic refuses that of Python 3.11.
 
-from chat.figures.arithmetic import worked_out
-from chat.figures.claims import Answer, Claim
+from chat.figures.arithmetic import derive_source
+from chat.figures.claims import Claim, ClaimReader
 from chat.figures.entities import EntityIndex
-from chat.figures.facts import Fact, facts_of
+from chat.figures.facts import Fact, extract_facts
 from chat.figures.numbers import Figure, figures_in
 from chat.figures.outdated import mark_outdated
-from chat.figures.sources import FactIndex, Source, rows_of, stated, stated_together
+from chat.figures.sources import FactIndex, Source, find_list_sources, find_source, group_into_lists
 from chat.tools.calls import Call
 from fpldata.snapshot import Snapshot
 
@@ -27,9 +27,6 @@ PAST_TALK = re.compile(r"\b(?:was|were|from|had|earlier|previously|used to \w+)[
 SALE_TALK = re.compile(r"\b(?:sell\w*|sold|sale|get|bought|paid|purchas\w+)\b|[→>]", re.I)
 SALE_FIELD = re.compile(r"selling|purchase")
 
-# One, because each busy thread takes a share of the interpreter from the event loop.
-_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="figures")
-
 
 class CheckedFigure(TypedDict):
     text: str
@@ -38,21 +35,6 @@ class CheckedFigure(TypedDict):
     checked: bool
     source: str
     tool: str
-
-
-async def check_figures_in_thread(
-    answer: str,
-    question: str,
-    calls: Sequence[Call],
-    snapshot: Snapshot,
-    dates: Mapping[str, datetime],
-) -> list[CheckedFigure]:
-    if not answer:  # Cards alone need not queue behind other answers.
-        return []
-    loop = asyncio.get_running_loop()
-    return await loop.run_in_executor(
-        _thread, check_figures, answer, question, calls, snapshot, dates
-    )
 
 
 def check_figures(
@@ -68,14 +50,18 @@ def check_figures(
     """
     if not any(figures_in(answer)):
         return []
-    cast = EntityIndex(snapshot)
-    facts = mark_outdated([(call, facts_of(call, cast)) for call in reversed(calls)])
+    entities = EntityIndex(snapshot)
+    facts = mark_outdated([(call, extract_facts(call, entities)) for call in reversed(calls)])
     current = FactIndex([fact for fact in facts if not fact.outdated_by])
     outdated = FactIndex([fact for fact in facts if fact.outdated_by])
-    claims = list(Answer(answer, question, cast).claims())
-    found = [source for row in rows_of(claims, answer) for source in stated_together(row, current)]
+    claims = list(ClaimReader(answer, question, entities).read_claims())
+    found = [
+        source
+        for row in group_into_lists(claims, answer)
+        for source in find_list_sources(row, current)
+    ]
     sources = [
-        choose_source(claim, source, stated(claim, outdated.fitting(claim.figure)))
+        choose_source(claim, source, find_source(claim, outdated.fitting(claim.figure)))
         for claim, source in zip(claims, found, strict=True)
     ]
     add_derived_sources(claims, sources, current.facts)
@@ -88,9 +74,15 @@ def check_figures(
     ]
 
 
+# One thread, because each busy one takes a share of the interpreter from the event loop.
+check_figures_in_thread = sync_to_async(
+    check_figures, thread_sensitive=False, executor=ThreadPoolExecutor(1, "figures")
+)
+
+
 def choose_source(claim: Claim, current: Source | None, outdated: Source | None) -> Source | None:
     """After a rise, the old price lives on as a selling price, which "he costs" does not mean."""
-    if current and outdated and SALE_FIELD.match(current.fact.place.path[-1]):
+    if current and outdated and SALE_FIELD.match(current.fact.path.fields[-1]):
         return current if SALE_TALK.search(claim.sentence) else outdated
     return current or outdated
 
@@ -103,7 +95,7 @@ def add_derived_sources(
         around = range(max(0, index - NEIGHBOURS), min(len(claims), index + NEIGHBOURS))
         nearest = sorted(around, key=lambda other: abs(other - index))[:NEIGHBOURS]
         said = [source.fact for other in nearest if (source := sources[other])]
-        sources[index] = worked_out(claims[index], facts, said)
+        sources[index] = derive_source(claims[index], facts, said)
 
 
 def report(
@@ -111,8 +103,8 @@ def report(
 ) -> CheckedFigure:
     checked, text, tool = False, "", ""
     if source:
-        checked, text, tool = True, source.text, source.fact.place.tool
-        if date := dates.get(source.fact.place.call_id):
+        checked, text, tool = True, source.text, source.fact.path.tool
+        if date := dates.get(source.fact.path.call_id):
             text += f" (looked up {date:%a} {date.day} {date:%b %Y, %H:%M})"
         if newer := source.fact.outdated_by:
             # "Up from £14.4m" is true, though the price is out of date.

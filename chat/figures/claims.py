@@ -81,26 +81,26 @@ def kinds_of(subjects: Subjects) -> set[str]:
     return {subject.kind for subject in subjects}
 
 
-def words_by(figure: Figure, sentence: re.Match[str]) -> str:
+def find_words_around(figure: Figure, sentence: re.Match[str]) -> str:
     """As far as the punctuation on each side, or six words."""
     before = CLAUSE_END.split(sentence.string[sentence.start() : figure.start].rstrip("(:* "))[-1]
     after = CLAUSE_END.split(sentence.string[figure.end : sentence.end()])[0]
     return " ".join([*before.split()[-6:], *after.split()[:6]]) + f" {before[-1:]}{figure.text}"
 
 
-class Answer:
-    def __init__(self, text: str, question: str, cast: EntityIndex) -> None:
-        asked_about = cast.asked_about(question)
+class ClaimReader:
+    def __init__(self, text: str, question: str, entities: EntityIndex) -> None:
+        asked_about = entities.asked_about(question)
         self.question_points_at_someone = bool(POINTS_AT_SOMEONE.search(question))
         self.text = text
-        self.mentions = cast.mentions_in(text)
+        self.mentions = entities.mentions_in(text)
         self.named = subjects_of(self.mentions)
         # Whom the reasons keep returning to: the verdict's subject, and any who go without saying.
         unsaid = asked_about if len(asked_about) == 1 else asked_about - self.named
         self.chosen = subjects_of(self.mentions[:1]) | unsaid
         self.asked_about = asked_about
 
-    def claims(self) -> Iterator[Claim]:
+    def read_claims(self) -> Iterator[Claim]:
         figures = list(figures_in(self.text))
         topic: Subjects = frozenset()
         header: list[re.Match[str]] = []
@@ -155,7 +155,7 @@ class Answer:
                 about := self._about(figure, sentence, topic),
                 nearby,
                 sentence[0],
-                words_by(figure, sentence),
+                find_words_around(figure, sentence),
                 subjects_of(m for m in self._within(*sentence.span()) if m.is_player),
                 self._is_pinned(figure, sentence),
                 self._states_a_rule(figure, sentence),
@@ -163,11 +163,11 @@ class Answer:
             )
             for figure in figures
         ]
-        for place in range(1, len(claims)):
-            first, second = claims[place - 1 : place + 1]
+        for index in range(1, len(claims)):
+            first, second = claims[index - 1 : index + 1]
             between = (first.figure.end, second.figure.start)
             if PAIRS.fullmatch(self.text, *between) and not self._within(*between):
-                claims[place - 1 : place + 1] = self._paired(first, second, sentence)
+                claims[index - 1 : index + 1] = self._paired(first, second, sentence)
         return claims
 
     def _about(self, figure: Figure, sentence: re.Match[str], topic: Subjects) -> Subjects:

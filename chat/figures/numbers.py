@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chat.figures.measures import MONEY, PERCENT, RANK, UNKNOWN, Measures, measures_in
+from fpldata.parsing.gameweeks import WEEK, WEEKS
+from fpldata.parsing.numbers import AT_LEAST, AT_MOST, NUMBER_WORDS
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*[yhletr])?\b"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -12,7 +14,7 @@ NOT_FIGURES = "|".join(
     [
         r"`[^`\n]*`|\]\([^)\s]*\)|https?://\S+|#\w+",
         r"^[ \t>#*]*\d+[.)](?=[\s*])",  # A list's numbering.
-        r"(?i:\b[bd]?(?:gw|gameweek|week|jornada|journée|rodada|giornata|spieltag)s? ?\d+"
+        rf"(?i:\b(?:{WEEK}|jornada|journée|rodada|giornata|spieltag)s? ?\d+"
         r"(?:(?: ?[-–/] ?| and | to | or )\d\d?\b(?![.,]\d|%))*)",
         rf"\b{DAY} {MONTH}(?: 20\d\d)?|\b{MONTH} {DAY}\b(?![.,]\d)|\b20[12]\d(?:[-–/]\d\d\b)?",
         r"\b\d\d?:\d\d|\b\d\d?(?:\.\d\d)? ?[ap]m\b",
@@ -22,12 +24,12 @@ NOT_FIGURES = "|".join(
         # How many were looked at is the writer's choice.
         r"(?i:\b(?:last|next|past|previous|first|final|top|best|coming|all|those|these) )"
         r"(?:(?:\d|1[015])\b(?![.,]\d|%)|[a-z]+)",
-        r"\b[1-8][- ](?:gameweek|week|GW|game|match|fixture)(?:e?s)?\b",
+        rf"\b[1-8][- ](?i:{WEEKS})\b",
         r"(?<![\w.])[-−](?:4|8|12)\b(?![.,]\d)|\b(?:4|four)-point hit",  # The price of a hit.
     ]
 )
-SPELT = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
-SPELT |= {"ten": 10, "eleven": 11, "twelve": 12}
+# "One" is left out because it is more often a pronoun.
+SPELT = {word: number for word, number in NUMBER_WORDS.items() if 2 <= number <= 12}
 COUNTED = r"goals|assists|clean sheets|free transfers|points|yellows?|wins|draws|defeats"
 # 1,234 and 1.234.567, and 1 234 with a no-break space. One dot alone is taken for a decimal point.
 GROUPED_DIGITS = r"[1-9]\d{0,2}(?:(?:[,\u00a0\u202f]\d{3}){1,4}|(?:\.\d{3}){2,4})(?!\d)"
@@ -50,8 +52,7 @@ SCALES = {"k": 1_000, "m": 1_000_000}
 
 DOTTED_THOUSAND = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 ROUGHLY = re.compile(r"(?:about|around|roughly|nearly|almost|some|approximately|~) ?$", re.I)
-AT_LEAST = re.compile(r"(?:over|above|more than|at least|>) ?$", re.I)
-AT_MOST = re.compile(r"(?:under|below|less than|fewer than|at most|within|sub-|<) ?$", re.I)
+LOWER_BOUND, UPPER_BOUND = (re.compile(rf"(?<!\w){b} ?$", re.I) for b in (AT_LEAST, AT_MOST))
 BOUND_SLACK = 0.1
 WORDS_AFTER = re.compile(
     r"[*_+]*(?:[ -](?!(?:and|but|with|to|vs?|from|in|on|for|against|so|is|at)\b)[^\W\d]+){0,3}"
@@ -99,7 +100,7 @@ def read_figure(text: str, match: re.Match[str]) -> Figure:
     in_pounds = match["pound"] or match["pound_after"]
     whole = match["digits"] or str(SPELT[match["spelt"].lower()])
     value = float(re.sub(r"\D", "", whole) + f".{decimals}")
-    low, high = span_of(value, decimals, before.rstrip("*")[-16:], has_unit=bool(unit))
+    low, high = find_rounding_range(value, decimals, before.rstrip("*")[-16:], has_unit=bool(unit))
     # "1.2m" may be a price or a rank, and "40%" may be stored as 0.4.
     scales = {
         1,
@@ -122,15 +123,17 @@ def read_figure(text: str, match: re.Match[str]) -> Figure:
     return Figure(match[0], *match.span(), ranges, value, measures, has_decimals=bool(decimals))
 
 
-def span_of(value: float, decimals: str, before: str, *, has_unit: bool) -> tuple[float, float]:
+def find_rounding_range(
+    value: float, decimals: str, before: str, *, has_unit: bool
+) -> tuple[float, float]:
     step = 10.0 ** -len(decimals)
     below = above = 0.5001 * step
     if ROUGHLY.search(before) or (value >= 10_000 and value % 1000 == 0):
         zeros = 0 if decimals else len(f"{value:.0f}") - len(f"{value:.0f}".rstrip("0"))
         below = above = max(above, min(0.5 * 10**zeros, 0.05 * value))
-    elif AT_LEAST.search(before):
+    elif LOWER_BOUND.search(before):
         above = max(step, value * BOUND_SLACK)
-    elif AT_MOST.search(before):
+    elif UPPER_BOUND.search(before):
         below = max(step, value * BOUND_SLACK)
     elif value < 10 and not (decimals or has_unit):
         below = above = 0.05  # Unhedged, "5 points" is not 5.4.

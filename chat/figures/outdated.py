@@ -35,11 +35,11 @@ def mark_outdated(lookups: Sequence[tuple[Call, list[Fact]]]) -> list[Fact]:
             values = {fact.value for fact in newer}
             for fact in (fact for fact in older if fact.value not in values):
                 reasons[id(fact)] = str(newer[0]) if newer else "no flag"
-                if fact.place.owners and fact.place.path == ("price",):
-                    old_prices[fact.place.owners, fact.value] = reasons[id(fact)]
+                if fact.path.owners and fact.path.fields == ("price",):
+                    old_prices[fact.path.owners, fact.value] = reasons[id(fact)]
         for fact in facts:
             # An old price also stands in other fields and in sentences, such as a selling price.
-            as_price = MONEY in fact.measures and old_prices.get((fact.place.owners, fact.value))
+            as_price = MONEY in fact.measures and old_prices.get((fact.path.owners, fact.value))
             reason = reasons.get(id(fact)) or as_price
             marked.append(replace(fact, outdated_by=reason) if reason else fact)
     return marked
@@ -48,24 +48,21 @@ def mark_outdated(lookups: Sequence[tuple[Call, list[Fact]]]) -> list[Fact]:
 def group_by_quantity(call: Call, facts: list[Fact]) -> dict[Hashable, list[Fact]]:
     """Facts of two calls share a key only if they state the same thing for the same period."""
     arguments, gameweek = sorted(call.arguments.items()), str((call.result or {}).get("gameweek"))
-    whole = call.name, gameweek, compact_json(arguments)
-    each = (
-        call.name,
-        gameweek,
-        compact_json([a for a in arguments if a[0] not in CHOOSING_ARGUMENTS]),
-    )
+    others = [(name, value) for name, value in arguments if name not in CHOOSING_ARGUMENTS]
+    whole, each = ((call.name, gameweek, compact_json(given)) for given in (arguments, others))
     is_own = not (call.arguments.get("entry") or call.arguments.get("typed"))
+    has_own_money = is_own and call.name in TOOLS_WITH_OWN_MONEY
 
     def identify(fact: Fact) -> Hashable:
-        owners, path = fact.place.owners, fact.place.path
-        if fact.is_of_a_player and len(path) == 1 and path[0] in STANDING_FIELDS | FLAG_FIELDS:
-            return owners, "flag" if path[0] in FLAG_FIELDS else path[0]
-        if call.name in TOOLS_WITH_OWN_MONEY and is_own and not owners and path in OWN_MONEY_PATHS:
-            return path[-1]
-        return each if owners else whole, owners, path
+        owners, fields = fact.path.owners, fact.path.fields
+        if fact.is_of_a_player and len(fields) == 1 and fields[0] in STANDING_FIELDS | FLAG_FIELDS:
+            return owners, "flag" if fields[0] in FLAG_FIELDS else fields[0]
+        if has_own_money and not owners and fields in OWN_MONEY_PATHS:
+            return fields[-1]
+        return each if owners else whole, owners, fields
 
     by_quantity = grouped(facts, identify)
     for fact in facts if call.name in TOOLS_WITH_FLAGS else ():
-        if fact.place.path == ("price",):
-            by_quantity.setdefault((fact.place.owners, "flag"), [])
+        if fact.path.fields == ("price",):
+            by_quantity.setdefault((fact.path.owners, "flag"), [])
     return by_quantity

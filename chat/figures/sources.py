@@ -49,7 +49,7 @@ class FactIndex:
         return [self.facts[i] for i in sorted(indices) if figure.fits(self.facts[i].value)]
 
 
-def rows_of(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
+def group_into_lists(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
     """The claims in order, with those of a bare list such as "7, 14, 6 and 7" together."""
     rows = [[claim] for claim in claims[:1]]
     for before, claim in pairwise(claims):
@@ -60,24 +60,25 @@ def rows_of(claims: Sequence[Claim], answer: str) -> list[list[Claim]]:
     return rows
 
 
-def stated_together(row: list[Claim], index: FactIndex) -> list[Source | None]:
+def find_list_sources(row: list[Claim], index: FactIndex) -> list[Source | None]:
     """A list is of one thing, so its figures come from the one field that explains most."""
     if len(row) < 3 or not all(claim.figure.text[-1].isdigit() for claim in row):
-        return [stated(claim, index.fitting(claim.figure)) for claim in row]
+        return [find_source(claim, index.fitting(claim.figure)) for claim in row]
     readings = []
     for claim in row:
-        fields = grouped(index.fitting(claim.figure), lambda fact: fact.place.path)
-        readings.append({path: s for path, facts in fields.items() if (s := stated(claim, facts))})
+        fields = grouped(index.fitting(claim.figure), lambda fact: fact.path.fields)
+        sources = {name: find_source(claim, facts) for name, facts in fields.items()}
+        readings.append({name: source for name, source in sources.items() if source})
     counts = Counter(path for reading in readings for path in reading)
     best = max(counts, key=counts.__getitem__, default=())
     return [reading.get(best) for reading in readings]
 
 
-def stated(claim: Claim, fitting: list[Fact]) -> Source | None:
+def find_source(claim: Claim, fitting: list[Fact]) -> Source | None:
     """The likeliest source among the facts whose value fits the figure."""
     if not claim.figure.score:
-        fitting = [fact for fact in bearing_on(claim, fitting) if is_likely_meant(fact, claim)]
-    found = min(fitting, key=lambda fact: distance(fact, claim), default=None)
+        fitting = [fact for fact in filter_relevant(claim, fitting) if is_likely_meant(fact, claim)]
+    found = min(fitting, key=lambda fact: rank_source(fact, claim), default=None)
     return Source(found, str(found)) if found else None
 
 
@@ -89,25 +90,25 @@ def is_likely_meant(fact: Fact, claim: Claim) -> bool:
     return not rounded or bool(ESTIMATE_TALK.search(claim.sentence))
 
 
-def bearing_on(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
+def filter_relevant(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
     measures = claim.figure.measures
     return [fact for fact in facts if agree(measures, fact.measures) and belongs(fact, claim)]
 
 
 def belongs(fact: Fact, claim: Claim) -> bool:
     if claim.states_a_rule:
-        return fact.place.tool == RULES_TOOL
+        return fact.path.tool == RULES_TOOL
     if claim.is_impersonal and fact.is_of_a_player:
         return False
-    if party := fact.place.party:
+    if participants := fact.path.participants:
         # "Isak → Thiago frees £2.7m" needs both, but "that frees £2.7m" needs neither.
         needed = 2 if "→" in claim.sentence else 1
-        return len(party & claim.players) >= min(needed, len(claim.players))
-    return is_about(fact, claim.about) if fact.place.owners else not claim.pinned
+        return len(participants & claim.players) >= min(needed, len(claim.players))
+    return is_about(fact, claim.about) if fact.path.owners else not claim.pinned
 
 
 def is_about(fact: Fact, about: Subjects) -> bool:
-    owners = fact.place.owners
+    owners = fact.path.owners
     if not owners or not about or not owners.isdisjoint(about):
         return True
     if kinds_of(owners) & kinds_of(about):
@@ -116,7 +117,7 @@ def is_about(fact: Fact, about: Subjects) -> bool:
     return any(o.kind == "manager" or o.name in {s.club for s in about} for o in owners)
 
 
-def distance(fact: Fact, claim: Claim) -> tuple[bool, bool, float]:
+def rank_source(fact: Fact, claim: Claim) -> tuple[bool, bool, float]:
     figure = claim.figure
     unrelated = fact.measures.isdisjoint(figure.measures)
-    return fact.place.owners.isdisjoint(claim.about), unrelated, abs(fact.value - figure.value)
+    return fact.path.owners.isdisjoint(claim.about), unrelated, abs(fact.value - figure.value)

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from chat.agent.digest import fitted
+from chat.agent.digest import shorten_to_fit
 from chat.models import AgentRun
 from tests.fakes.claude import Script
 
@@ -65,9 +65,9 @@ async def test_a_long_chat_is_compacted_and_keeps_the_users_words(answered, clau
 
 
 def test_only_the_longest_texts_are_shortened():
-    assert fitted(["no hits", "x" * 100, "y" * 50], 27) == [
+    assert shorten_to_fit(["no hits", "x" * 100, "y" * 50], 27) == [
         "no hits",
         "x" * 10 + "…",
         "y" * 10 + "…",
     ]
-    assert fitted(["no hits", "roll"], 11) == ["no hits", "roll"]
+    assert shorten_to_fit(["no hits", "roll"], 11) == ["no hits", "roll"]

@@ -24,8 +24,8 @@ async def test_a_passing_overload_is_not_seen(answered, claude):
     assert (await answered("hello")).answer == "Here."
 
 
-async def test_a_model_that_is_down(answered, claude, settings, monkeypatch):
-    monkeypatch.setattr("anthropic._base_client.INITIAL_RETRY_DELAY", 0.001)
+@pytest.mark.slow  # The SDK backs off between its three tries.
+async def test_a_model_that_is_down(answered, claude, settings):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         settings.ANTHROPIC_BASE_URL = f"http://127.0.0.1:{unused.getsockname()[1]}"

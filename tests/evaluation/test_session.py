@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import DailySpend, KnownTeam, User
 from chat.evaluation.report import as_markdown, summarise
-from chat.evaluation.session import Session
+from chat.evaluation.session import EvaluationSession
 from chat.evaluation.suite import build_suite
 from chat.evaluation.world import World
 from chat.models import AgentRun
@@ -37,7 +37,7 @@ def named(suite, *starts):
 
 
 async def evaluate(world, tasks, repeats=1, max_dollars=20):
-    session = Session(world, tasks, repeats, max_dollars)
+    session = EvaluationSession(world, tasks, repeats, max_dollars)
     await session.run()
     return summarise(session)
 

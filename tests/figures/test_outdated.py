@@ -5,6 +5,7 @@ import pytest
 
 from chat.figures import check as checker
 from chat.figures.check import check_figures
+from chat.figures.outdated import mark_outdated
 from chat.models import AgentRun
 from chat.tools.calls import Call
 from tests.plugins.demo import demo_snapshot
@@ -86,9 +87,9 @@ async def test_a_run_checks_its_figures_off_the_event_loop(answered, claude, dem
 
     def watched(*arguments):
         threads.append(threading.current_thread())
-        return check_figures(*arguments)
+        return mark_outdated(*arguments)
 
-    monkeypatch.setattr(checker, "check_figures", watched)
+    monkeypatch.setattr(checker, "mark_outdated", watched)
     claude.will_say("He has 987 goals.")
     assert len((await answered("hello")).figures) == 1
     assert threads

@@ -64,16 +64,16 @@ def verdicts(world: World) -> Iterator[Task]:
 def moves(world: World) -> Iterator[Task]:
     squad, swaps = world.team.squad, list(world.swaps())
     question = f"best single transfer this week? i wont roll. {AS_MOVES}"
-    yield single("moves/one", question, written(swaps[0]), legal_moves(squad, 1))
+    yield single("moves/one", question, format_moves(swaps[0]), legal_moves(squad, 1))
     for swap in swaps[1:3]:
         question = f"best {swap[0].name} replacement? {AS_MOVES}"
-        yield single("moves/replace", question, written(swap), legal_moves(squad, 1, swap[0]))
+        yield single("moves/replace", question, format_moves(swap), legal_moves(squad, 1, swap[0]))
     pair = next(pair for pair in combinations(swaps, 2) if not world.broken(pair))
     question = f"give me exactly two transfers for this week, {AS_MOVES}"
-    yield single("moves/two", question, written(*pair), legal_moves(squad, 2))
+    yield single("moves/two", question, format_moves(*pair), legal_moves(squad, 2))
 
 
-def written(*swaps: tuple[Player, Player]) -> str:
+def format_moves(*swaps: tuple[Player, Player]) -> str:
     return "\n".join(f"- {sold.name} > {bought.name}" for sold, bought in swaps)
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
 from chat.evaluation.report import as_markdown, summarise
-from chat.evaluation.session import Session
+from chat.evaluation.session import EvaluationSession
 from chat.evaluation.suite import build_suite
 from chat.evaluation.task import Task
 from chat.evaluation.trial import TaskTrial
@@ -43,20 +43,22 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         refuse_unusable(options)
-        call_command("refresh_fpl", stdout=self.stderr._out)
+        call_command("refresh_fpl", stdout=options.get("stderr", sys.stderr))
         season = load_season()
         assert season
         world = World(Snapshot(season), game_now())
-        tasks = asyncio.run(chosen_tasks(world, options["team"], options["only"]))
+        tasks = asyncio.run(choose_tasks(world, options["team"], options["only"]))
         if options["list"]:
             for task in tasks:
                 self.stdout.write(f"{task.name}: {' / '.join(s.question for s in task.steps)}")
             return
-        session = Session(world, tasks, options["repeats"], options["max_dollars"], self.tick)
+        session = EvaluationSession(
+            world, tasks, options["repeats"], options["max_dollars"], self.tick
+        )
         self.get_consent(session, options["yes"])
         logging.getLogger("chat.runs").setLevel(logging.WARNING)  # The report sums them up.
         try:
-            with_solver(session)
+            run_with_solver(session)
         except BaseException:
             session.halted = (
                 "It was cut off. The tries that were under way are not in these figures."
@@ -67,7 +69,7 @@ class Command(BaseCommand):
         if session.halted:
             raise CommandError(session.halted)
 
-    def get_consent(self, session: Session, given: bool) -> None:
+    def get_consent(self, session: EvaluationSession, given: bool) -> None:
         questions = sum(len(task.steps) for task in session.tasks) * session.repeats
         self.say(
             f"This puts up to {questions} questions to {settings.ANTHROPIC_MODEL},"
@@ -86,7 +88,7 @@ class Command(BaseCommand):
         self.stderr.write(words, style_func=str, ending="")
         self.stderr.flush()
 
-    def report(self, session: Session, out: Path | None) -> None:
+    def report(self, session: EvaluationSession, out: Path | None) -> None:
         summary = summarise(session)
         self.stdout.write(f"\n{as_markdown(summary)}")
         if out:
@@ -109,7 +111,7 @@ def refuse_unusable(options: dict[str, Any]) -> None:
         raise CommandError("There is no model to evaluate. Set ANTHROPIC_API_KEY.")
 
 
-async def chosen_tasks(world: World, entry_id: int | None, starts: list[str]) -> list[Task]:
+async def choose_tasks(world: World, entry_id: int | None, starts: list[str]) -> list[Task]:
     try:
         suite = await build_suite(world, entry_id or (DEMO_ENTRY_ID if settings.DEMO else None))
     except FplError as error:
@@ -123,7 +125,7 @@ async def chosen_tasks(world: World, entry_id: int | None, starts: list[str]) ->
     return [task for task in suite if task.name.startswith(tuple(starts))]
 
 
-def with_solver(session: Session) -> None:
+def run_with_solver(session: EvaluationSession) -> None:
     """Plans come from a worker, and `up` may not be running."""
 
     async def run() -> None:
