@@ -112,11 +112,12 @@ async def cold_and_warm(ctx, base: str, tool: str, **arguments) -> tuple[list[fl
     async def seconds(cold: bool) -> float:
         if cold:
             cache_of.cache_clear()
-            if cached := await async_redis().keys("managers:*"):
-                await async_redis().delete(*cached)
+            for pattern in ("managers:*", "*rate:*"):  # Each run starts with its limits unused.
+                if keys := await async_redis().keys(pattern):
+                    await async_redis().delete(*keys)
         started = time.perf_counter()
         call = await call_tool(ctx, Call(tool, arguments))
-        if call.error or "no picks to read" in call.text:
+        if call.error or "FPL's own figures" in call.text:
             raise SystemExit(f"{tool} failed: {call.text[:300]}")
         return time.perf_counter() - started
 

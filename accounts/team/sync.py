@@ -14,6 +14,7 @@ from accounts.models import Correction, KnownTeam, User
 from accounts.models.team import as_json
 from accounts.team.state import TeamState
 from fpldata.api.errors import FplError
+from fpldata.api.pacing import Lane
 from fpldata.connections import db_sync_to_async
 from fpldata.managers.client import TIMEOUT_SECONDS, ManagerClient
 from fpldata.managers.squad import Team, fetch_team
@@ -60,7 +61,7 @@ async def store(known: KnownTeam, team: Team) -> None:
 
 async def sync_stale_entries(snapshot: Snapshot, now: datetime) -> None:
     """Fetch some of the squads that a deadline has left behind. If FPL fails, we stop asking."""
-    reader = ManagerClient(snapshot, now, "catching up")
+    reader = ManagerClient(snapshot, now, "catching up", lane=Lane.BACKGROUND)
     teams = await db_sync_to_async(claim_teams_behind)(snapshot, now)
 
     async def attempt(known: KnownTeam) -> None:

@@ -11,7 +11,7 @@ from chat.models import KEY_LENGTH
 from chat.runs.direct import admit_tool_call
 from chat.runs.start import THREADS
 from chat.tools.calls import Call, call_tool
-from fpldata.managers.cache import REST_SECONDS
+from fpldata.managers.cache import OPEN_SECONDS
 
 router = Router(tags=["tools"])
 
@@ -39,7 +39,7 @@ async def tool(request: TokenRequest, name: str, key: str = KEY) -> HttpResponse
     turn_id = uuid5(THREADS, f"{request.auth.pk}:tool:{key}") if key else None
     call = await call_tool(await admit_tool_call(request.auth, turn_id), Call(name, arguments))
     if call.fault == "fpl_down":
-        return problem(call.error, 503, Retry_After=str(REST_SECONDS))
+        return problem(call.error, 503, Retry_After=str(OPEN_SECONDS))
     if call.fault:
         return problem(call.error, STATUSES[call.fault])
     return HttpResponse(call.text, content_type="application/json")

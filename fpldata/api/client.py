@@ -1,6 +1,7 @@
 """The one way to FPL: a few requests at a time, and none while it has told us to wait."""
 
 import asyncio
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -12,17 +13,16 @@ import httpx
 import msgspec
 from django.conf import settings
 
-from fpldata.api.backoff import back_off, forget_refusals, wait_for_turn
 from fpldata.api.errors import FplBusy, FplError, FplMissing
+from fpldata.api.pacing import Lane, back_off, forget_refusals, wait_for_turn
 from fpldata.demo.api import respond
-
-__all__ = ["FplBusy", "FplError", "FplMissing", "download", "fetch"]
 
 TIMEOUT_SECONDS = 8
 # The longest pause that someone who is waiting for an answer sits out.
 MAX_PAUSE_SECONDS = 2.5
 MAX_BODY_BYTES = 32_000_000
 REQUESTS_AT_ONCE = 8
+CDN_SECONDS = 300  # How long FPL's CDN keeps a page, unless Cache-Control says less.
 UPDATING = b'"The game is being updated."'
 TOO_SLOW = "FPL is not answering."
 
@@ -30,24 +30,32 @@ _threads = ThreadPoolExecutor(REQUESTS_AT_ONCE, thread_name_prefix="fpl")
 _building = Lock()
 
 
-async def fetch(path: str) -> bytes:
+class FplResponse(msgspec.Struct, frozen=True):
+    """A page, which may be a copy from FPL's CDN. Times are in seconds by the real clock."""
+
+    body: bytes
+    made_at: float = msgspec.field(default_factory=time.time)
+    expires_at: float = 0  # Until then, asking again would bring the same copy.
+
+
+async def fetch(path: str, lane: Lane = Lane.USER) -> FplResponse:
     """The JSON at a path such as `entry/1/history/`, for a caller on the event loop."""
     give_up_at = time.monotonic() + MAX_PAUSE_SECONDS
     try:
         # The wait for a free thread counts too, so a hung FPL builds up no queue.
         async with asyncio.timeout(2 * TIMEOUT_SECONDS):
-            return await asyncio.wrap_future(_threads.submit(download, path, give_up_at))
+            return await asyncio.wrap_future(_threads.submit(download, path, lane, give_up_at))
     except TimeoutError:
         raise FplError(TOO_SLOW) from None
 
 
-def download(path: str, give_up_at: float) -> bytes:
+def download(path: str, lane: Lane, give_up_at: float) -> FplResponse:
     """The blocking form of `fetch`. It sits out a pause that ends by `give_up_at`."""
     if settings.DEMO:
         if (body := respond(path)) is None:
             raise FplMissing(f"FPL has no {path}")
-        return body
-    wait_for_turn(give_up_at)
+        return FplResponse(body)
+    wait_for_turn(lane, give_up_at)
     with _building:  # Threads that start together would each build a client, and leak it.
         client = http()
     try:
@@ -59,7 +67,7 @@ def download(path: str, give_up_at: float) -> bytes:
         raise FplError("FPL cannot be reached.") from error
     _check(path, response, body)
     forget_refusals()
-    return body
+    return _date_reply(body, response.headers)
 
 
 @cache
@@ -79,6 +87,15 @@ def _read(response: httpx.Response) -> bytes:
         if time.monotonic() > give_up_at:
             raise FplError(TOO_SLOW)
     return bytes(body)
+
+
+def _date_reply(body: bytes, headers: httpx.Headers) -> FplResponse:
+    if not re.fullmatch(r"[0-9]{1,7}", age := headers.get("Age", "")):
+        return FplResponse(body)
+    made_at = time.time() - int(age)
+    stated = re.findall(r"max-?age=([0-9]{1,7})", headers.get("Cache-Control", ""))
+    lifetime = min(max(map(int, stated), default=CDN_SECONDS), CDN_SECONDS)
+    return FplResponse(body, made_at, expires_at=made_at + lifetime)
 
 
 def _check(path: str, response: httpx.Response, body: bytes) -> None:

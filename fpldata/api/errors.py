@@ -10,4 +10,4 @@ class FplMissing(FplError):
 
 
 class FplBusy(FplError):
-    """FPL has told us to slow down or stay away."""
+    """FPL has told us to slow down or stay away, or the site has used up its own rate."""

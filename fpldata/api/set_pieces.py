@@ -1,14 +1,22 @@
 """`team/set-piece-notes/`: FPL's prose on who takes what."""
 
+import re
+
 from msgspec import Struct
 
 from fpldata.api.payloads import decode
 
 SET_PIECE_NOTES = "team/set-piece-notes/"
+# What FPL writes for a club until it has something to say.
+PLACEHOLDER = re.compile(r"\s*check back for", re.IGNORECASE)
 
 
 class Note(Struct):
     info_message: str | None = None
+
+    @property
+    def text(self) -> str | None:
+        return None if PLACEHOLDER.match(self.info_message or "") else self.info_message
 
 
 class ClubNotes(Struct):
@@ -22,6 +30,6 @@ class SetPiecePayload(Struct):
 
 def read_set_piece_notes(body: bytes) -> dict[int, tuple[str, ...]]:
     return {
-        club.id: tuple(note.info_message for note in club.notes if note.info_message)
+        club.id: tuple(filter(None, (note.text for note in club.notes)))
         for club in decode(body, SetPiecePayload).teams
     }

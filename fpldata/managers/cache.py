@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 from redis import RedisError
+from redis.asyncio.lock import Lock
 
 from fpldata.api.errors import FplError
 from fpldata.connections import async_redis
@@ -22,7 +23,7 @@ KEEP_SECONDS = 8 * 24 * 3600  # Long after a copy is fresh, it stands in while F
 COPIES_IN_MEMORY = 8000
 CLAIM_SECONDS = 5
 POLL_SECONDS = 0.025
-REST_SECONDS = 10  # After FPL fails, how long we leave it alone if we hold a copy.
+OPEN_SECONDS = 10
 FETCHES_PER_ASKER = 8
 LOOKUPS_AT_ONCE = 16
 
@@ -32,21 +33,45 @@ class CacheEntry(msgspec.Struct, Generic[Page], frozen=True):
     fetched_at: float  # Like `fresh_until`, in seconds by the real clock.
     fresh_until: float
     gameweek: int  # The one that was current.
-    moment: str  # The state of the game that it is true for.
+    version_tag: str  # The state of the game that it is true for.
 
 
 @dataclass(frozen=True)
 class CacheRequest(Generic[Page]):
     key: str
+    subject: str  # The team or league that the page is about.
     shape: type[Page]
-    moment: str
+    version_tag: str
     download: Callable[[], Awaitable[CacheEntry[Page]]]
 
     def is_met_by(self, copy: CacheEntry[Page]) -> bool:
-        return copy.moment == self.moment and time.time() < copy.fresh_until
+        return copy.version_tag == self.version_tag and time.time() < copy.fresh_until
 
 
-class Cache:
+class CircuitBreaker:
+    """Open while FPL itself seems down, so that nobody waits for it who could have an old copy.
+
+    One team's or league's bad pages prove nothing: it takes two of them failing in a row.
+    """
+
+    def __init__(self) -> None:
+        self._last_failed: str | None = None
+        self._open_until = 0.0
+
+    @property
+    def is_open(self) -> bool:
+        return time.monotonic() < self._open_until
+
+    def record_failure(self, subject: str) -> None:
+        if self.is_open or self._last_failed not in (None, subject):
+            self._open_until = time.monotonic() + OPEN_SECONDS
+        self._last_failed = subject
+
+    def record_success(self) -> None:
+        self._last_failed, self._open_until = None, 0.0
+
+
+class PageCache:
     """Without Redis it works on, for this process alone."""
 
     def __init__(self) -> None:
@@ -54,14 +79,7 @@ class Cache:
         self._memory: OrderedDict[str, CacheEntry[Any]] = OrderedDict()
         self._queues: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
-        self._rest_until = 0.0
-
-    @property
-    def resting(self) -> bool:
-        return time.monotonic() < self._rest_until
-
-    def rest(self) -> None:
-        self._rest_until = time.monotonic() + REST_SECONDS
+        self.circuit = CircuitBreaker()
 
     def queue_of(self, asker: str) -> asyncio.Semaphore:
         """Each asker waits in a queue of their own, so a huge league holds up nobody else."""
@@ -90,16 +108,16 @@ class Cache:
         try:
             return await self._fetch_once(wanted)
         except FplError as error:
-            self.rest()
+            self.circuit.record_failure(wanted.subject)
             return error
         finally:
             del self.renewals[wanted.key]
 
     async def _fetch_once(self, wanted: CacheRequest[Page]) -> CacheEntry[Page]:
         """One process claims the fetch and the others watch for its copy."""
-        claim = f"{wanted.key}:claim"
+        claim = async_redis().lock(f"{wanted.key}:claim", CLAIM_SECONDS, thread_local=False)
         give_up_at = time.monotonic() + CLAIM_SECONDS
-        while not await take(claim) and time.monotonic() < give_up_at:
+        while not await try_claim(claim) and time.monotonic() < give_up_at:
             await asyncio.sleep(POLL_SECONDS)
             if (copy := await self.recall(wanted)) and wanted.is_met_by(copy):
                 return copy
@@ -107,12 +125,13 @@ class Cache:
             if (copy := await self.recall(wanted)) and wanted.is_met_by(copy):
                 return copy
             copy = self._remember(wanted.key, await wanted.download())
+            self.circuit.record_success()
             with suppress(RedisError):
                 await async_redis().set(wanted.key, msgspec.json.encode(copy), ex=KEEP_SECONDS)
             return copy
         finally:
-            with suppress(RedisError):
-                await async_redis().delete(claim)
+            with suppress(RedisError):  # Also raised for a claim that is not, or no longer, ours.
+                await claim.release()
 
     def _remember(self, key: str, copy: CacheEntry[Page]) -> CacheEntry[Page]:
         known = self._memory.pop(key, copy)
@@ -122,9 +141,9 @@ class Cache:
         return newest
 
 
-async def take(claim: str) -> bool:
+async def try_claim(claim: Lock) -> bool:
     try:
-        return bool(await async_redis().set(claim, 1, nx=True, ex=CLAIM_SECONDS))
+        return bool(await claim.acquire(blocking=False))
     except RedisError:
         return True
 
@@ -135,6 +154,6 @@ def decoder(shape: Any) -> msgspec.json.Decoder[CacheEntry[Any]]:
 
 
 @lru_cache(maxsize=1)
-def cache_of(loop: asyncio.AbstractEventLoop) -> Cache:
+def cache_of(loop: asyncio.AbstractEventLoop) -> PageCache:
     """Tasks and queues belong to an event loop, and a process runs one at a time."""
-    return Cache()
+    return PageCache()

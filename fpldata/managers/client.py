@@ -1,15 +1,17 @@
 """Managers' pages as one question reads them: from the cache if it can, else from FPL."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from functools import partial
 from typing import TypeVar
 
-from fpldata.api.client import fetch
+from fpldata.api.client import TOO_SLOW, fetch
 from fpldata.api.errors import FplError, FplMissing
 from fpldata.api.managers import Entry, EntryHistory, Picks, Transfer
+from fpldata.api.pacing import Lane
 from fpldata.api.payloads import decode
 from fpldata.managers.cache import CacheEntry, CacheRequest, cache_of
 from fpldata.managers.ttl import BRIEF_SECONDS, FINAL, TTL, TTLPolicy
@@ -18,16 +20,18 @@ from fpldata.snapshot import Snapshot
 Page = TypeVar("Page")
 
 TIMEOUT_SECONDS = 1.5  # How long we wait for FPL when an old copy would do.
+# What a team that does not exist adds to the asker's count, so that trying ids soon stops.
+UNKNOWN_TEAM_REQUESTS = 25
 
 
-async def free_of_charge() -> None:
+async def free_of_charge(requests: int) -> None:
     pass
 
 
 class ManagerClient:
     """A page is None if FPL has none. If FPL fails, an old copy stands in, or FplError is raised.
 
-    `charge` is awaited before each request to FPL, and raises FplError to forbid it.
+    `charge` is awaited before each request to FPL, and raises an error of its own to forbid it.
     """
 
     def __init__(
@@ -35,7 +39,8 @@ class ManagerClient:
         snapshot: Snapshot,
         now: datetime,
         asker: str = "",
-        charge: Callable[[], Awaitable[None]] = free_of_charge,
+        charge: Callable[[int], Awaitable[None]] = free_of_charge,
+        lane: Lane = Lane.USER,
     ) -> None:
         self.snapshot = snapshot
         self.lifetimes = TTLPolicy(snapshot, now)
@@ -45,7 +50,10 @@ class ManagerClient:
         self._cache = cache_of(asyncio.get_running_loop())
         self._queue = self._cache.queue_of(asker)
         self._charge = charge
-        self._failure: FplError | None = None
+        self._lane = lane
+        self._failures: dict[str, FplError] = {}  # By the team or league whose page failed.
+        # Why a page could not be had at all. An answer that does without it must say so.
+        self.failure: FplError | None = None
 
     async def entry(self, entry_id: int) -> Entry | None:
         return await self.read(f"entry/{entry_id}/", Entry, self.lifetimes.live)
@@ -69,9 +77,9 @@ class ManagerClient:
 
     async def read(self, path: str, shape: type[Page], lifetime: TTL) -> Page | None:
         key = f"managers:{self.snapshot.season.start_year}:{path}"
-        wanted = CacheRequest(
-            key, shape, lifetime.moment, partial(self._download, path, shape, lifetime)
-        )
+        subject = re.sub(r"(?<=\d)/.*", "", path)
+        download = partial(self._download, path, shape, lifetime)
+        wanted = CacheRequest(key, subject, shape, lifetime.version_tag, download)
         held = await self._cache.recall(wanted)
         if held and wanted.is_met_by(held):
             return held.page
@@ -79,8 +87,9 @@ class ManagerClient:
             held = None  # That a page was missing once says nothing of now.
         try:
             return (await self._renew(wanted, can_do_without=held is not None)).page
-        except FplError:
+        except FplError as error:
             if held is None:
+                self.failure = error
                 raise
             fetched_at = datetime.fromtimestamp(held.fetched_at, UTC)
             self.stale_since = min(fetched_at, self.stale_since or fetched_at)
@@ -89,28 +98,36 @@ class ManagerClient:
 
     async def _renew(self, wanted: CacheRequest[Page], can_do_without: bool) -> CacheEntry[Page]:
         async with self._queue:
-            if can_do_without and self._cache.resting:
-                raise FplError("FPL is not answering.")
-            # One failure speaks for the rest of this question's pages.
-            if self._failure:
-                raise FplError(*self._failure.args)
-            if wanted.key not in self._cache.renewals:
-                await self._charge()
+            if failure := self._foreseen_failure(wanted.subject, can_do_without):
+                raise FplError(*failure.args)
+            if ours := wanted.key not in self._cache.renewals:
+                await self._charge(1)
             try:
                 async with asyncio.timeout(TIMEOUT_SECONDS if can_do_without else None):
                     outcome = await self._cache.renew(wanted)
             except TimeoutError:
-                self._cache.rest()
-                raise FplError("FPL is not answering.") from None
+                self._cache.circuit.record_failure(wanted.subject)
+                outcome = FplError(TOO_SLOW)
             if isinstance(outcome, FplError):
-                self._failure = outcome
+                self._failures[wanted.subject] = outcome
                 raise FplError(*outcome.args)
+            if ours and outcome.page is None and wanted.shape is Entry:
+                await self._charge(UNKNOWN_TEAM_REQUESTS)
             return outcome
 
+    def _foreseen_failure(self, subject: str, can_do_without: bool) -> FplError | None:
+        """A question waits for one failure of each subject, and for one in all if FPL is down."""
+        if not self._cache.circuit.is_open:
+            return self._failures.get(subject)
+        return next(iter(self._failures.values()), FplError(TOO_SLOW) if can_do_without else None)
+
     async def _download(self, path: str, shape: type[Page], lifetime: TTL) -> CacheEntry[Page]:
+        gameweek, tag = self.lifetimes.gameweek, lifetime.version_tag
         try:
-            page, seconds = decode(await fetch(path), shape), lifetime.seconds
+            reply = await fetch(path, self._lane)
         except FplMissing:
-            page, seconds = None, BRIEF_SECONDS
-        now = time.time()
-        return CacheEntry(page, now, now + seconds, self.lifetimes.gameweek, lifetime.moment)
+            return CacheEntry(None, time.time(), time.time() + BRIEF_SECONDS, gameweek, tag)
+        # An old copy from FPL's CDN may be from before the game last moved on.
+        is_old = time.time() - reply.made_at > BRIEF_SECONDS
+        until = max(time.time() + (BRIEF_SECONDS if is_old else lifetime.seconds), reply.expires_at)
+        return CacheEntry(decode(reply.body, shape), reply.made_at, until, gameweek, tag)

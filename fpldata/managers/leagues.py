@@ -1,6 +1,12 @@
 """Who is in a league, and who plays whom, a page at a time up to a cap."""
 
-from fpldata.api.errors import FplMissing
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fpldata.api.errors import FplError, FplMissing
 from fpldata.api.leagues import (
     League,
     Member,
@@ -10,11 +16,14 @@ from fpldata.api.leagues import (
     pairings_path,
     standings_path,
 )
+from fpldata.api.managers import Membership
+from fpldata.errors import GameError
 from fpldata.game import Record
 from fpldata.managers.client import ManagerClient
 
 # A live table costs FPL a request for each manager.
 MAX_MEMBERS = 250
+PAGE_SIZE = 50
 MAX_PUBLIC_MEMBERS = 50  # FPL's own leagues have thousands to millions.
 
 
@@ -22,6 +31,21 @@ class LeagueMembers(Record, frozen=True, kw_only=True):
     league: League
     members: list[Member]  # In FPL's order, with those who have no rank yet last.
     complete: bool
+    joining: list[Member]  # All who have no rank yet, also past the cap.
+    tabled_at: datetime | None  # When FPL last worked out the table.
+
+
+class Rival(NamedTuple):
+    entry_id: int
+    roll: LeagueMembers | None
+
+    @property
+    def league(self) -> League | None:
+        return self.roll.league if self.roll else None
+
+    def rank_of(self, entry_id: int) -> int | None:
+        members = self.roll.members if self.roll else ()
+        return next((member.rank for member in members if member.entry_id == entry_id), None)
 
 
 async def fetch_members(reader: ManagerClient, league_id: int, head_to_head: bool) -> LeagueMembers:
@@ -32,7 +56,13 @@ async def fetch_members(reader: ManagerClient, league_id: int, head_to_head: boo
         pages.append(await fetch_standings(reader, league_id, head_to_head, len(pages) + 1))
     members = members_on(pages)
     complete = not has_more(pages[-1]) and len(members) <= cap
-    return LeagueMembers(league=league, members=members[:cap], complete=complete)
+    return LeagueMembers(
+        league=league,
+        members=members[:cap],
+        complete=complete,
+        joining=[member for member in members if member.entry_id and not member.rank],
+        tabled_at=pages[0].updated_at,
+    )
 
 
 async def fetch_standings(
@@ -65,3 +95,61 @@ async def fetch_pairings(reader: ManagerClient, league_id: int, gameweek: int) -
         if not (page.has_next and page.results) or len(pairings) >= MAX_MEMBERS:
             break
     return [each for each in pairings if each.gameweek == gameweek and not each.is_bye]
+
+
+async def fetch_membership(
+    reader: ManagerClient, entry_id: int, league: League
+) -> Membership | None:
+    """A team's own page gives its rank in a league and the league's size, however large."""
+    entry = await reader.entry(entry_id)
+    joined = entry.leagues.classic + entry.leagues.h2h if entry else ()
+    return next((each for each in joined if each.id == league.id), None)
+
+
+async def count_managers(
+    reader: ManagerClient, roll: LeagueMembers, own_id: int | None
+) -> int | None:
+    """The size of a league that was not read in full. None if FPL does not say."""
+    for entry_id in filter(None, (own_id, roll.members[0].entry_id)):
+        with suppress(FplError):
+            membership = await fetch_membership(reader, entry_id, roll.league)
+            if membership and (membership.size or 0) > len(roll.members):
+                return membership.size
+    return None
+
+
+async def find_nearest_rival(reader: ManagerClient, roll: LeagueMembers, own_id: int) -> Rival:
+    """The head-to-head opponent, or the next above in FPL's table: next below, for its leader."""
+    league = f"“{roll.league.name}”"
+    if any(member.entry_id == own_id for member in roll.joining):
+        raise GameError(f"FPL has yet to put you in the table of {league}. Name a manager.")
+    if roll.league.head_to_head:
+        pairings = await fetch_pairings(reader, roll.league.id, reader.lifetimes.gameweek)
+        pairs = ([pairing.first_id, pairing.second_id] for pairing in pairings)
+        ids = next((pair for pair in pairs if own_id in pair), [own_id])
+    else:
+        roll = await read_around(reader, roll, own_id)
+        ids = [member.entry_id for member in roll.members if member.rank]
+    if own_id not in ids:
+        raise GameError(f"You are not in the part of {league} that FPL gave us. Name a manager.")
+    for entry_id in ids[max(0, ids.index(own_id) - 1) :]:
+        if entry_id and entry_id != own_id:
+            return Rival(entry_id, roll)
+    raise GameError(f"You have no opponent in {league} this gameweek. Name a manager.")
+
+
+async def read_around(reader: ManagerClient, roll: LeagueMembers, entry_id: int) -> LeagueMembers:
+    """For a team past the cap, the pages around its rank in place of the top of the table."""
+    if roll.complete or any(member.entry_id == entry_id for member in roll.members):
+        return roll
+    membership = await fetch_membership(reader, entry_id, roll.league)
+    if not (membership and membership.rank):
+        return roll
+    # Those who are level share a rank, so a team can be on a later page than its rank suggests.
+    first = max(0, membership.rank - 2) // PAGE_SIZE + 1
+    pages: list[Standings] = []
+    for page in range(first, first + MAX_MEMBERS // PAGE_SIZE):
+        pages.append(await fetch_standings(reader, roll.league.id, False, page))
+        if not has_more(pages[-1]) or any(m.entry_id == entry_id for m in members_on(pages)):
+            break
+    return replace(roll, members=members_on(pages))

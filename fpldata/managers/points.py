@@ -56,6 +56,10 @@ class ManagerGameweek(Record, frozen=True, kw_only=True):
         return sum(self.tallies[i].points for i, n in self.fielded.multipliers.items() if not n)
 
     @property
+    def vice_has_armband(self) -> bool:
+        return self.fielded.armband_id not in (None, self.lineup.captain_id)
+
+    @property
     def armband_points(self) -> int:
         armband_id = self.fielded.armband_id
         return 0 if armband_id is None else self.contribution(armband_id)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -13,6 +12,7 @@ from fpldata.game import Record
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import LeagueMembers, fetch_pairings
 from fpldata.managers.points import ManagerGameweek, fetch_sheet, total_before
+from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard
 
 WIN_POINTS, DRAW_POINTS = 3, 1
@@ -25,6 +25,7 @@ class StandingRow(Record, frozen=True, kw_only=True):
     )  # None if FPL has no picks for them; their figures are then FPL's.
     points: int | None  # In the gameweek, after any hit.
     total: int
+    failure: str = ""  # Why their picks could not be read, if FPL failed.
     tiebreak: int = 0
     rank: int | None = None
     last_rank: int | None = None
@@ -56,9 +57,16 @@ async def fetch_table(reader: ManagerClient, roll: LeagueMembers, board: Scorebo
     current = board.week.id == reader.lifetimes.gameweek
     official = current and board.week.checked
     ranked = [member for member in roll.members if member.rank or not official]
-    places = await asyncio.gather(*(fetch_place(reader, roll.league, m, board) for m in ranked))
-    if not current:
-        places = [place for place in places if place.sheet or not place.member.entry_id]
+    places = await asyncio.gather(*(fetch_place(reader, roll, m, board) for m in ranked))
+    # FPL's own figures can stand in for picks only in today's table, once it has one.
+    if (failed := [p for p in places if p.failure]) and not (
+        current and any(m.rank for m in ranked)
+    ):
+        raise FplError(
+            f"{failed[0].failure} The GW{board.week.id} table cannot be worked out without the"
+            f" picks of {len(failed)} of its {len(places)} managers."
+        )
+    places = [p for p in places if p.sheet or not p.member.entry_id or (current and p.member.rank)]
     if roll.league.head_to_head:
         pairings = await fetch_pairings(reader, roll.league.id, board.week.id)
         return head_to_head(roll.league, places, pairings, board)
@@ -68,15 +76,22 @@ async def fetch_table(reader: ManagerClient, roll: LeagueMembers, board: Scorebo
 
 
 async def fetch_place(
-    reader: ManagerClient, league: League, member: Member, board: Scoreboard
+    reader: ManagerClient, roll: LeagueMembers, member: Member, board: Scoreboard
 ) -> StandingRow:
-    """If FPL will not give one manager's picks, the rest still make a table."""
-    with suppress(FplError):
-        if member.entry_id and (sheet := await fetch_sheet(reader, member.entry_id, board)):
-            before = await total_before(reader, member.entry_id, sheet.picks, league.first_gameweek)
+    entry_id, failure = member.entry_id, ""
+    try:
+        if entry_id and (sheet := await fetch_sheet(reader, entry_id, board)):
+            before = await total_before(reader, entry_id, sheet.picks, roll.league.first_gameweek)
             points = sheet.net_points
             return StandingRow(member=member, sheet=sheet, points=points, total=before + points)
-    return StandingRow(member=member, sheet=None, points=member.gameweek_points, total=member.total)
+    except FplError as error:
+        failure = str(error)
+    # Until FPL first works out the table in a gameweek, its points are the gameweek before's.
+    is_old = board.stage is GameweekStage.NOT_STARTED or (
+        roll.tabled_at is not None and roll.tabled_at < board.week.deadline
+    )
+    given = None if is_old else member.gameweek_points
+    return StandingRow(member=member, sheet=None, points=given, total=member.total, failure=failure)
 
 
 def as_official(place: StandingRow) -> StandingRow:

@@ -14,7 +14,7 @@ QUIET_SECONDS = 900
 
 
 class TTL(NamedTuple):
-    moment: str
+    version_tag: str  # The state of the game that a page is true for.
     seconds: float
 
 

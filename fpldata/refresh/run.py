@@ -4,22 +4,24 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from msgspec.structs import replace
 
-from fpldata.api.client import FplError, FplMissing, download
+from fpldata.api.client import FplResponse, download
 from fpldata.api.core_data import fetch_overview
+from fpldata.api.errors import FplError, FplMissing
 from fpldata.api.fingerprints import without_missing
+from fpldata.api.pacing import Lane
 from fpldata.api.season import SeasonReader
 from fpldata.changes import record_changes
 from fpldata.clock import game_now
 from fpldata.game import Season
 from fpldata.models import Refresh, SeasonRow
+from fpldata.refresh.copies import POLLED, keep_copy, recall_copy
 from fpldata.refresh.gaps import describe_gaps
 from fpldata.snapshot import season_name
 from fpldata.store.database import load_season, save_season
@@ -35,13 +37,13 @@ KEEP_SUCCESSES_FOR = timedelta(days=30)
 
 
 def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = False) -> Refresh:
-    """The caller holds the lock. With `insist`, pages that FPL lacked today are asked for again."""
+    """The caller holds the lock. With `insist`, no page is spared for having been asked lately."""
     running = Refresh.objects.filter(status=Refresh.Status.RUNNING)
     running.update(status=Refresh.Status.FAILED, error="The refresh was interrupted.")
     log = Refresh.objects.create()
-    run = RefreshRun(log, report)
+    run = RefreshRun(log, report, insist)
     try:
-        run.read_and_store(insist)
+        run.read_and_store()
         log.status = Refresh.Status.DONE
     except Exception as error:
         expected = isinstance(error, FplError)
@@ -56,19 +58,21 @@ def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = Fals
 
 
 class RefreshRun:
-    def __init__(self, log: Refresh, report: Callable[[str], None]) -> None:
+    def __init__(self, log: Refresh, report: Callable[[str], None], insist: bool) -> None:
         self.log = log
         self.report = report
+        self.insist = insist
         self.held: Season | None = None
         self.requested: list[str] = []
+        self.copies_made_at: list[float] = []
 
-    def read_and_store(self, insist: bool) -> None:
+    def read_and_store(self) -> None:
         self.say("Reading players and fixtures")
         overview = fetch_overview(self.get)
         row = SeasonRow.objects.filter(pk=overview.season.start_year)
         held = self.held = load_season(overview.season.start_year)
         marks = row.values_list("page_marks", flat=True).first() or {}
-        marks = without_missing(marks) if insist else marks
+        marks = without_missing(marks) if self.insist else marks
         reader = SeasonReader(self.get, overview, held, marks, self.each)
         if held is None:
             self.store(reader.season)
@@ -90,6 +94,9 @@ class RefreshRun:
         )
 
     def store(self, season: Season) -> Season:
+        # The data is as old as the oldest copy that FPL's CDN gave us.
+        oldest = datetime.fromtimestamp(min(self.copies_made_at), UTC)
+        season = replace(season, fetched_at=min(season.fetched_at, oldest))
         with transaction.atomic():
             stored = save_season(season, self.held)
             if self.held:
@@ -98,16 +105,26 @@ class RefreshRun:
         return self.held
 
     def get(self, path: str) -> bytes | None:
-        with suppress(FplError):  # One failure in hundreds of requests is not an outage.
-            return self._download(path)
-        return self._download(path)
-
-    def _download(self, path: str) -> bytes | None:
-        self.requested.append(path)
         try:
-            return download(path, give_up_at=time.monotonic() + TIMEOUT_SECONDS)
+            return (self._poll(path) if POLLED.fullmatch(path) else self._download(path)).body
         except FplMissing:
             return None
+
+    def _poll(self, path: str) -> FplResponse:
+        if self.insist or not (reply := recall_copy(path)):
+            keep_copy(path, reply := self._download(path))
+        self.copies_made_at.append(reply.made_at)
+        return reply
+
+    def _download(self, path: str, retries: int = 1) -> FplResponse:
+        """One failure in hundreds of requests is not an outage, so it gets another try."""
+        self.requested.append(path)
+        try:
+            return download(path, Lane.REFRESH, give_up_at=time.monotonic() + TIMEOUT_SECONDS)
+        except FplError as error:
+            if not retries or isinstance(error, FplMissing):
+                raise
+        return self._download(path, retries - 1)
 
     def each(self, read: Callable[[int], Any], numbers: list[int], what: str) -> Iterator[Any]:
         with ThreadPoolExecutor(REQUESTS_AT_ONCE, thread_name_prefix="refresh") as threads:

@@ -5,8 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from prometheus_client import CollectorRegistry
 
-from fpldata.api import backoff, client
-from fpldata.api.client import FplBusy, FplError, FplMissing, fetch
+from fpldata.api import client, pacing
+from fpldata.api.client import fetch
+from fpldata.api.errors import FplBusy, FplError, FplMissing
 from fpldata.connections import sync_redis
 from fpldata.game import Status
 from fpldata.metrics import RefreshCollector
@@ -33,7 +34,7 @@ def impatient(monkeypatch):
 
 
 def end_pause():
-    sync_redis().delete(backoff.PAUSE_KEY)
+    sync_redis().delete(pacing.PAUSE_KEY)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -156,14 +157,14 @@ async def test_once_told_to_wait_nobody_asks(replay, impatient):
         with pytest.raises(FplBusy):
             await fetch("fixtures/")
     assert server.requests == {"fixtures": 1}
-    assert 0 < backoff.pause_seconds() <= 2
+    assert 0 < pacing.pause_seconds() <= 2
 
 
 def test_a_short_pause_is_sat_out(replay):
     replay()
-    sync_redis().set(backoff.PAUSE_KEY, 1, px=50)
-    assert client.download("entry/1001/", give_up_at=time.monotonic() + 30)
-    assert backoff.pause_seconds() == 0
+    sync_redis().set(pacing.PAUSE_KEY, 1, px=50)
+    assert client.download("entry/1001/", pacing.Lane.USER, give_up_at=time.monotonic() + 30)
+    assert pacing.pause_seconds() == 0
 
 
 async def test_the_pause_doubles_while_fpl_refuses_and_starts_afresh_after(replay, impatient):
@@ -173,7 +174,7 @@ async def test_the_pause_doubles_while_fpl_refuses_and_starts_afresh_after(repla
         server.fault = "forbidden"
         with pytest.raises(FplBusy):
             await fetch("entry/1001/")
-        seconds = backoff.pause_seconds()
+        seconds = pacing.pause_seconds()
         end_pause()
         return seconds
 

@@ -122,3 +122,16 @@ def test_a_full_season_comes_back_from_postgres_as_it_went_in(db):
     season = recorded(DAY_ONE)[0].season
     saved = save_season(season, None)
     assert load_season() == saved == replace(season, version=saved.version)
+
+
+def test_fpls_placeholder_is_not_a_set_piece_note():
+    assert not any(recorded("2026-27-gw1-in-play")[0].season.set_piece_notes.values())
+    assert any(recorded()[0].season.set_piece_notes.values())
+
+
+async def test_between_matches_every_card_gives_one_stage(toolbox):
+    box = toolbox(*recorded("2026-27-gw1-day1-done"))
+
+    state = (await box.facts("get_gameweek", gameweek=1))["state"]
+
+    assert state == (await box.facts("get_live"))["stage"] == "in play"

@@ -30,7 +30,7 @@ def lose_redis(monkeypatch, tmp_path):
     gone = Redis.from_url(f"unix://{tmp_path}/gone")
 
     def lose():
-        for module in ("fpldata.store.published", "fpldata.api.backoff"):
+        for module in ("fpldata.store.published", "fpldata.api.pacing"):
             monkeypatch.setattr(f"{module}.sync_redis", lambda: gone)
 
     return lose

@@ -1,13 +1,18 @@
 import asyncio
 import json
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
+from fpldata.api.managers import Picks
+from fpldata.api.payloads import decode
 from fpldata.demo import people
 from fpldata.demo.api import respond
-from fpldata.demo.calendar import BEFORE_DEADLINE, IN_PLAY
+from fpldata.demo.calendar import BEFORE_DEADLINE, IN_PLAY, deadline
 from fpldata.managers import leagues
+from fpldata.managers.points import score_picks
+from fpldata.stats.scoreboard import scoreboard
 from tests.live.edits import by_name
 from tests.plugins.tools import card_html
 
@@ -77,7 +82,7 @@ async def test_past_the_cap_the_coverage_is_stated(linked, fpl, monkeypatch):
 
     facts = await friday.facts("get_league", league="red lion")
 
-    assert facts["managers"] == 30
+    assert (facts["managers"], facts["ownership_among_managers"]) == (57, 30)
     assert "This covers the top 30 of its 57 managers" in facts["note"]
     assert "FPL has you at rank 44." in facts["note"]
     assert sum("standings" in path for path in fpl.requests) == 1
@@ -196,15 +201,6 @@ async def test_many_asking_at_once_fetch_each_page_once_and_then_none(saturday, 
     assert sum("event/17/picks" in path for path in fpl.requests) == 18
 
 
-async def test_one_users_requests_to_fpl_are_limited(saturday, fpl, settings):
-    settings.RATE_LIMITS = settings.RATE_LIMITS | {"requests to FPL": 8}
-
-    facts = await saturday.facts("get_league")
-
-    assert fpl.requests.total() <= 2 * 8  # The minute may turn.
-    assert "have FPL's own figures" in facts["note"]
-
-
 async def test_a_manager_whose_picks_fail_keeps_fpls_figures(saturday, fpl):
     fpl.down_for = "entry/118/"
 
@@ -213,7 +209,8 @@ async def test_a_manager_whose_picks_fail_keeps_fpls_figures(saturday, fpl):
     [row] = [row for row in facts["rows"] if row["entry"] == 118]
     assert "captain" not in row
     assert row["total"] == published("entry/118/", IN_PLAY)["summary_overall_points"]
-    assert "have FPL's own figures" in facts["note"]
+    assert "FPL failed to give (1) have FPL's own figures" in facts["note"]
+    assert "no picks" not in facts["note"]
 
 
 async def test_a_rival_is_compared_player_by_player_with_his_chips_left(friday):
@@ -266,3 +263,147 @@ async def test_the_default_rival_comes_with_both_places_in_the_league(friday):
 
     for side in (facts["you"], facts["rival"]):
         assert side["official_league_rank"] == rows[side["name"]]["rank"]
+
+
+async def test_a_users_own_limit_is_not_called_an_outage(saturday, fpl, settings):
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"requests to FPL": 4}
+
+    call = await saturday.call("get_league")
+
+    assert fpl.requests.total() <= 2 * 4  # The minute may turn.
+    assert call.fault == "limited"
+    assert "over 4 requests to FPL a minute" in call.error
+
+
+async def test_the_default_limit_loads_the_largest_league_at_its_dearest(saturday, fpl):
+    def private_and_late(page):
+        page["league"].update(league_type="x", start_event=16)
+
+    fpl.edits["leagues-classic/16/"] = private_and_late
+
+    facts = await saturday.facts("get_league", league="16")
+
+    assert facts["ownership_among_managers"] == 250
+
+
+async def test_a_past_table_is_not_made_from_the_few_whose_picks_we_hold(friday, fpl):
+    await friday.facts("get_league")
+    await friday.facts("get_points", gameweek=9)
+    fpl.down_for = ""
+
+    call = await friday.call("get_league", gameweek=9)
+
+    assert call.error.startswith("FPL is updating the game. The GW9 table cannot")
+    assert "17 of its 18 managers" in call.error
+
+
+async def test_one_managers_failure_leaves_the_others_picks_to_be_read(saturday, fpl):
+    fpl.down_for = "entry/102/"
+
+    assert (await saturday.facts("get_league", league="red lion"))["ownership_among_managers"] == 56
+
+
+async def test_transfers_that_could_not_be_read_are_not_passed_over_in_silence(saturday, fpl):
+    fpl.down_for = "entry/110/transfers/"
+
+    assert "Some details may be missing" in (await saturday.facts("get_league"))["note"]
+
+
+async def test_before_a_kick_off_no_card_has_begun_or_has_last_weeks_points(linked, fpl):
+    box = await linked(deadline(17) + timedelta(minutes=20))
+    fpl.edits[WORK] = lambda page: page["standings"]["results"][0].update(entry=9, event_total=77)
+
+    league = await box.facts("get_league", gameweek=17)
+
+    state = (await box.facts("get_gameweek", gameweek=17))["state"]
+    assert league["stage"] == state == "not started"
+    assert {row.get("points", 0) + row.get("hit", 0) for row in league["rows"]} == {0}
+
+
+@pytest.mark.parametrize("moment", [BEFORE_DEADLINE, IN_PLAY])
+async def test_a_new_member_is_listed_and_counted(linked, fpl, moment):
+    def just_joined(page):
+        page["standings"]["results"] = [
+            r for r in page["standings"]["results"] if r["entry"] != 101
+        ]
+        page["new_entries"]["results"] = [{"entry": n, "entry_name": "New"} for n in (9, 101)]
+
+    fpl.edits[WORK] = just_joined
+    box = await linked(moment)
+
+    call = await box.call("get_league")
+
+    joining = [row["entry"] for row in call.facts["joining"]]
+    assert joining == ([101, 9] if moment == BEFORE_DEADLINE else [9])
+    assert call.facts["managers"] == len(call.facts["rows"]) + len(joining) == 19
+    assert "Joining" in card_html(call)
+    assert "yet to put you in the table" in (await box.call("get_rival")).error
+
+
+async def test_a_league_of_unknown_size_is_not_called_as_small_as_what_was_read(friday, fpl):
+    fpl.edits["leagues-classic/16/"] = lambda page: page["league"].update(id=99)
+
+    assert "50+ managers" in await friday.card("get_league", league="16")
+
+
+@pytest.mark.parametrize("place", [1, 51, 52, 101, 600])
+async def test_the_default_rival_is_the_real_neighbour_however_far_down(linked, fpl, place):
+    path = "leagues-classic/16/standings/?page_standings="
+    pages = (published(f"{path}{n}", BEFORE_DEADLINE)["standings"] for n in range(1, 13))
+    ids = [row["entry"] for page in pages for row in page["results"]]
+    fpl.edits[f"entry/{ids[place - 1]}/"] = lambda page: (
+        "leagues" in page and page["leagues"]["classic"][-1].update(entry_rank=max(1, place - 3))
+    )
+    box = await linked(BEFORE_DEADLINE, ids[place - 1])
+
+    call = await box.call("get_rival", league="overall")
+
+    assert call.facts["rival"]["entry"] == ids[max(place - 2, place == 1)]
+    assert "Overall" in card_html(call)
+
+
+@pytest.mark.parametrize("league", ["11", None])
+async def test_there_is_no_default_rival_where_your_place_cannot_be_read(linked, league):
+    box = await linked(BEFORE_DEADLINE, 690)
+
+    assert "You are not in" in (await box.call("get_rival", league=league)).error
+
+
+@pytest.mark.parametrize(("size", "all_shown"), [(30, True), (80, False)])
+async def test_head_to_head_matches_are_all_shown_or_counted(
+    saturday, monkeypatch, size, all_shown
+):
+    league = people.DemoLeague(13, "Big H2H", people.ENTRY_IDS[:size], head_to_head=True)
+    monkeypatch.setitem(people.LEAGUES, 13, league)
+
+    facts = await saturday.facts("get_league", league="13")
+
+    assert len(facts["matches"]) + facts.get("matches_left_out", 0) == size // 2
+    assert ("matches_left_out" not in facts) == all_shown
+    row = facts["rows"][0]
+    assert row["won_drawn_lost"] == f"{row['won']}-{row['drawn']}-{row['lost']}"
+
+
+async def test_a_vice_who_has_the_armband_is_not_called_the_captain(friday, fpl):
+    snapshot = friday.ctx.snapshot
+    absent = next(i for i in snapshot.players if scoreboard(snapshot, 16).tally(i).absent)
+
+    def captain_absent(page):
+        next(pick for pick in page["picks"] if pick["is_captain"])["element"] = absent
+        page["entry_history"]["points"] = score_picks(
+            scoreboard(snapshot, 16), decode(json.dumps(page).encode(), Picks)
+        ).points
+
+    fpl.edits["entry/102/event/16/"] = captain_absent
+
+    for card in (await friday.card("get_league"), await friday.card("get_rival", manager="dave")):
+        assert card.count("(V)") >= 1
+    assert (await friday.facts("get_rival", manager="dave"))["rival"]["armband_passed_to_vice"]
+
+
+async def test_picks_that_failed_are_not_said_to_be_unpublished(saturday, fpl):
+    fpl.down_for = "entry/102/event/17/"
+
+    call = await saturday.call("get_points", entry=102)
+
+    assert "FPL is updating the game." in call.text

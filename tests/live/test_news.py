@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from chat.tools.fixture_format import local_time
 from chat.tools.news.since import moment_meant
@@ -141,3 +142,26 @@ def test_a_time_is_read_as_people_type_it(demo, toolbox, typed, meant):
 def test_a_time_that_will_not_do_is_refused_by_name(demo, toolbox, typed):
     with pytest.raises(ToolError, match=typed[:4]):
         moment_meant(toolbox(demo, BEFORE_DEADLINE).ctx, typed)
+
+
+def read_ago(box, **age):
+    box.ctx.snapshot = box.ctx.snapshot.confirmed_at(timezone.now() - timedelta(**age))
+
+
+@pytest.mark.parametrize(("since", "minutes"), [("today", 20 * 60), ("1 hour", 70)])
+async def test_news_since_a_time_after_our_last_read_says_so(friday, change, since, minutes):
+    read_ago(friday, minutes=5)
+    assert "Nothing has changed" in await friday.card("get_news", since=since)
+
+    read_ago(friday, minutes=minutes)
+
+    card = await friday.card("get_news", since=since)
+    assert "FPL has not been read since" in card
+    assert "Nothing has changed" not in card
+
+
+@pytest.mark.parametrize("tool", ["get_prices", "get_fixtures", "get_teams", "get_gameweek"])
+async def test_other_cards_of_old_data_say_when_fpl_was_last_read(friday, tool):
+    read_ago(friday, hours=20)
+
+    assert "20 h ago, so anything later is missing" in await friday.card(tool)

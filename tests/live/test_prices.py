@@ -111,3 +111,14 @@ async def test_a_clubs_movers_are_its_own(friday):
 @pytest.mark.parametrize("name", ["2026-27-preseason-july", "2025-26-season-over"])
 async def test_out_of_season_nobody_is_listed(recording, name):
     assert (await recording(name).facts("get_prices")).keys() == {"data_age", "note"}
+
+
+async def test_every_change_that_is_counted_as_due_is_named(friday):
+    for player in list(friday.ctx.snapshot.players.values())[:12]:
+        predict(friday, player.name, 120)
+
+    facts = await friday.facts("get_prices")
+
+    listed = [f"{row['name']} ({row['club']})" for row in facts["risers"]]
+    assert len({*listed, *facts["other_rises_due"]}) == facts["rises_due"] > 8
+    assert "Also due to rise" in await friday.card("get_prices")

@@ -9,6 +9,7 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
+from fpldata.api.client import FplResponse
 from fpldata.api.errors import FplError, FplMissing
 from fpldata.demo.calendar import deadline
 from fpldata.game import Position, Status
@@ -117,7 +118,7 @@ class Fpl:
         self.answering = asyncio.Event()
         self.answering.set()
 
-    async def fetch(self, path):
+    async def fetch(self, path, lane):
         self.requests[path] += 1
         await self.answering.wait()
         if self.fault:
@@ -125,7 +126,7 @@ class Fpl:
         pages = self.career.pages() | self.frozen
         if (page := pages.get(path.removeprefix(f"entry/{ENTRY}/"))) is None:
             raise FplMissing(path)
-        return json.dumps(page).encode()
+        return FplResponse(json.dumps(page).encode())
 
 
 @pytest.fixture

@@ -132,3 +132,40 @@ async def test_after_a_deadline_linked_squads_are_fetched_before_anyone_asks(bef
     await sync_stale_entries(career.snapshot, eve_of(6))
     assert (await before(6)).ctx.squad_ready
     assert not fpl.requests
+
+
+async def test_trying_ids_that_do_not_exist_soon_uses_up_the_limit(before, fpl, monkeypatch):
+    monkeypatch.setattr("accounts.limits.WINDOW_SECONDS", 10**9)
+    turn = await before(5)
+
+    calls = [await turn.call("get_squad", entry=n) for n in range(5000, 5100)]
+
+    assert (calls[0].fault, calls[-1].fault) == ("refused", "limited")
+    assert fpl.requests.total() < 100
+
+
+async def test_a_claim_that_another_process_holds_is_left_to_it(
+    fpl, reader, own_redis, monkeypatch
+):
+    monkeypatch.setattr("fpldata.managers.cache.CLAIM_SECONDS", 0.05)
+    own_redis.set(claim := f"managers:2026:entry/{ENTRY}/:claim", "theirs")
+
+    assert await reader().entry(ENTRY)
+
+    assert own_redis.get(claim) == b"theirs"
+
+
+@pytest.mark.parametrize(("failing_ids", "renewed"), [([7, 7], True), ([7, 8], False)])
+async def test_old_copies_are_served_unasked_only_when_several_teams_pages_fail(
+    fpl, reader, failing_ids, renewed
+):
+    await reader().entry(ENTRY)
+    fpl.fault = "FPL sent data that we cannot read."
+    for entry_id in failing_ids:
+        with pytest.raises(FplError):
+            await reader().entry(entry_id)
+    fpl.fault, later = None, reader(eve_of(6))
+
+    await later.entry(ENTRY)
+
+    assert (later.stale_since is None) == renewed

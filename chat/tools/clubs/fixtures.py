@@ -13,12 +13,14 @@ from chat.tools.fixture_format import (
     GameweekNumber,
     Week,
     gameweek_numbered,
+    joined,
     kickoff_time,
     matches_in,
     pairing,
     rated_label,
     week_of,
 )
+from chat.tools.freshness import age_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs
 from fpldata.game import Club, Fixture
@@ -79,8 +81,8 @@ def get_fixtures(
 ) -> Fixtures:
     """Clubs' fixtures from the next gameweek or any other; past ones come with scores.
 
-    With no clubs, a ticker: best run first. Also lists every confirmed blank and double still to
-    come, with the user's players in each, and postponed matches that have no date.
+    With no clubs, a ticker: best run first. Also lists those clubs' confirmed blanks and doubles
+    to come, with the user's players in each, and postponed matches that have no date.
     """
     weeks = window(ctx, from_gameweek, gameweeks)
     chosen = resolve_clubs(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
@@ -94,7 +96,7 @@ def get_fixtures(
         clubs=runs,
         blanks_and_doubles=irregular_gameweeks(ctx, chosen),
         unscheduled=[pairing(ctx.snapshot, fixture) for fixture in postponed] or None,
-        note=None if from_gameweek or ahead else SEASON_OVER,
+        note=joined(age_caveat(ctx), None if from_gameweek or ahead else SEASON_OVER),
     )
 
 

@@ -14,9 +14,11 @@ from chat.tools.fixture_format import (
     local_time,
     pairing,
 )
+from chat.tools.freshness import age_caveat, lag_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from fpldata.game import Fixture, Gameweek
 from fpldata.stats.gameweeks import GameweekStage, gameweek_stage
+from fpldata.stats.scoreboard import scoreboard
 
 
 class Named(ToolResult):
@@ -70,6 +72,7 @@ def get_gameweek(ctx: ToolContext, gameweek: GameweekNumber | None = None) -> Su
         matches=[listed(ctx, fixture) for fixture in ctx.snapshot.gameweek_fixtures(week.id)],
         blanks_and_doubles=irregular(ctx, week.id, ctx.snapshot.clubs.values()),
         note=joined(
+            lag_caveat(ctx, scoreboard(ctx.snapshot, week.id)) or age_caveat(ctx),
             None if gameweek or not begun else SEASON_OVER,
             None if begun else "Captains and transfers are hidden until the deadline.",
         ),

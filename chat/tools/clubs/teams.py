@@ -17,6 +17,7 @@ from chat.tools.fixture_format import (
     unscheduled_labels,
     week_of,
 )
+from chat.tools.freshness import age_caveat
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs
@@ -95,7 +96,11 @@ def get_teams(
     return Teams(
         gameweeks=weeks if in_full and weeks else None,
         teams=teams,
-        note=joined(caveat(ctx, last_matches), totals_caveat(ctx.snapshot) if in_full else None),
+        note=joined(
+            age_caveat(ctx),
+            caveat(ctx, last_matches),
+            totals_caveat(ctx.snapshot) if in_full else None,
+        ),
     )
 
 

@@ -14,10 +14,9 @@ from chat.tools.registry import ToolError
 from chat.tools.resolve import MAX_TYPED_LENGTH, quoted
 from chat.tools.user_team import HOW_TO_LINK
 from fpldata.api.errors import FplMissing
-from fpldata.api.leagues import League
 from fpldata.api.managers import Membership
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.leagues import LeagueMembers, fetch_members
+from fpldata.managers.leagues import LeagueMembers, Rival, fetch_members
 from fpldata.managers.squad import fetch_entry
 from fpldata.names.spelling import fold, words_of
 
@@ -35,19 +34,6 @@ Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH, coerce_numbers_to_str=
 class Joined(NamedTuple):
     membership: Membership
     head_to_head: bool
-
-
-class Rival(NamedTuple):
-    entry_id: int
-    roll: LeagueMembers | None
-
-    @property
-    def league(self) -> League | None:
-        return self.roll.league if self.roll else None
-
-    def rank_of(self, entry_id: int) -> int | None:
-        members = self.roll.members if self.roll else ()
-        return next((member.rank for member in members if member.entry_id == entry_id), None)
 
 
 async def leagues_of_user(ctx: ToolContext, reader: ManagerClient) -> list[Joined]:

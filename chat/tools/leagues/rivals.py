@@ -7,8 +7,8 @@ from contextlib import suppress
 from accounts.team.links import entry_id_in
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined
+from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import (
-    Rival,
     Typed,
     leagues_of_user,
     rival_in_own_leagues,
@@ -16,14 +16,14 @@ from chat.tools.leagues.lookup import (
     roll_named,
 )
 from chat.tools.live.scorers import State, name_of, names_of, state_of
-from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
+from chat.tools.live.weeks import begun_board, match_caveat
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for, entry_or_own, own_team
 from fpldata.api.errors import FplError
 from fpldata.game import Chip
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.leagues import LeagueMembers, fetch_pairings
+from fpldata.managers.leagues import Rival, find_nearest_rival
 from fpldata.managers.points import (
     ManagerGameweek,
     fetch_moves,
@@ -62,6 +62,7 @@ class RivalSide(ToolResult):
     hit: int | None
     players_left: int | None
     captain: str | None
+    armband_passed_to_vice: bool | None
     chip: Chip | None
     sold: list[str] | None
     bought: list[str] | None
@@ -138,7 +139,7 @@ async def get_rival(
 def why_this_rival(rival: Rival) -> str:
     if rival.league and rival.league.head_to_head:
         return "This is your head-to-head opponent for the gameweek."
-    return "This is the manager next to you in the table."
+    return "This is the manager next to you in FPL's table."
 
 
 async def find_rival(
@@ -153,20 +154,7 @@ async def find_rival(
     roll = await roll_named(reader, own_leagues, league)
     if manager:
         return rival_named([roll], manager, own_id)
-    return Rival(await nearest_rival(reader, roll, own_id), roll)
-
-
-async def nearest_rival(reader: ManagerClient, roll: LeagueMembers, own_id: int) -> int:
-    ids = [member.entry_id for member in roll.members]
-    if roll.league.head_to_head:
-        pairings = await fetch_pairings(reader, roll.league.id, reader.lifetimes.gameweek)
-        pairs = ([pairing.first_id, pairing.second_id] for pairing in pairings)
-        ids = next((pair for pair in pairs if own_id in pair), [])
-    place = ids.index(own_id) if own_id in ids else 1
-    neighbours = [id_ for id_ in ids[max(0, place - 1) :] if id_ and id_ != own_id]
-    if not neighbours:
-        raise ToolError("You have no opponent there this gameweek. Name a manager.")
-    return neighbours[0]
+    return await find_nearest_rival(reader, roll, own_id)
 
 
 async def fetch_side(
@@ -189,6 +177,7 @@ async def fetch_side(
         hit=sheet.hit or None,
         players_left=len(sheet.left_ids) or None,
         captain=name_of(board.snapshot, captain_id) if captain_id else None,
+        armband_passed_to_vice=sheet.vice_has_armband or None,
         chip=chip,
         sold=names_of(board.snapshot, moves.sold_ids) if moves else None,
         bought=names_of(board.snapshot, moves.bought_ids) if moves else None,

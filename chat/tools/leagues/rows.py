@@ -7,7 +7,7 @@ from fpldata.api.leagues import Member
 from fpldata.game import Chip
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.points import ManagerGameweek, fetch_moves
-from fpldata.managers.table import StandingRow, Table
+from fpldata.managers.table import H2HMatch, StandingRow
 from fpldata.rules.chips import CHIP_NAMES
 
 MAX_MOVES_NAMED = 5
@@ -23,9 +23,13 @@ class LeagueRow(ToolResult):
     points: int | None = None
     total: int | None = None
     league_points: int | None = None  # In place of a total, in a head-to-head league.
+    won: int | None = None
+    drawn: int | None = None
+    lost: int | None = None
     won_drawn_lost: str | None = None
     hit: int | None = None
     captain: str | None = None
+    armband_passed_to_vice: bool | None = None
     chip: Chip | None = None
     players_left: int | None = None
     net_transfers: int | None = None
@@ -67,6 +71,7 @@ async def place_row(
     row.places_gained = place.places_gained or None
     if head_to_head:
         row.league_points = place.total
+        row.won, row.drawn, row.lost = member.won, member.drawn, member.lost
         row.won_drawn_lost = f"{member.won}-{member.drawn}-{member.lost}"
     else:
         row.total = place.total
@@ -82,17 +87,18 @@ async def place_row(
 def add_picks(ctx: ToolContext, row: LeagueRow, sheet: ManagerGameweek) -> None:
     captain_id = sheet.fielded.armband_id or sheet.lineup.captain_id
     row.captain = name_of(ctx.snapshot, captain_id) if captain_id else None
+    row.armband_passed_to_vice = sheet.vice_has_armband or None
     row.hit, row.players_left = sheet.hit or None, len(sheet.left_ids) or None
     row.chip = sheet.picks.chip
     row.card = CHIP_NAMES[row.chip] if row.chip else None
 
 
-def matches(table: Table, own: StandingRow | None) -> list[H2HMatchRow]:
+def match_rows(duels: list[H2HMatch], own: StandingRow | None) -> list[H2HMatchRow]:
     """The user's comes first, with the user first in it."""
     own_id = own.member.entry_id if own else 0
     pairs = [
         sorted((duel.first, duel.second), key=lambda place: place.member.entry_id != own_id)
-        for duel in table.duels
+        for duel in duels
     ]
     listed = [
         H2HMatchRow(sides=[*map(side, pair)], is_yours=pair[0].member.entry_id == own_id or None)

@@ -7,20 +7,23 @@ from pydantic import Field
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined
+from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import Joined, Typed, leagues_of_user, roll_named
 from chat.tools.leagues.ownership import Owned, Recap, most_owned, recap
-from chat.tools.leagues.rows import H2HMatchRow, LeagueRow, matches, member_row, place_row
-from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat
+from chat.tools.leagues.rows import H2HMatchRow, LeagueRow, match_rows, member_row, place_row
+from chat.tools.live.weeks import begun_board, match_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for
+from fpldata.api.leagues import Member
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers
+from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers, count_managers
 from fpldata.managers.points import published_gameweek
 from fpldata.managers.table import Table, fetch_table
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard
 
 PAGE_ROWS = 20
+MAX_MATCHES = 25
 MAX_OTHER_LEAGUES = 12
 
 
@@ -42,12 +45,16 @@ class LeagueResult(ToolResult):
     id: int
     head_to_head: bool
     managers: int
+    at_least: bool | None = None  # There are more managers, and FPL does not say how many.
     gameweek: int | None = None
     stage: GameweekStage | None = None
     your_rank: int | None = None
     your_points_behind_leader: int | None = None
     matches: list[H2HMatchRow] | None = None
+    matches_left_out: int | None = None
     rows: list[LeagueRow] = []
+    joining: list[LeagueRow] | None = None  # In the league, and not yet in its table.
+    more_joining: int | None = None
     ownership_among_managers: int | None = None
     ownership: list[Owned] | None = None
     recap: Recap | None = None
@@ -82,12 +89,15 @@ async def get_league(
         board = begun_board(ctx, gameweek or await latest_gameweek(reader, roll))
         table = await fetch_table(reader, roll, board)
         await add_table(ctx, reader, result, board, table, page)
+        add_joining(ctx, result, [m for m in roll.joining if not table.place_of(m.entry_id)])
         remarks = table_caveat(ctx, reader, roll, board, table)
-    shown = None if gameweek else result.gameweek
-    result.note = joined(reading_caveat(reader, shown), coverage(roll, own_leagues), remarks)
     if page.stop < result.managers:
         week = f" GW{gameweek}" if gameweek else ""
         result.card.next_page = f"/league {result.id}{week} from {page.stop + 1}"
+    result.managers += len(result.joining or ()) + (result.more_joining or 0)
+    coverage = None if roll.complete else await add_size(ctx, reader, result, roll, own_leagues)
+    shown = None if gameweek else result.gameweek
+    result.note = joined(reading_caveat(reader, shown), coverage, remarks)
     return result
 
 
@@ -131,7 +141,11 @@ async def add_table(
     if own:
         result.your_rank = own.rank
         result.your_points_behind_leader = table.places[0].total - own.total
-    result.matches = matches(table, own)[: PAGE_ROWS // 2] or None
+    duels, listed = table.duels, {place.member.entry_id for place in shown}
+    if len(duels) > MAX_MATCHES:
+        duels = [d for d in duels if listed & {d.first.member.entry_id, d.second.member.entry_id}]
+    result.matches = match_rows(duels, own) or None
+    result.matches_left_out = len(table.duels) - len(duels) or None
     if len(table.sheets) > 1:
         result.ownership, result.recap = most_owned(board, table, own), recap(board, table)
         result.ownership_among_managers = len(table.sheets)
@@ -139,28 +153,43 @@ async def add_table(
     result.card.has_transfers = any(row.net_transfers for row in result.rows)
 
 
+def add_joining(ctx: ToolContext, result: LeagueResult, members: list[Member]) -> None:
+    own_first = sorted(members, key=lambda member: member.entry_id != ctx.entry_id)
+    result.joining = [member_row(ctx, member) for member in own_first[:PAGE_ROWS]] or None
+    result.more_joining = len(members[PAGE_ROWS:]) or None
+
+
 def table_caveat(
     ctx: ToolContext, reader: ManagerClient, roll: LeagueMembers, board: Scoreboard, table: Table
 ) -> str | None:
-    read = {place.member.entry_id for place in table.places if place.sheet}
-    unread = sum(1 for m in roll.members if m.entry_id and m.rank and m.entry_id not in read)
+    failed = sum(bool(place.failure) for place in table.places)
+    ranked = {member.entry_id for member in roll.members if member.entry_id and member.rank}
+    no_picks = len(ranked - {p.member.entry_id for p in table.places if p.sheet or p.failure})
     is_past = board.week.id != reader.lifetimes.gameweek
     fate = "are left out" if is_past else "have FPL's own figures, which may lag"
     return joined(
         match_caveat(ctx, board),
-        f"Managers with no picks to read ({unread}) {fate}." if unread else None,
+        f"Managers whose picks FPL failed to give ({failed}) {fate}." if failed else None,
+        f"Managers with no picks to read ({no_picks}) {fate}." if no_picks else None,
         "The matches are that gameweek's; the table is today's."
         if is_past and roll.league.head_to_head
         else None,
     )
 
 
-def coverage(roll: LeagueMembers, own_leagues: list[Joined]) -> str | None:
-    if roll.complete:
-        return None
-    own = next((m for m, _ in own_leagues if m.id == roll.league.id), None)
-    size = f"its {own.size:,} managers" if own and own.size else "a larger league"
+async def add_size(
+    ctx: ToolContext,
+    reader: ManagerClient,
+    result: LeagueResult,
+    roll: LeagueMembers,
+    own_leagues: list[Joined],
+) -> str | None:
+    """For a league that was not read in full. Returns what the answer must say of that."""
+    size = await count_managers(reader, roll, ctx.entry_id)
+    result.managers, result.at_least = size or result.managers, None if size else True
+    rank = next((m.rank for m, _ in own_leagues if m.id == roll.league.id), None)
+    whole = f"its {size:,} managers" if size else "a larger league"
     return joined(
-        f"This covers the top {len(roll.members)} of {size}: ranks and ownership are among them.",
-        f"FPL has you at rank {own.rank:,}." if own and own.rank else None,
+        f"This covers the top {len(roll.members)} of {whole}: ranks and ownership are among them.",
+        f"FPL has you at rank {rank:,}." if rank else None,
     )

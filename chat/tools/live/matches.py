@@ -3,8 +3,9 @@
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined, kickoff_time, pairing
+from chat.tools.freshness import lag_caveat
 from chat.tools.live.scorers import Scorer, defcon_short, name_of, scorer_fields
-from chat.tools.live.weeks import begun_board, lag_caveat
+from chat.tools.live.weeks import begun_board
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import resolve_clubs, resolve_players
 from fpldata.game import Fixture, Player, PlayerMatchStats

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined, local_time
+from chat.tools.freshness import reading_caveat
 from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
-from chat.tools.live.weeks import begun_board, match_caveat, reading_caveat, require_begun
+from chat.tools.live.weeks import begun_board, match_caveat, require_begun
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
@@ -120,7 +121,7 @@ async def get_points(
         chip=chip,
         captain=name_of(snapshot, lineup.captain_id) if lineup.captain_id else None,
         vice_captain=name_of(snapshot, lineup.vice_id) if lineup.vice_id else None,
-        armband_passed_to_vice=sheet.fielded.armband_id not in (None, lineup.captain_id) or None,
+        armband_passed_to_vice=sheet.vice_has_armband or None,
         players_left=len(sheet.left_ids),
         bench_points=sheet.bench_points,
         substitutions=swaps(board, sheet) or None,

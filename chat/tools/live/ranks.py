@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined
-from chat.tools.live.weeks import reading_caveat
+from chat.tools.freshness import reading_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
 from fpldata.api.managers import Entry, EntryGameweek, EntryHistory

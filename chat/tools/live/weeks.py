@@ -1,19 +1,14 @@
 """Which gameweek a live answer is about, and what must be said of its figures."""
 
 import re
-from datetime import timedelta
 
-from django.utils import timezone
-
-from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import gameweek_numbered, joined, local_time
+from chat.tools.freshness import lag_caveat
 from chat.tools.registry import Json, ToolError
-from fpldata.managers.client import ManagerClient
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
-LAG_LIMIT = timedelta(minutes=10)
 PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."
 GAMEWEEK = re.compile(r"\b(?:gw|gameweek)\s*(\d{1,3})\b", re.IGNORECASE)
 
@@ -42,24 +37,3 @@ def require_begun(ctx: ToolContext, gameweek: int | None = None) -> int:
 def match_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
     provisional = board.stage in (GameweekStage.IN_PLAY, GameweekStage.PROVISIONAL)
     return joined(lag_caveat(ctx, board), PROVISIONAL if provisional else None)
-
-
-def lag_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
-    """An age that is harmless on a Thursday misleads under the word "live"."""
-    age = timezone.now() - ctx.snapshot.season.fetched_at
-    if age > LAG_LIMIT and any(f.kickoff and f.kickoff <= ctx.now for f in board.unfinished):
-        return f"FPL's match data is {describe_span(age)} old."
-    return None
-
-
-def reading_caveat(reader: ManagerClient, shown_gameweek: int | None = None) -> str | None:
-    """`shown_gameweek` is the one that stands for the current one, which it may not be."""
-    current = reader.lifetimes.gameweek
-    behind = shown_gameweek not in (None, current)
-    age = reader.stale_since and describe_span(timezone.now() - reader.stale_since)
-    return joined(
-        f"FPL is updating or not answering, so managers' data is {age} old." if age else None,
-        f"FPL has not given GW{current}'s picks yet, so this is GW{shown_gameweek}."
-        if behind
-        else None,
-    )

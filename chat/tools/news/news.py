@@ -9,6 +9,7 @@ from pydantic import Field
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
+from chat.tools.freshness import age_caveat
 from chat.tools.news.changes import Difference, collapse_changes, difference
 from chat.tools.news.since import moment_meant
 from chat.tools.player_summary import PlayerSummary, summary_fields
@@ -80,6 +81,7 @@ async def get_news(
         changes=changes[:MAX_CHANGES],
         repriced=(repriced(subjects) or None) if unwatched else None,
         note=joined(
+            age_caveat(ctx, start),
             record_caveat(ctx, watched) if unwatched else None,
             f"{left_out} more items are left out. Name a club or player." if left_out else None,
         ),

@@ -3,6 +3,7 @@
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import SEASON_OVER, joined, local_time
+from chat.tools.freshness import age_caveat
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import resolve_clubs, resolve_players
@@ -47,6 +48,8 @@ class Prices(ToolResult):
     falls_due: int | None = None
     risers: list[Mover] | None = None
     fallers: list[Mover] | None = None
+    other_rises_due: list[str] | None = None
+    other_falls_due: list[str] | None = None
     yours: list[Mover] | None = None
     note: str | None
 
@@ -85,8 +88,16 @@ def add_movers(
         pressure = {id_: pressure_of(outlook) for id_, outlook in outlooks.items()}
         changes = [outlook.change_tonight_tenths for outlook in outlooks.values()]
         prices.rises_due, prices.falls_due = changes.count(1), changes.count(-1)
-        if max(prices.rises_due, prices.falls_due) > MAX_MOVERS:
-            prices.note = joined(prices.note, f"Each list stops at the {MAX_MOVERS} most owned.")
+        by_ownership = sorted(everyone, key=lambda player: -player.ownership_percent)
+        prices.other_rises_due, prices.other_falls_due = (
+            [
+                f"{p.name} ({ctx.snapshot.club_of(p).short_name})"
+                for p in by_ownership
+                if outlooks[p.id].change_tonight_tenths == step
+            ][MAX_MOVERS:]
+            or None
+            for step in (1, -1)
+        )
         watched = {i for i in mine if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
     else:
         pressure = {player.id: net_transfers(player) for player in everyone}
@@ -146,6 +157,7 @@ def why_prices_are_fixed(ctx: ToolContext) -> str | None:
 def caveat(ctx: ToolContext) -> str | None:
     missed = has_missed_a_change(ctx.snapshot, ctx.now)
     return joined(
+        age_caveat(ctx),
         None if ctx.snapshot.derived(has_predictor) else NO_PREDICTOR,
         "Prices have changed since FPL gave us these, so some may have moved." if missed else None,
     )

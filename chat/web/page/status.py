@@ -6,12 +6,12 @@ from datetime import timedelta
 from django.utils import timezone
 
 from chat.tools.calls import describe_span
+from chat.tools.freshness import STALE_AFTER
 from fpldata.clock import game_now
 from fpldata.game import Gameweek
 from fpldata.snapshot import Snapshot
 
 # Refreshes are hourly at their slowest, so by now two have failed.
-STALE_AFTER = timedelta(hours=2, minutes=10)
 URGENT_WITHIN = timedelta(hours=3)
 
 
