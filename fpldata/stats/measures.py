@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from fpldata.forecast.expected import Forecast
-from fpldata.stats.totals import Column, Totals
+from fpldata.stats.totals import Column, LastSeasonTotals, Totals
 
 
 class Measure(StrEnum):
@@ -18,6 +18,7 @@ class Measure(StrEnum):
     POINTS_PER_GAME = "points_per_game"
     GOALS = "goals"
     ASSISTS = "assists"
+    GOALS_AND_ASSISTS = "goals_and_assists"
     XG = "xg"
     XA = "xa"
     XGI = "xgi"
@@ -54,10 +55,11 @@ class Window:
     forecast: Forecast
     since_gameweek: int | None
     coming: list[int]
+    last_season: bool = False  # Its totals, in place of this season's.
 
     @property
     def totals(self) -> Totals:
-        return self.forecast.snapshot.derived(Totals)
+        return self.forecast.snapshot.derived(LastSeasonTotals if self.last_season else Totals)
 
     def column(self, measure: Measure) -> Column:
         return DERIVED[measure](self) if measure in DERIVED else self.total(measure.value)
@@ -79,10 +81,11 @@ DERIVED: dict[Measure, Callable[[Window], Column]] = {
     Measure.EXPECTED_CLEAN_SHEETS: lambda w: w.expected("clean_sheet_chance"),
     Measure.FORM: lambda w: w.totals.current("form"),
     Measure.POINTS_PER_GAME: Window.points_per_game,
+    Measure.GOALS_AND_ASSISTS: lambda w: w.total("goals") + w.total("assists"),
     Measure.XGI: lambda w: w.total("xg") + w.total("xa"),
     Measure.GOALS_MINUS_XG: lambda w: w.total("goals") - w.total("xg"),
     Measure.RETURNS_MINUS_XGI: lambda w: (
-        w.total("goals") + w.total("assists") - w.column(Measure.XGI)
+        w.column(Measure.GOALS_AND_ASSISTS) - w.column(Measure.XGI)
     ),
     Measure.DEFCON_HIT_PCT: lambda w: 100 * w.totals.defensive_hit_share(w.since_gameweek),
     Measure.OWNED_PCT: lambda w: w.totals.current("ownership_percent"),

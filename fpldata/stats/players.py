@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fpldata.game import Fixture, Player, PlayerMatchStats
+from fpldata.game import Fixture, PastSeason, Player, PlayerMatchStats
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.snapshot import Snapshot, season_name
 
@@ -17,6 +17,11 @@ def totals_are_last_seasons(snapshot: Snapshot) -> bool:
 
 def season_of_totals(snapshot: Snapshot) -> str:
     return season_name(snapshot.season.start_year - snapshot.derived(totals_are_last_seasons))
+
+
+def last_season_of(snapshot: Snapshot, player: Player) -> PastSeason | None:
+    year = snapshot.season.start_year - 1
+    return next((row for row in snapshot.past_seasons(player.id) if row.start_year == year), None)
 
 
 def started_gameweeks(snapshot: Snapshot) -> list[int]:

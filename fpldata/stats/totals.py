@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.snapshot import Snapshot
+from fpldata.stats.players import last_season_of
 
 Column = NDArray[np.float64]
 
@@ -54,3 +55,14 @@ class Totals:
     def _sum(self, values: Column, since_gameweek: int) -> Column:
         counted = values * (self._weeks >= since_gameweek)
         return np.bincount(self._rows, counted, minlength=len(self.players)).astype(float)
+
+
+class LastSeasonTotals(Totals):
+    """The same players, with the totals that FPL keeps of last season. It keeps no matches."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self._last_seasons = [last_season_of(snapshot, player) for player in self.players]
+
+    def total(self, stat: str, since_gameweek: int | None) -> Column:
+        return np.array([getattr(row, stat) if row else 0 for row in self._last_seasons], float)

@@ -6,6 +6,7 @@ from fpldata.game import Position, Status
 from fpldata.names import find_player
 from fpldata.stats.bookings import next_ban
 from fpldata.stats.measures import Measure
+from tests.plugins.recordings import recorded
 
 
 async def rows(tools, **arguments):
@@ -129,3 +130,32 @@ async def test_a_bad_request_gets_advice(tools, arguments, advice):
 
 async def test_an_empty_ranking_says_what_to_do(tools):
     assert "Loosen a filter" in await tools.card("rank_players", min_price=20)
+
+
+async def test_several_positions_and_all_clubs_but_one(tools):
+    found = await rows(tools, sort="points", position=["def", "mids"], exclude_clubs=["arsenal"])
+    assert {row["position"] for row in found} == {"DEF", "MID"}
+    assert "ARS" not in {row["club"] for row in found}
+    assert "ARS" in {row["club"] for row in await rows(tools, sort="points", position="def")}
+
+
+async def test_last_seasons_ranking_is_of_last_seasons_totals(toolbox):
+    snapshot, now = recorded("2026-27-gw1-day1-done")
+    totals = [
+        (row.defensive_actions, snapshot.players[row.player_id])
+        for row in snapshot.season.past_seasons
+        if row.start_year == 2025
+    ]
+    best = sorted((-total, p.name) for total, p in totals if p.position is Position.DEF)[:3]
+    result = await toolbox(snapshot, now).facts(
+        "rank_players", sort="defcon_hit_pct", position="DEF", last_season=True, limit=3
+    )
+    assert [(-row["defensive_actions"], row["name"]) for row in result["players"]] == best
+    assert "2025/26" in result["sorted_by"]
+
+
+@pytest.mark.parametrize("arguments", [{"sort": "price"}, {"last_gameweeks": 5}])
+async def test_what_is_not_kept_of_last_season_is_refused(tools, arguments):
+    call = await tools.call("rank_players", last_season=True, **arguments)
+    assert call.fault == "refused"
+    assert "last season" in call.error

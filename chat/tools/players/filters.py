@@ -21,8 +21,9 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Filters:
-    position: Position | None
+    positions: list[Position]
     clubs: list[Club]
+    excluded_clubs: list[Club]
     prices: Bounds
     ownership: Bounds
     min_minutes: int
@@ -48,9 +49,10 @@ class Filters:
         """Someone who has left the league matters only to his owners."""
         return (
             (player.id in ctx.owned_ids if self.own_squad else player.status is not Status.GONE)
-            and self.position in (None, player.position)
+            and (not self.positions or player.position in self.positions)
             and (not self.available_only or player.status is Status.AVAILABLE)
             and (not self.clubs or ctx.snapshot.club_of(player) in self.clubs)
+            and ctx.snapshot.club_of(player) not in self.excluded_clubs
             and (not self.vacancy or self.vacancy.admits(player))
         )
 
@@ -59,11 +61,12 @@ class Filters:
         parts = [
             self.own_squad and "your squad",
             self.vacancy and describe_vacancy(self.vacancy),
-            self.position,
+            " or ".join(self.positions),
             *(club.name for club in self.clubs),
+            *(f"not {club.name}" for club in self.excluded_clubs),
             described(self.prices, "£{:.1f}m"),
             (owned := described(self.ownership, "{:g}%")) and f"owned overall by {owned}",
-            self.min_minutes and f"{self.min_minutes}+ minutes",
+            self.min_minutes > 1 and f"{self.min_minutes}+ minutes",
             self.yellow_cards is not None and f"on {self.yellow_cards} yellow cards",
             self.available_only and "no flags",
         ]

@@ -32,6 +32,7 @@ from fpldata.names import NameMatch, find_player
 from fpldata.snapshot import Snapshot, grouped, season_name
 from fpldata.stats import players as form
 from fpldata.stats.bookings import is_one_from_a_ban
+from fpldata.stats.gameweeks import blanks_and_doubles
 
 MAX_NAMES = 30
 MAX_IN_FULL = 4
@@ -197,7 +198,7 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
         expected_points=list(rounded.values()) or None,
         expected_total=round(sum(points.values()), 1) if points else None,
         fixtures=[rated_label(snapshot, player.club_id, week) for week in weeks[:1]] or None,
-        blanks_and_doubles=blanks_and_doubles(snapshot, player, weeks[1:]),
+        blanks_and_doubles=describe_blanks_and_doubles(snapshot, player, weeks[1:]),
         card=ProfileCardData(
             weeks=[week_of(snapshot, player.club_id, week, rounded.get(week)) for week in weeks],
             gameweeks=[],
@@ -207,10 +208,13 @@ def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
     )
 
 
-def blanks_and_doubles(snapshot: Snapshot, player: Player, weeks: list[int]) -> str | None:
-    matches = {week: len(snapshot.club_fixtures_in(player.club_id, week)) for week in weeks}
-    odd = (f"GW{week} {'double' if n else 'blank'}" for week, n in matches.items() if n != 1)
-    return ", ".join(odd) or None
+def describe_blanks_and_doubles(snapshot: Snapshot, player: Player, weeks: list[int]) -> str | None:
+    described = [
+        f"GW{week} {'double' if clubs.doubling([player]) else 'blank'}"
+        for week, clubs in blanks_and_doubles(snapshot, weeks).items()
+        if player.club_id in clubs.blank_club_ids | clubs.double_club_ids
+    ]
+    return ", ".join(described) or None
 
 
 def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
@@ -291,13 +295,12 @@ def recent(snapshot: Snapshot, player: Player) -> Recent | None:
 
 
 def last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
-    year = snapshot.season.start_year - 1
-    row = next((row for row in snapshot.past_seasons(player.id) if row.start_year == year), None)
+    row = form.last_season_of(snapshot, player)
     already_shown = snapshot.derived(form.totals_are_last_seasons)
     if not row or not row.minutes or already_shown or player.minutes >= THIN_SEASON_MINUTES:
         return None
     return LastSeason(
-        season=season_name(year),
+        season=season_name(row.start_year),
         points=row.points,
         minutes=row.minutes,
         goals=row.goals,

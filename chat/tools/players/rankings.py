@@ -14,7 +14,7 @@ from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_player
 from fpldata.advice.transfers import ReplacementFilter
-from fpldata.game import Player
+from fpldata.game import Player, Position
 from fpldata.stats.bookings import BAN_RULE, next_ban
 from fpldata.stats.measures import Measure
 from fpldata.stats.players import recent_starts
@@ -22,6 +22,8 @@ from fpldata.stats.players import recent_starts
 MAX_ROWS = 25
 
 Price = Annotated[float, Field(ge=0, le=30)]
+Positions = Annotated[list[PositionName], Field(max_length=len(Position))]
+Clubs = Annotated[list[Name], Field(max_length=20)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 
@@ -63,8 +65,10 @@ def rank_players(
     order: Literal["highest", "lowest"] = "highest",
     last_gameweeks: GameweekNumber | None = None,
     next_gameweeks: Horizon = 5,
-    position: PositionName | None = None,
-    clubs: Annotated[list[Name], Field(max_length=20)] | None = None,
+    last_season: bool = False,
+    position: PositionName | Positions | None = None,
+    clubs: Clubs | None = None,
+    exclude_clubs: Clubs | None = None,
     min_price: Price | None = None,
     max_price: Price | None = None,
     min_owned_pct: Percent | None = None,
@@ -78,14 +82,18 @@ def rank_players(
 ) -> Ranking:
     """Find and rank players. Bounds are inclusive, prices in millions, ownership overall.
 
-    Past measures cover the season or `last_gameweeks`; expected ones cover `next_gameweeks`.
+    Past measures cover the season, `last_gameweeks` or `last_season`; expected ones,
+    `next_gameweeks`.
     "Due a goal" is goals_minus_xg, lowest. Rows sorted by yellow_cards say when a ban comes.
     `replacing` keeps to those who could take that player's place: budget, position, club limit.
     """
-    sorting = Sorting.of(ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks)
+    sorting = Sorting.of(
+        ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks, last_season
+    )
     filters = Filters(
-        position=position,
+        positions=[position] if isinstance(position, Position) else position or [],
         clubs=resolve_clubs(ctx, clubs or []),
+        excluded_clubs=resolve_clubs(ctx, exclude_clubs or []),
         prices=(min_price, max_price),
         ownership=(min_owned_pct, max_owned_pct),
         min_minutes=sorting.minutes_floor if min_minutes is None else min_minutes,

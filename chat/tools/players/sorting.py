@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import forecast_caveat, joined, span
 from chat.tools.registry import ToolError
+from fpldata.snapshot import season_name
 from fpldata.stats.measures import FORECAST, RATES, STANDING, Measure, Window
 from fpldata.stats.players import started_gameweeks, totals_are_last_seasons
 from fpldata.stats.totals import Column
@@ -25,6 +26,7 @@ NAMES = {
     Measure.EXPECTED_CLEAN_SHEETS: ("Expected clean sheets", "xCS"),
     Measure.POINTS: ("Points", "Pts"),
     Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
+    Measure.GOALS_AND_ASSISTS: ("Goals and assists", "G+A"),
     Measure.XG: ("xG", "xG"),
     Measure.XA: ("xA", "xA"),
     Measure.XGI: ("xGI", "xGI"),
@@ -41,10 +43,17 @@ NAMES = {
     Measure.OWNED_PCT: ("Ownership", "Own %"),
     Measure.NET_TRANSFERS: ("Net transfers this gameweek", "Net"),
 }
+NEAREST_TOTAL = {
+    Measure.EXPECTED_CLEAN_SHEETS: Measure.CLEAN_SHEETS,
+    Measure.FORM: Measure.POINTS,
+    Measure.POINTS_PER_GAME: Measure.POINTS,
+    Measure.DEFCON_HIT_PCT: Measure.DEFENSIVE_ACTIONS,
+}
 EXPLAINED_BY = {
     Measure.EXPECTED_POINTS: (Measure.POINTS,),
     Measure.GOALS: (Measure.XG,),
     Measure.ASSISTS: (Measure.XA,),
+    Measure.GOALS_AND_ASSISTS: (Measure.GOALS, Measure.ASSISTS),
     Measure.XG: (Measure.GOALS,),
     Measure.XA: (Measure.ASSISTS,),
     Measure.XGI: (Measure.GOALS, Measure.ASSISTS),
@@ -76,17 +85,25 @@ class Sorting:
         lowest_first: bool,
         last_gameweeks: int | None,
         next_gameweeks: int,
+        last_season: bool,
     ) -> Self:
+        if last_season and last_gameweeks:
+            raise ToolError("FPL keeps only last season's totals, and not its gameweeks.")
+        # Before the first kick-off, the season's totals are still last season's.
+        archived = last_season and not ctx.snapshot.derived(totals_are_last_seasons)
         started = ctx.snapshot.derived(started_gameweeks)
         past = started[-last_gameweeks:] if last_gameweeks else []
         coming = ctx.forecast.gameweeks[:next_gameweeks] or ctx.snapshot.coming_gameweeks(
             ctx.now, next_gameweeks
         )
-        measure, why = measurable(ctx, wanted, past)
+        measure, why = (
+            measurable_last_season(wanted) if last_season else measurable(ctx, wanted, past)
+        )
         if per == "90" and measure in FORECAST | STANDING | RATES:
             raise ToolError(f"{measure} has no figure per 90 minutes. Leave `per` out.")
-        window = Window(ctx.forecast, past[0] if past else None, coming)
-        return cls(measure, per, lowest_first, window, past, joined(why, gaps(ctx, measure, past)))
+        window = Window(ctx.forecast, past[0] if past else None, coming, archived)
+        caveat = last_season_caveat(window, measure) if archived else gaps(ctx, measure, past)
+        return cls(measure, per, lowest_first, window, past, joined(why, caveat))
 
     @property
     def field(self) -> str:
@@ -109,7 +126,7 @@ class Sorting:
         lowest_total = self.lowest_first and self.measure not in FORECAST | STANDING
         if self.per == "90" or self.measure in RATES or lowest_total:
             return int(RATE_FLOOR * self.minutes.max(initial=0)) // 10 * 10
-        return 0
+        return 1 if self.window.last_season else 0
 
     def in_order(self, rows: NDArray[np.intp]) -> list[int]:
         """Ties, as between a club's defenders, go to the better pick."""
@@ -124,11 +141,13 @@ class Sorting:
         per = {"90": " per 90", "million": " per £m", None: ""}[self.per]
         weeks = self.window.coming if self.measure in FORECAST else self.past
         when = f", {span(weeks)}" if weeks and self.measure not in STANDING else ""
+        when = f", {last_season_name(self.window)}" if self.window.last_season else when
         return f"{name}{per}{when}{', lowest first' if self.lowest_first else ''}"
 
     @property
     def description(self) -> str:
-        stale = self.window.forecast.snapshot.derived(totals_are_last_seasons)
+        snapshot = self.window.forecast.snapshot
+        stale = self.window.last_season or snapshot.derived(totals_are_last_seasons)
         past = span(self.past) if self.past else "last season" if stale else "the season"
         ahead = self.window.coming if self.window.forecast.gameweeks else []
         expected = f"; expected ones, {span(ahead)}" if ahead else ""
@@ -149,6 +168,31 @@ def measurable(ctx: ToolContext, wanted: Measure, past: list[int]) -> tuple[Meas
     return wanted, None
 
 
+def measurable_last_season(wanted: Measure) -> tuple[Measure, str | None]:
+    """FPL keeps a past season's totals, and nothing that is counted match by match."""
+    if wanted in STANDING - {Measure.FORM}:
+        raise ToolError(f"{heading(wanted)} is known for today only, and not for last season.")
+    if wanted is Measure.EXPECTED_POINTS:  # The default, so nobody is told of the change.
+        return Measure.POINTS, None
+    if nearest := NEAREST_TOTAL.get(wanted):
+        return nearest, f"FPL keeps only totals, so sorted by {nearest.replace('_', ' ')}."
+    return wanted, None
+
+
+def last_season_caveat(window: Window, measure: Measure) -> str | None:
+    if not window.column(measure).any():
+        raise ToolError(f"We have no {last_season_name(window)} figures for that measure.")
+    missing = len(window.forecast.snapshot.season.past_season_gaps)
+    return joined(
+        "Only players in this season's game, with today's clubs, positions and prices.",
+        f"Incomplete: we lack last season for {missing} players." if missing else None,
+    )
+
+
+def last_season_name(window: Window) -> str:
+    return season_name(window.forecast.snapshot.season.start_year - 1)
+
+
 def gaps(ctx: ToolContext, measure: Measure, past: list[int]) -> str | None:
     missing = len(ctx.snapshot.season.history_gaps)
     if missing and (past or measure is Measure.DEFCON_HIT_PCT):
@@ -157,7 +201,8 @@ def gaps(ctx: ToolContext, measure: Measure, past: list[int]) -> str | None:
 
 
 def shown_beside(sorting: Sorting) -> list[Measure]:
-    has_matches = bool(sorting.window.forecast.snapshot.season.matches)
+    window = sorting.window
+    has_matches = bool(window.forecast.snapshot.season.matches) and not window.last_season
     beside = [
         *([sorting.measure] if sorting.per else []),
         *EXPLAINED_BY.get(sorting.measure, ()),
