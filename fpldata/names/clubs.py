@@ -5,7 +5,7 @@ from collections import defaultdict
 from fpldata.game import Club
 from fpldata.names.aliases import CLUB_ALIASES
 from fpldata.names.found import NameMatch
-from fpldata.names.spelling import fold, is_misspelling, words_of
+from fpldata.names.spelling import MAX_LETTERS, fold, is_misspelling, words_of
 from fpldata.snapshot import Snapshot
 
 # Each belongs to many clubs, so it names none unless an alias says so.
@@ -28,7 +28,7 @@ def club_names(snapshot: Snapshot) -> dict[str, tuple[Club, ...]]:
 
 def find_club(snapshot: Snapshot, text: str) -> NameMatch[Club]:
     names = snapshot.derived(club_names)
-    typed = "".join(word for word in words_of(text) if word not in PADDING)
+    typed = "".join(word for word in words_of(text.strip()[:MAX_LETTERS]) if word not in PADDING)
     if typed in names:
         return one_of(names[typed])
     if len(typed) >= 3 and (longer := [name for name in names if name.startswith(typed)]):

@@ -29,6 +29,8 @@ MAY_FOLLOW = """
 JOINING = frozenset(
     {"or", "and", "vs", "v", "versus", "over", "to", "for", ",", "/", ">", "+", "&"}
 )
+# Cash, Burn, Wood and Mount are well-owned players whose names are also words of FPL's own talk.
+# In these phrases the neighbouring words would pass them as names. NOR is O'Reilly's initials.
 IDIOMS = re.compile(
     r"\b(cash (in|out|to|for (?:a|an|next))|(low|short|tight) o[nf] cash|(keep|hold|have|got) cash"
     r"|(or|to|and) burn|burn (a|an|or)|on wood|to mount|neither .* nor)\b"

@@ -2,22 +2,23 @@
 
 import re
 from bisect import bisect_left
-from itertools import takewhile
+from collections.abc import Mapping
+from itertools import chain, takewhile
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from fpldata.names.index import PARTICLES, Kind, NameIndex
+from fpldata.names.index import FAMOUS, KNOWN, PARTICLES, Kind, NameIndex
 from fpldata.names.spelling import is_misspelling, slips, sound
 from fpldata.names.stopwords import is_ordinary, is_surname
 
 Weights = dict[int, float]  # How well a name fits, by player id.
 
 # A rare name is likelier to be a footballer from elsewhere than a slip for a reserve, so the
-# looser a guess, the better known its player must be.
-KNOWN = 1.0
-FAMOUS = 5.0
+# looser a guess, the better known its player must be. The levels in `fame_for_slip` were tuned
+# on `benchmarks.names`.
 NOBODY = float("inf")
+MAX_WORDS_TO_GUESS = 4  # Nobody types a longer name, unless by copying it.
 PET_ENDING = re.compile(r"(.{3,}?)(?:ers|ie|y|s)")
 
 
@@ -27,6 +28,11 @@ def by_start(index: NameIndex, typed: str) -> Weights:
     if not is_surname(typed):
         return weights
     return {i: w for i, w in weights.items() if len(typed) < 5 and index.fame[i] >= FAMOUS}
+
+
+def by_cut_name(index: NameIndex, typed: str) -> Weights:
+    """ "Gibbs-Wh…": a screen cuts short the name that it shows, which is never a first name."""
+    return {i: w for i, w in starting_with(index, typed).items() if w >= Kind.SURNAME}
 
 
 def by_pet_name(index: NameIndex, typed: str) -> Weights:
@@ -59,18 +65,13 @@ def starting_with(index: NameIndex, start: str) -> Weights:
 def by_spelling(index: NameIndex, typed: str, most_slips: int) -> tuple[Weights, Weights]:
     """Those whom it is safe to take this for a misspelling of, and all who look like it."""
     said = sound(typed)
-    places = {
-        place
-        for text, choices in ((typed, index.spellings), (said, index.sounds))
-        for _, _, place in process.extract(
-            text, choices, scorer=OSA.distance, score_cutoff=most_slips, limit=20
-        )
-    }
+    names = find_near(typed, index.spellings_by_length, most_slips)
+    for key in find_near(said, index.sounds_by_length, most_slips):
+        names += index.by_sound[key]
     safe: Weights = {}
     alike: Weights = {}
-    for place in places:
-        name = index.spellings[place]
-        apart = min(slips(typed, name), slips(said, index.sounds[place]) + 0.5)
+    for name in set(names):
+        apart = min(slips(typed, name), slips(said, sound(name)) + 0.5)
         for player_id, kind in index.names[name].items():
             weight = min(kind.value, 1) * 0.02**apart
             if kind >= Kind.SURNAME and is_misspelling(typed, name):
@@ -78,6 +79,14 @@ def by_spelling(index: NameIndex, typed: str, most_slips: int) -> tuple[Weights,
             if index.fame[player_id] >= fame_needed(typed, name, kind, apart):
                 safe[player_id] = max(weight, safe.get(player_id, 0))
     return safe, alike
+
+
+def find_near(text: str, by_length: Mapping[int, list[str]], max_edits: int) -> list[str]:
+    """Those within an edit distance, which their lengths must be within too."""
+    lengths = range(len(text) - max_edits, len(text) + max_edits + 1)
+    choices = list(chain.from_iterable(by_length.get(length, ()) for length in lengths))
+    near = process.extract(text, choices, scorer=OSA.distance, score_cutoff=max_edits, limit=20)
+    return [choice for choice, _, _ in near]
 
 
 def fame_needed(typed: str, name: str, kind: Kind, apart: float) -> float:
@@ -106,8 +115,12 @@ def fame_for_slip(typed: str, name: str, apart: float) -> float:
 
 def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:
     """Those who bear every word, and whether it took a misspelling to find them."""
-    ids = {player_id for word in words for player_id in bearers_of_word(index, word)}
-    ids = {i for i in ids if all(word_fit(word, index.words[i]) for word in words)}
+    if len(words) > MAX_WORDS_TO_GUESS:
+        ids = set.intersection(*(index.by_word.get(word, set()) for word in words))
+    else:
+        ids = {player_id for word in words for player_id in bearers_of_word(index, word)}
+    for word in sorted(words, key=lambda word: word in index.by_word):  # The strangest first.
+        ids = {i for i in ids if word_fit(word, index.words[i])}
     ids = {i for i in ids if not only_lesser_names(index, words, i)}
     fits = {i: [word_fit(word, index.words[i]) for word in words] for i in ids}
     weights = {i: min(fit) * max(fit) for i, fit in fits.items() if sum(fit) >= 0.5}
@@ -123,8 +136,8 @@ def only_lesser_names(index: NameIndex, words: list[str], player_id: int) -> boo
 def bearers_of_word(index: NameIndex, word: str) -> set[int]:
     if len(word) < 3:
         return set()
-    near = process.extract(word, index.word_list, scorer=OSA.distance, score_cutoff=2, limit=8)
-    return {player_id for name, _, _ in near for player_id in index.by_word[name]}
+    near = find_near(word, index.words_by_length, max_edits=2)[:8]
+    return {player_id for name in near for player_id in index.by_word[name]}
 
 
 SHORTENED = 0.3

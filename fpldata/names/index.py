@@ -8,12 +8,16 @@ from enum import Enum
 from fpldata.game import Player, Status
 from fpldata.names.aliases import PLAYER_ALIASES, WELL_KNOWN
 from fpldata.names.spelling import fold, sound, words_of
-from fpldata.snapshot import Snapshot
+from fpldata.names.stopwords import is_abbreviation
+from fpldata.snapshot import Snapshot, grouped
 
 PARTICLES = frozenset({"van", "von", "de", "den", "der", "da", "di", "do", "dos", "le", "el", "al"})
 # Of well-known players whose surname somebody else in the game may bear.
 FIRST_NAMES = frozenset({"andre", "bernardo", "darwin", "luis"})
 CHEAP_TENTHS = 50
+# Levels of `fame`: about 1% ownership at £5.0m, and 5%.
+KNOWN = 1.0
+FAMOUS = 5.0
 
 
 class Kind(float, Enum):
@@ -41,17 +45,23 @@ class NameIndex:
             self.words[player.id] = all_words(player)
             for word in self.words[player.id]:
                 by_word[word].add(player.id)
+        for player in snapshot.players.values():
+            letters = "".join(word[0] for word in words_of(player.name))
+            if len(letters) == 2 and fame(player) >= KNOWN and not is_abbreviation(letters):
+                names[letters].setdefault(player.id, Kind.INITIALS)  # VH, DH and BF.
         names.pop("", None)
         self.names, self.by_word = dict(names), dict(by_word)
         self.in_order = sorted(self.names)
-        self.word_list = list(self.by_word)
+        self.words_by_length = grouped(self.by_word, len)
         # Initials are too short to be misspelt, and nobody is known by a misspelt middle name.
-        self.spellings = [
+        spellings = [
             name
             for name, bearers in self.names.items()
             if set(bearers.values()) - {Kind.INITIALS, Kind.PART} and len(name) >= 4
         ]
-        self.sounds = [sound(name) for name in self.spellings]
+        self.by_sound = grouped(spellings, sound)
+        self.spellings_by_length = grouped(spellings, len)
+        self.sounds_by_length = grouped(self.by_sound, len)
         self.fame = {player.id: fame(player) for player in snapshot.players.values()}
         self.first_names = {fold(p.first_name) for p in snapshot.players.values()} | FIRST_NAMES
         listed = [WELL_KNOWN, *PLAYER_ALIASES.values()]
@@ -105,7 +115,7 @@ def surnames_of(player: Player) -> set[str]:
 
 
 def initials_of(player: Player) -> set[str]:
-    """DCL, VVD and NOR from the whole name, VDV from the surname; two letters say too little."""
+    """DCL, VVD and NOR from the whole name, VDV from the surname."""
     # Not from names that nobody uses: Igor Jesus Maciel da Cruz is not MDC.
     in_use = fold(player.second_name) in (fold(player.name), fold(player.name.split(".")[-1]))
     forms = [player.known_name]

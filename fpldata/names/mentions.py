@@ -3,26 +3,30 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice, pairwise
 from typing import Generic
 
 from fpldata.game import Club, Player
 from fpldata.names.clubs import club_names, find_club
 from fpldata.names.context import CLUB, PLAYER, TokenContext, idioms_in
 from fpldata.names.found import Named, NameMatch
-from fpldata.names.fuzzy import FAMOUS, KNOWN
-from fpldata.names.index import Kind, NameIndex
+from fpldata.names.index import FAMOUS, KNOWN, Kind, NameIndex
 from fpldata.names.players import find_player
-from fpldata.names.spelling import fold, words_of
+from fpldata.names.spelling import MAX_LETTERS, fold, words_of
 from fpldata.names.stopwords import is_common, is_ordinary
 from fpldata.snapshot import Snapshot
 
 TOKEN = re.compile(r"\d+(?:\.\d+)?|\w[\w\u0300-\u036f]*(?:['’`.-]\w[\w\u0300-\u036f]*)*|\n|\S")
-LINK = re.compile(r"\S*(?:://|\.com\b|@)\S*")
+LINK = re.compile(r"(?<!\S)\S*(?:://|\.com\b|@)\S*")
 LONGEST_NAME_TOKENS = 4
 MAX_TOKENS = 300
 # Each takes a millisecond or so of the event loop, and no honest question needs more.
 MAX_GUESSES = 25
+# Letters that are words, or stand for "versus" and "times", and so are nobody's initial.
+NOT_INITIALS = frozenset({"a", "i", "v", "x"})
+# "City" and "forest" are clubs wherever a manager writes them, but a "pool" may be of players.
+DOUBTFUL_CLUB_NAMES = frozenset({"pool"})
 
 
 @dataclass(frozen=True)
@@ -64,17 +68,29 @@ def mentions_in(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
     )
 
 
+def is_initial(word: str) -> bool:
+    return len(word) == 1 and word.isalpha() and word.lower() not in NOT_INITIALS
+
+
+def without_initial_stops(tokens: list[str]) -> list[str]:
+    """ "C. Wilson" is "C Wilson". A stop at the end may close the sentence, and stays."""
+    inner = (b for a, b in pairwise(tokens[:-1]) if b != "." or not is_initial(a))
+    return [tokens[0], *inner, tokens[-1]]
+
+
 class MentionFinder:
     def __init__(self, snapshot: Snapshot, owned_ids: Collection[int]) -> None:
         self.snapshot = snapshot
         self.owned_ids = owned_ids
         self.index = snapshot.derived(NameIndex)
         self.club_names = snapshot.derived(club_names)
+        self.words_of = cache(words_of)
         self.guesses_left = MAX_GUESSES
         self.found: dict[str, NameMatch[Player]] = {}
 
     def read(self, text: str) -> list[Piece]:
-        tokens = [part for token in TOKEN.findall(text)[:MAX_TOKENS] for part in self.parts(token)]
+        parts = (part for token in TOKEN.findall(text) for part in self.split_token(token))
+        tokens = [part[:MAX_LETTERS] for part in islice(parts, MAX_TOKENS)]
         pieces: list[Piece] = []
         while tokens:
             piece, length = self.first_piece(tokens[:LONGEST_NAME_TOKENS])
@@ -91,7 +107,7 @@ class MentionFinder:
                 words[place] = pieces[place].word
         return self.joined_up(pieces)
 
-    def parts(self, token: str) -> list[str]:
+    def split_token(self, token: str) -> list[str]:
         """ "Gibbs-White" and "B.Fernandes" are whole; "saka-palmer" and "ok.thanks" are not."""
         if token[0].isdigit() or not re.search(r"\w[.-]\w", token) or self.player(token).match:
             return [token]
@@ -99,7 +115,8 @@ class MentionFinder:
 
     def player(self, text: str) -> NameMatch[Player]:
         if text not in self.found:
-            exact = fold(text) in self.index.names or fold(text) in self.index.reserved
+            name = fold(text[:MAX_LETTERS])
+            exact = name in self.index.names or name in self.index.reserved
             self.guesses_left -= not exact
             affordable = exact or self.guesses_left >= 0
             search = find_player(self.snapshot, text, self.owned_ids) if affordable else None
@@ -108,22 +125,33 @@ class MentionFinder:
 
     def first_piece(self, tokens: list[str]) -> tuple[Piece, int]:
         for length in range(len(tokens), 1, -1):
-            words = tokens[:length]
-            if all(word[0].isalpha() for word in words) and (piece := self.long_name(words)):
+            words = without_initial_stops(tokens[:length])
+            if (
+                len(words) > 1
+                and all(word[0].isalpha() for word in words)
+                and (piece := self.long_name(words))
+            ):
                 return piece, length
         return self.short_name(tokens[0]), 1
 
     def long_name(self, tokens: list[str]) -> Piece | None:
         text = " ".join(tokens)
-        words, whole = words_of(text), fold(text)
+        words = [word for token in tokens for word in self.words_of(token)]
+        whole = "".join(words)
+        if not words:
+            return None
         if whole in self.club_names and words[0] not in ("a", "i"):
             return Piece(text, club=find_club(self.snapshot, text))
         if whole in self.index.reserved and not all(map(is_common, words)):
             return Piece(text, player=self.player(text))
-        if fold(" ".join(tokens[1:])) in self.index.reserved and self.is_first_name(tokens[0]):
+        if "".join(map(fold, tokens[1:])) in self.index.reserved and self.is_first_name(tokens[0]):
             return Piece(text, player=self.player(text))  # "Kevin De Bruyne", not Fulham's Kevin.
         # "be to" is not Beto, and "a palmer" is not Alex: an ordinary word must be his in full.
-        plain = {word for word in words if is_ordinary(word) and word not in "bfgjmnp"}
+        initials = {word for word in words if is_initial(word)}
+        if words[-1] == "c":  # "Palmer C" is an armband.
+            return None
+        words = [word for word in words if word not in initials]
+        plain = set(filter(is_ordinary, words))
         if not plain <= self.index.by_word.keys() or any(w in self.club_names for w in words):
             return None
         bearers = [self.index.by_word[word] for word in words if word in self.index.by_word]
@@ -132,14 +160,18 @@ class MentionFinder:
         found = self.player(text)
         if not found.match or not plain <= self.index.words[found.match.id]:
             return None
-        runs_together = found.guessed and any(word in self.index.names for word in words[1:-1])
+        # A guess must not make one name of three, nor take a stray letter for an initial.
+        runs_together = found.guessed and (
+            initials or any(word in self.index.names for word in words[1:-1])
+        )
         return None if runs_together else Piece(text, player=found)
 
     def short_name(self, token: str) -> Piece:
         word = fold(token)
         if word in self.club_names and (len(word) > 3 or not is_ordinary(word)):
             club = find_club(self.snapshot, token)
-            return Piece(token, club=None if club.ambiguous or word == "pool" else club)
+            doubtful = club.ambiguous or word in DOUBTFUL_CLUB_NAMES
+            return Piece(token, club=None if doubtful else club)
         if is_ordinary(word) or is_ordinary(Piece(token).word):
             return Piece(token)
         found = self.player(token)
@@ -152,7 +184,7 @@ class MentionFinder:
 
     def stands_alone(self, word: str, found: NameMatch[Player]) -> bool:
         """Whether a word that is in no dictionary is a name wherever it comes."""
-        kind = self.kind_of(word)
+        kind = self.index.kind_of(word)
         if kind >= Kind.SURNAME or (word in self.index.reserved and len(word) > 2):
             return True
         if found.match is None:
@@ -170,7 +202,7 @@ class MentionFinder:
         if word in self.club_names:
             named = (stressed and piece.text.isupper()) or spot.suits_a_club
             return replace(piece, club=find_club(self.snapshot, word)) if named else piece
-        if self.kind_of(word) >= Kind.INITIALS or word in self.index.reserved:
+        if self.index.kind_of(word) >= Kind.INITIALS or word in self.index.reserved:
             named = self.is_surname_here(word, self.player(piece.text), spot, stressed)
         else:
             possible = spot.is_open and not is_common(word)
@@ -183,7 +215,7 @@ class MentionFinder:
         self, word: str, found: NameMatch[Player], spot: TokenContext, stressed: bool
     ) -> bool:
         if not is_common(word):
-            famous = self.kind_of(word) < Kind.ALIAS and self.fame(found) >= FAMOUS
+            famous = self.index.kind_of(word) < Kind.ALIAS and self.fame(found) >= FAMOUS
             return spot.is_open or stressed or (famous and not spot.in_idiom)
         listed = found.match is not None
         likely = spot.is_sure or self.fame(found) >= KNOWN or (spot.is_alone and listed)
@@ -228,9 +260,6 @@ class MentionFinder:
         found = find_player(self.snapshot, token) if given else NameMatch[Player]()
         match = None if found.completed else found.match
         return given and not (match and self.index.fame[match.id] >= KNOWN)
-
-    def kind_of(self, word: str) -> float:
-        return max(self.index.names.get(word, {}).values(), default=0.0)
 
     def fame(self, found: NameMatch[Player]) -> float:
         player = found.match or next(iter(found.candidates), None)

@@ -9,16 +9,15 @@ from fpldata.names import fuzzy
 from fpldata.names.clubs import club_names, find_club
 from fpldata.names.found import NameMatch
 from fpldata.names.fuzzy import Weights
-from fpldata.names.index import Kind, NameIndex
+from fpldata.names.index import FAMOUS, Kind, NameIndex
 from fpldata.names.positions import POSITION_WORDS
-from fpldata.names.spelling import fold, words_of
+from fpldata.names.spelling import MAX_LETTERS, fold, words_of
 from fpldata.snapshot import Snapshot
 
 LEAD = 4  # How many times likelier than all the others together a match must be.
 OWNED = 50  # How much likelier a manager is to mean one of their own players.
 MAX_CANDIDATES = 5
 MAX_WORDS = 10
-MAX_LETTERS = 60  # More than the longest full name, club and position together.
 
 LINKING_WORDS = frozenset({"the", "of", "from", "at"})
 REFERENCE = re.compile(r"\s*#([0-9]{1,12})\s*")
@@ -43,7 +42,7 @@ def find_player(
     """
     if reference := REFERENCE.fullmatch(text):
         return NameMatch(snapshot.derived(players_by_code).get(int(reference[1])))
-    words = words_of(TAG.sub(" ", text))
+    words = words_of(TAG.sub(" ", text)) if len(text.strip()) <= 2 * MAX_LETTERS else []
     if not 0 < len(words) <= MAX_WORDS or sum(map(len, words)) > MAX_LETTERS:
         return NameMatch()
     is_cut_short = ELLIPSIS.search(text) is not None
@@ -85,9 +84,11 @@ def search_words(search: "PlayerSearch", words: list[str]) -> NameMatch[Player]:
     if not found.guessed:
         return found
     for name, fitting in qualified_names(snapshot, words):
+        anywhere = search.by_name(name)
+        if not (anywhere.match or anywhere.candidates):
+            continue
         if (narrowed := search.within(fitting).by_name(name)).match:
             return narrowed
-        anywhere = search.by_name(name)
         if not (found.match or found.candidates):
             # "Nunez (Liverpool)" is not Ipswich's Núñez, though he may have moved there.
             elsewhere = (anywhere.match,) if anywhere.match else anywhere.candidates
@@ -153,7 +154,7 @@ class PlayerSearch:
         bearers = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
         if max(bearers.values(), default=0) >= Kind.SURNAME:
             return self.by_surname(bearers)
-        if self.is_cut_short and (ranked := self.ranked(fuzzy.starting_with(self.index, typed))):
+        if self.is_cut_short and (ranked := self.ranked(fuzzy.by_cut_name(self.index, typed))):
             return replace(self.choose(ranked), completed=True)
         if typed in self.index.reserved:
             return NameMatch()
@@ -191,13 +192,14 @@ class PlayerSearch:
         return self.among_namesakes(proper)
 
     def among_namesakes(self, ranked: Weights) -> NameMatch[Player]:
-        """A lead in ownership is noise, unless one is well known or the others have not played."""
-        others_played = any(self.players[i].minutes for i in list(ranked)[1:])
-        if not others_played or any(self.index.fame[i] >= fuzzy.FAMOUS for i in ranked):
+        """A lead in ownership is noise, unless one of them is well known or alone has played."""
+        if len(ranked) == 1 or any(self.index.fame[i] >= FAMOUS for i in ranked):
             return self.choose(ranked)
         owned = [self.players[i] for i in ranked if i in self.owned_ids]
         if len(owned) == 1:
             return NameMatch(owned[0], tuple(p for p in self.listed(ranked) if p not in owned))
+        if [i for i in ranked if self.players[i].minutes] == list(ranked)[:1]:
+            return self.choose(ranked)
         return NameMatch(None, self.listed(ranked))
 
     def by_lesser_name(
@@ -212,7 +214,7 @@ class PlayerSearch:
         if not ranked:
             return None
         first = next(iter(ranked))
-        if bearers.get(first) is Kind.PART and self.index.fame[first] < fuzzy.FAMOUS:
+        if bearers.get(first) is Kind.PART and self.index.fame[first] < FAMOUS:
             return NameMatch(None, self.listed(ranked))
         return replace(self.choose(ranked), completed=first not in bearers)
 

@@ -6,6 +6,9 @@ from functools import lru_cache
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
+# More than the longest full name, club and position together. A search costs by the letter.
+MAX_LETTERS = 60
+
 SOUNDS_ALIKE = [
     (re.compile(pattern), plain)
     for pattern, plain in [
@@ -33,7 +36,7 @@ def fold(text: str) -> str:
     return "".join(words_of(text))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def sound(word: str) -> str:
     """The same for spellings that are said alike, such as "haland" and "haaland"."""
     for pattern, plain in SOUNDS_ALIKE:
@@ -49,6 +52,5 @@ def slips(typed: str, name: str) -> int:
 def is_misspelling(typed: str, name: str) -> bool:
     """Loose enough for a word that has others beside it to confirm it."""
     longest = max(len(typed), len(name))
-    return longest >= 4 and (
-        slips(typed, name) <= (2 if longest >= 7 else 1) or sound(typed) == sound(name)
-    )
+    allowed = 2 if longest >= 7 else 1
+    return longest >= 4 and (slips(typed, name) <= allowed or sound(typed) == sound(name))

@@ -15,6 +15,11 @@ SLANG = """
     xgi xmins xpts yeah mon tue wed thu fri sat jan feb mar apr aug sep sept oct nov dec ucl
     bro bruv jesus omg thx wtf yolo
 """
+# Two letters that mean something else to a manager, and so are nobody's initials.
+ABBREVIATIONS = """
+    am bb cb cl cm cs dc dm el eo fa fc fh fk ft fw gk gw id im kj ko lb lm lw og ok ot pk pl pm pp
+    rb rm rw st tc tv ty uk vc vs wc wk xa xg xi xp
+"""
 
 
 @cache
@@ -34,6 +39,10 @@ def is_common(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     return is_common(word) or word in word_list("rarer")
+
+
+def is_abbreviation(letters: str) -> bool:
+    return is_ordinary(letters) or letters in ABBREVIATIONS.split()
 
 
 def is_surname(word: str) -> bool:

@@ -86,3 +86,18 @@ def test_a_full_name_is_spotted_whatever_is_typed_on_other_lines(before, after):
     snapshot = demo_snapshot()
     star = max(snapshot.players.values(), key=lambda player: player.points)
     assert star.name in named(snapshot, f"{before}\n{star.first_name} {star.second_name}\n{after}")
+
+
+@pytest.mark.parametrize(
+    ("text", "first_names"),
+    [
+        ("is L Martinez fit?", ["Lisandro"]),
+        ("c. wilson or welbeck", ["Callum", "Danny"]),
+        ("wilson c or haaland", ["Harry", "Erling"]),
+        ("bruno g v bruno f", ["Bruno", "Bruno"]),
+        ("VH or DH for my gw plan", ["Jan Paul", "Kiernan"]),
+    ],
+)
+def test_an_initial_chooses_between_namesakes(text, first_names):
+    found = mentions_in(recorded()[0], text).players
+    assert [mention.found.match.first_name for mention in found] == first_names

@@ -3,7 +3,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from fpldata.names import find_player, lists, split_names, unique_name
+from fpldata.game import Position
+from fpldata.names import (
+    NameMatch,
+    find_player,
+    is_club,
+    lists,
+    player_reference,
+    split_names,
+    unique_name,
+)
 from fpldata.snapshot import Snapshot
 from tests.names.typed_names import nicknames, strangers, variations
 from tests.plugins.demo import demo_snapshot
@@ -158,3 +167,63 @@ def test_any_text_gets_an_answer_from_the_game(text):
     found = find_player(demo_snapshot(), text)
     assert found.match not in found.candidates
     assert {found.match, *found.candidates} <= {None, *demo_snapshot().players.values()}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("C Wilson", "Wilson WHU"),
+        ("l. martinez", "Martinez MUN"),
+        ("Van de V…", "Van de Ven TOT"),
+        ("B.Fernan...", "B.Fernandes MUN"),
+        ("Hudson-O… NFO", "Hudson-Odoi NFO"),
+        ("Gabriel…", "Gabriel ARS"),
+        ("VH", "Van Hecke BHA"),
+        ("mgw", "Gibbs-White NFO"),
+        ("AWB", "Wan-Bissaka WHU"),
+        ("hendo", "Henderson CRY"),
+        ("gw", None),
+        ("dc", None),
+        ("#1", None),
+    ],
+)
+def test_initials_nicknames_and_names_cut_short(typed, meant):
+    assert who(recorded(MAIN)[0], typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "position", "meant"),
+    [
+        ("wilson", Position.FWD, "Callum"),
+        ("wilson", Position.MID, "Harry"),
+        ("martinez", Position.DEF, "Lisandro"),
+        ("haaland", Position.DEF, "Erling"),
+        ("H Wilson", Position.FWD, "Harry"),
+        ("gabriel", Position.MID, "Gabriel"),
+    ],
+)
+def test_a_position_chooses_between_namesakes_and_overrules_no_name(typed, position, meant):
+    assert find_player(recorded(MAIN)[0], typed, positions=[position]).match.first_name == meant
+
+
+def test_the_namesake_among_those_expected_wins_however_obscure(season):
+    keeper = find_player(season, "Palmer (IPS)").match
+    assert find_player(season, "palmer", among={keeper.id}).match == keeper
+
+
+def test_a_reference_finds_its_player_in_any_season_whatever_the_hints(season):
+    earlier = find_player(recorded(MAIN)[0], "palmer").match
+    found = find_player(season, player_reference(earlier), positions=[Position.GKP])
+    assert (found.match.code, found.candidates) == (earlier.code, ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("CHE", True), ("man u", True), ("Fulhm", True), ("Cherki", False), ("Trafford", False)],
+)
+def test_a_club_is_told_from_a_player(season, typed, expected):
+    assert is_club(season, typed) is expected
+
+
+def test_what_is_longer_than_any_name_is_not_searched_for(season):
+    assert find_player(season, "Haaland " + "漢" * 4000) == NameMatch()
