@@ -100,9 +100,7 @@ class World:
         return {b.rule for b in transfer_violations(rules, players, self.team.squad, sold, bought)}
 
 
-def leaders(
-    players: Iterable[Player], measure: Callable[[Player], float], within: float = 0
-) -> list[Player]:
+def leaders(players: Iterable[Player], measure: Callable[[Player], float]) -> list[Player]:
     """The best, and whoever is level with him."""
     ranked = sorted(players, key=measure, reverse=True)
-    return [player for player in ranked if measure(player) >= measure(ranked[0]) - within]
+    return [player for player in ranked if measure(player) == measure(ranked[0])]

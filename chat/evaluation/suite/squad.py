@@ -7,7 +7,8 @@ from itertools import combinations, islice
 from chat.evaluation.checks import picks, says, states, states_money
 from chat.evaluation.legality import legal_draft, legal_eleven, legal_moves
 from chat.evaluation.task import Step, Task, single
-from chat.evaluation.world import World, leaders
+from chat.evaluation.world import World
+from fpldata.advice.ties import is_near_tie
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason
@@ -18,7 +19,6 @@ from fpldata.rules.transfers import selling_prices
 # The graders cannot read advice from free prose, so these questions ask for a form.
 AS_MOVES = "write each move as OUT > IN and give no alternatives"
 ONLY_NAMES = "list them by name and mention no other player"
-NEAR_TIE_POINTS = 0.5
 
 
 def tasks(world: World) -> Iterator[Task]:
@@ -86,5 +86,6 @@ def selections(world: World) -> Iterator[Task]:
     question = f"draft the best 15 i could get with unlimited transfers, {ONLY_NAMES}"
     yield single("moves/draft", question, fifteen, legal_draft(squad))
     forecast = Forecast(world.snapshot, world.now)
-    best = leaders(world.owned, lambda p: forecast.points(p.id, world.gameweek), NEAR_TIE_POINTS)
+    points = {player: forecast.points(player.id, world.gameweek) for player in world.owned}
+    best = [player for player in points if is_near_tie(points[player], max(points.values()))]
     yield single("squad/captain", "cap?", f"Captain {best[0].name}.", picks(best))
