@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import AsyncIterator
+from zoneinfo import ZoneInfo
 
 from allauth.account.models import EmailAddress
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
+from django.template.defaultfilters import date
 
 from accounts.models import Correction, DailySpend, User
 from chat.markdown import inert_source
 from chat.models import AgentRun, Conversation
 from chat.tools.registry import Json
-from chat.web.page.turns import runs_of, unchecked_figures
+from chat.web.page.card_markdown import convert_card
+from chat.web.page.cards import render_card_body
+from chat.web.page.turns import list_unchecked_figures, runs_of
 from fpldata.connections import db_sync_to_async
 
 
@@ -25,12 +29,23 @@ def conversation_markdown(conversation: Conversation) -> str:
     parts = [f"# {conversation.title}"]
     for run in runs_of(conversation).shown():
         parts.append("\n".join(f"> {line}" for line in run.question.splitlines()))
+        parts += export_cards(run, conversation.user.time_zone)
         parts += [run.answer, run.notice and f"_{run.notice}_"]
-        if unchecked := unchecked_figures(run):
+        if unchecked := list_unchecked_figures(run):
             parts.append(f"_Not found in the data: {', '.join(unchecked)}_")
         if names := [call.name for call in run.calls if call.result is not None]:
             parts.append(f"_Looked up: {', '.join(f'`{name}`' for name in names)}_")
     return inert_source("\n\n".join(filter(None, parts))) + "\n"
+
+
+def export_cards(run: AgentRun, time_zone: str) -> list[str]:
+    """What the page shows above the answer: the cards, and why a command was refused."""
+    refusals = [call.error for call in run.calls if not call.round and not call.background]
+    bodies = (render_card_body(call) for call in run.cards)
+    if not (cards := [convert_card(body) for body in bodies if body]):
+        return refusals
+    as_of = date(run.created_at.astimezone(ZoneInfo(time_zone)), "D j M Y, H:i T")
+    return [f"_As of {as_of}_", *cards, *refusals]
 
 
 def conversation_record(conversation: Conversation, *, with_replaced: bool = False) -> Json:
@@ -81,7 +96,7 @@ async def everything_of(user: User) -> AsyncIterator[str]:
     account = await db_sync_to_async(account_record)(user)
     yield f'{{"account": {as_json(account)},\n"conversations": ['
     conversations = await db_sync_to_async(lambda: list(Conversation.objects.owned_by(user)))()
-    for place, conversation in enumerate(conversations):
+    for index, conversation in enumerate(conversations):
         record = await db_sync_to_async(conversation_record)(conversation, with_replaced=True)
-        yield ("," if place else "") + await db_sync_to_async(as_json)(record)
+        yield ("," if index else "") + await db_sync_to_async(as_json)(record)
     yield "]}\n"

@@ -72,8 +72,8 @@ def render_markdown(text: str) -> SafeString:
 def render_checked(text: str, figures: Sequence[Figure]) -> SafeString:
     """A finished answer, with each figure marked as checked or as not found."""
     tagged = [
-        re.sub(r"(?<=[^\W_])", f"{TAG}{place}z", figure["text"], count=1)
-        for place, figure in enumerate(figures)
+        re.sub(r"(?<=[^\W_])", f"{TAG}{index}z", figure["text"], count=1)
+        for index, figure in enumerate(figures)
     ]
     gaps = zip(
         [0, *(figure["end"] for figure in figures)],

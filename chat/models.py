@@ -6,10 +6,11 @@ from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from accounts.models import User
 from chat.fields import VerbatimJSONField
-from chat.search_index import run_words, title_words
+from chat.search_index import SearchWordsField, build_search_vector, find_card_texts, index_words
 from chat.tools.calls import Call
 
 TITLE_LENGTH = 80
@@ -29,6 +30,7 @@ class Conversation(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="conversations", db_index=False
     )
     title = models.CharField(max_length=TITLE_LENGTH)
+    words = SearchWordsField(default="", editable=False)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -38,11 +40,24 @@ class Conversation(models.Model):
         ordering = ["-updated_at"]
         indexes = [
             models.Index(fields=["user", "-updated_at"], name="conversation_recent"),
-            GinIndex(title_words(), fastupdate=False, name="title_words"),
+            GinIndex(build_search_vector(), fastupdate=False, name="title_words"),
         ]
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def search_words(self) -> str:
+        return index_words([self.title])
+
+    @staticmethod
+    def make_title(question: str) -> str:
+        return Truncator(" ".join(question.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
+
+    def rename(self, title: str) -> None:
+        """An update, which unlike `save` does not fail if another tab has deleted the chat."""
+        self.title = title
+        Conversation.objects.filter(pk=self.pk).update(title=title, words=self.search_words)
 
 
 class RunStatus(models.TextChoices):
@@ -84,9 +99,14 @@ class AgentRun(models.Model):
         Conversation, models.CASCADE, related_name="runs", db_index=False
     )
     key = models.CharField("idempotency key", max_length=KEY_LENGTH)
-    turn_id = models.UUIDField(default=uuid4, help_text="Shared by a question and its retries.")
+    turn_id = models.UUIDField(default=uuid4, help_text="Marks what the run wrote.")
     question = models.TextField()
+    words = SearchWordsField(default="", editable=False)
     replaced = models.BooleanField(default=False)
+    replaces = models.UUIDField(null=True, blank=True, help_text="The run it edits or retries.")
+    keeps_earlier = models.BooleanField(
+        default=False, help_text="A retry, under way or failed, of an answer that still stands."
+    )
 
     status = models.CharField(max_length=12, choices=RunStatus, default=RunStatus.QUEUED)
     lease_until = models.DateTimeField()
@@ -138,10 +158,10 @@ class AgentRun(models.Model):
             models.Index(
                 fields=["user"], condition=models.Q(status__in=LIVE_STATUSES), name="run_live"
             ),
-            # Finished runs only, so that an answer's words are worked out once. Without
+            # Finished runs only, so that an answer's words are indexed once. Without
             # fastupdate, no search has to read through other users' latest words.
             GinIndex(
-                run_words(),
+                build_search_vector(),
                 condition=models.Q(finished_at__isnull=False),
                 fastupdate=False,
                 name="run_words",
@@ -158,6 +178,15 @@ class AgentRun(models.Model):
     @property
     def calls(self) -> list[Call]:
         return [Call(**fields) for fields in self.trace]
+
+    @property
+    def cards(self) -> list[Call]:
+        """The calls that the user is shown a card of."""
+        return [call for call in self.calls if call.result is not None and not call.background]
+
+    @property
+    def search_words(self) -> str:
+        return index_words([self.question, self.answer, *find_card_texts(self.trace)])
 
     @property
     def duration(self) -> timedelta | None:

@@ -23,7 +23,7 @@ conversation_patterns = [
 run_patterns = [
     path("trace/", runs.trace, name="trace"),
     path("rating/", runs.rate, name="rate"),
-    path("cards/<int:place>/", runs.live_card, name="live_card"),
+    path("cards/<int:index>/", runs.live_card, name="live_card"),
 ]
 
 urlpatterns = [

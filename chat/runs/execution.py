@@ -17,10 +17,11 @@ from chat.agent.turn import ChatHistory, Turn
 from chat.figures.check import CheckedFigure
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
-from chat.runs.history import history_before
+from chat.runs.history import load_history
 from chat.runs.metrics import RUNS, count_usage
 from chat.runs.progress import Progress
 from chat.tools.context import ToolContext
+from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 from fpldata.store import current_snapshot
 
@@ -45,7 +46,7 @@ class Execution:
         context = Context()
         context.run(structlog.contextvars.bind_contextvars, run_id=str(run.pk))
         self._work = asyncio.create_task(self._answer(opens_conversation), context=context)
-        self.task = asyncio.create_task(self._see_through(), context=context.copy())
+        self.task = asyncio.create_task(self._finalize(), context=context.copy())
 
     @property
     def run(self) -> AgentRun:
@@ -55,6 +56,12 @@ class Execution:
         """Cut the run short, closing the model's stream and keeping what there is."""
         if not self._ending and not self._work.done():
             self._ending = {"status": status, "notice": notice, "error": error}
+            self._cancel_unless_writing()
+
+    def _cancel_unless_writing(self) -> None:
+        """A write cannot be called back, so it finishes first, and gets its card and its Undo."""
+        waiting = (all_tools().get(call.name) for call in self.run.calls if not call.finished)
+        if not any(tool and tool.writes for tool in waiting):
             self._work.cancel()
 
     def state(self) -> dict[str, Any]:
@@ -72,34 +79,36 @@ class Execution:
         if (snapshot := await current_snapshot()) is None:
             raise RunFailed(NO_DATA)
         ctx = ToolContext(snapshot, self.user, turn_id=run.turn_id)
-        history = await db_sync_to_async(self._take_up)(ctx, opens_conversation)
+        history = await db_sync_to_async(self._claim_and_load)(ctx, opens_conversation)
         run.status = RunStatus.RUNNING
         self._agent = Agent(ctx, history, self.turn)
         async for event in self._agent.answer():
             self.progress.record(event)
+            if self._ending:
+                self._cancel_unless_writing()
 
-    def _take_up(self, ctx: ToolContext, opens_conversation: bool) -> ChatHistory:
+    def _claim_and_load(self, ctx: ToolContext, opens_conversation: bool) -> ChatHistory:
         """All that a run needs from Postgres, in one trip: in a rush, each waits in a queue."""
         if not leases.claim(self.run):
             raise RunFailed(leases.INTERRUPTED, "The run could not be claimed.")
         ctx.team_state = load_team_state(ctx.user, ctx.snapshot, ctx.now)
-        return ChatHistory() if opens_conversation else history_before(self.run)
+        return ChatHistory() if opens_conversation else load_history(self.run)
 
-    async def _see_through(self) -> None:
+    async def _finalize(self) -> None:
         await asyncio.wait([self._work], timeout=RUN_SECONDS)
         self.end(RunStatus.FAILED, TOO_LONG, "The run passed its time limit.")
-        ending = await self._outcome()
+        ending = await self._await_outcome()
         self.progress.abandon_calls()
         ending = self.state() | ending | {"figures": await self._check_figures()}
         ending["finished_at"] = timezone.now()
-        count_usage(ended := self._with(ending))
+        count_usage(ended := self._copy_with(ending))
         self.progress.run = await self._store(ended, ending)
         self.progress.wake()
         log.info(
             "run ended", outcome=self.run.status, error=self.run.error, **vars(self.turn.usage)
         )
 
-    async def _outcome(self) -> dict[str, Any]:
+    async def _await_outcome(self) -> dict[str, Any]:
         try:
             await self._work
         except asyncio.CancelledError:
@@ -125,16 +134,16 @@ class Execution:
         """The run as it ends up in Postgres, which gets some time to come back if it is down."""
         for _ in range(STORE_ATTEMPTS):
             try:
-                if await db_sync_to_async(leases.write)(ended, fields):
+                if stored := await db_sync_to_async(leases.finish)(ended, fields):
                     RUNS.labels(ended.status).inc()
-                    return ended
-                return await db_sync_to_async(leases.stored)(ended) or ended
+                    return stored
+                return await db_sync_to_async(leases.reload)(ended) or ended
             except DatabaseError:
                 log.warning("the run's end could not be stored")
                 await asyncio.sleep(1)
-        return self._with({"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED})
+        return self._copy_with({"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED})
 
-    def _with(self, fields: dict[str, Any]) -> AgentRun:
+    def _copy_with(self, fields: dict[str, Any]) -> AgentRun:
         run = copy.copy(self.run)
         vars(run).update(fields)
         return run

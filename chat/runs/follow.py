@@ -27,7 +27,7 @@ def follow(run: AgentRun) -> AsyncIterator[AgentRun]:
     """
     if execution := this_runner().executions.get(run.pk):
         return execution.progress.watch()
-    return follow_from_afar(run)
+    return follow_remote(run)
 
 
 async def finished(run: AgentRun) -> AgentRun:
@@ -36,7 +36,7 @@ async def finished(run: AgentRun) -> AgentRun:
     return run
 
 
-async def follow_from_afar(run: AgentRun) -> AsyncIterator[AgentRun]:
+async def follow_remote(run: AgentRun) -> AsyncIterator[AgentRun]:
     run, heard_at = copy.copy(run), time.monotonic()
     shown, checked_at = None, -math.inf
     while run.is_live:
@@ -45,7 +45,7 @@ async def follow_from_afar(run: AgentRun) -> AsyncIterator[AgentRun]:
         if time.monotonic() - checked_at > interval:
             checked_at = time.monotonic()
             try:
-                stored = await db_sync_to_async(leases.stored)(run)
+                stored = await db_sync_to_async(leases.reload)(run)
             except DatabaseError:
                 if time.monotonic() - heard_at > TIMEOUT_SECONDS:
                     run.status, run.notice = RunStatus.INTERRUPTED, leases.INTERRUPTED
@@ -67,8 +67,8 @@ async def follow_from_afar(run: AgentRun) -> AsyncIterator[AgentRun]:
 def advance(run: AgentRun, answer: str, trace: list[dict[str, object]]) -> None:
     """Postgres lags Redis, and a follower who falls back on it must not go backwards."""
 
-    def steps(calls: list[dict[str, object]]) -> int:
+    def count_steps(calls: list[dict[str, object]]) -> int:
         return len(calls) + sum(bool(call["result"] or call["error"]) for call in calls)
 
     run.answer = max(run.answer, answer, key=len)
-    run.trace = max(run.trace, trace, key=steps)
+    run.trace = max(run.trace, trace, key=count_steps)

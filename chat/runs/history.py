@@ -15,8 +15,9 @@ from chat.tools.registry import Json
 COMPACT_AFTER_BYTES = 150_000
 
 
-def history_before(run: AgentRun) -> ChatHistory:
-    earlier = AgentRun.objects.filter(conversation=run.conversation_id).shown().exclude(pk=run.pk)
+def load_history(run: AgentRun) -> ChatHistory:
+    turns = AgentRun.objects.filter(conversation=run.conversation_id).shown()
+    earlier = turns.exclude(pk__in=[run.pk, run.replaces or run.pk])
     last_compaction = Subquery(earlier.filter(compacted=True).reverse().values("created_at")[:1])
     since = earlier.filter(created_at__gte=Coalesce(last_compaction, "created_at"))
     visible = list(since.only("transcript", "trace", "prefix", "created_at"))

@@ -4,10 +4,12 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.utils import timezone
 
 from chat.models import AgentRun, AgentRunQuerySet, RunStatus
 from chat.runs.metrics import RUNS
+from chat.runs.replace import settle_retry
 
 LEASE = timedelta(seconds=15)
 INTERRUPTED = "The answer was interrupted on our side. Try again."
@@ -34,18 +36,33 @@ def write(run: AgentRun, fields: dict[str, Any]) -> bool:
     return AgentRun.objects.filter(pk=run.pk).live().update(lease_until=lease_end(), **fields) == 1
 
 
+def finish(run: AgentRun, fields: dict[str, Any]) -> AgentRun | None:
+    """Store a run's end, and return it as stored. None if it has been swept or deleted."""
+    run.words = run.search_words
+    fields = fields | {"words": run.words}
+    if not run.keeps_earlier:
+        return run if write(run, fields) else None
+    with transaction.atomic():
+        if not write(run, fields):
+            return None
+        settle_retry(run)
+        return AgentRun.objects.get(pk=run.pk)
+
+
+@transaction.atomic
 def sweep(runs: AgentRunQuerySet) -> int:
     """End those of the runs whose process has gone."""
     now = timezone.now()
-    lapsed = runs.live().filter(lease_until__lt=now)
-    count = lapsed.update(
-        status=RunStatus.INTERRUPTED, notice=INTERRUPTED, error="The lease lapsed.", finished_at=now
-    )
-    RUNS.labels(RunStatus.INTERRUPTED).inc(count)
-    return count
+    lapsed = list(runs.live().filter(lease_until__lt=now).select_for_update())
+    ending = {"status": RunStatus.INTERRUPTED, "notice": INTERRUPTED, "error": "The lease lapsed."}
+    for run in lapsed:
+        vars(run).update(ending)
+        finish(run, {**ending, "finished_at": now})
+    RUNS.labels(RunStatus.INTERRUPTED).inc(len(lapsed))
+    return len(lapsed)
 
 
-def stored(run: AgentRun) -> AgentRun | None:
+def reload(run: AgentRun) -> AgentRun | None:
     """The run as Postgres has it, swept first if need be. None if it has been deleted."""
     row = AgentRun.objects.filter(pk=run.pk)
     found = row.first()

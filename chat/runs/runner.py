@@ -35,41 +35,41 @@ class Runner:
     def __init__(self) -> None:
         self.executions: dict[UUID, Execution] = {}
         self.draining = False
-        self._places: Counter[int] = Counter()  # By user.
-        self._chores: set[asyncio.Task[None]] = set()
+        self._slots: Counter[int] = Counter()  # By user.
+        self._background_tasks: set[asyncio.Task[None]] = set()
         self._publisher = Publisher()
 
     @contextmanager
-    def place_for(self, user: User) -> Iterator[None]:
-        """Hold a place while a run is being stored, or refuse at once."""
-        if self.draining or self._places.total() >= settings.MAX_RUNS_PER_PROCESS:
+    def reserve_slot(self, user: User) -> Iterator[None]:
+        """Hold a slot while a run is being stored, or refuse at once."""
+        if self.draining or self._slots.total() >= settings.MAX_RUNS_PER_PROCESS:
             raise RequestRejected(
                 "We are very busy. Try again in a few seconds.", 503, retry_seconds=3
             )
-        if self._places[user.pk] >= (most := max(1, settings.MAX_RUNS_PER_PROCESS * USER_SHARE)):
-            why = f"You have {most:.0f} answers under way. Wait for one to finish."
+        if self._slots[user.pk] >= (limit := max(1, settings.MAX_RUNS_PER_PROCESS * USER_SHARE)):
+            why = f"You have {limit:.0f} answers under way. Wait for one to finish."
             raise RequestRejected(why, 429, retry_seconds=3)
-        self._places[user.pk] += 1
+        self._slots[user.pk] += 1
         try:
             yield
         finally:
-            self._places -= Counter([user.pk])
+            self._slots -= Counter([user.pk])
 
     def launch(self, run: AgentRun, user: User, *, opens_conversation: bool) -> None:
         execution = Execution(run, user, opens_conversation=opens_conversation)
         self.executions[run.pk] = execution
-        self._places[user.pk] += 1
+        self._slots[user.pk] += 1
         execution.task.add_done_callback(lambda _: self._forget(execution))
-        running = {chore.get_name() for chore in self._chores if not chore.done()}
-        for chore in (self._relay, self._beat, self._checkpoint):
-            if chore.__name__ not in running:
-                task = asyncio.create_task(chore(), name=chore.__name__, context=Context())
-                self._chores.add(task)
-                task.add_done_callback(self._chores.discard)
+        running = {task.get_name() for task in self._background_tasks if not task.done()}
+        for loop in (self._relay, self._heartbeat, self._checkpoint):
+            if loop.__name__ not in running:
+                task = asyncio.create_task(loop(), name=loop.__name__, context=Context())
+                self._background_tasks.add(task)
+                task.add_done_callback(self._background_tasks.discard)
 
     def _forget(self, execution: Execution) -> None:
         del self.executions[execution.run.pk]
-        self._places -= Counter([execution.user.pk])
+        self._slots -= Counter([execution.user.pk])
 
     def stop(self, run_id: UUID) -> None:
         if execution := self.executions.get(run_id):
@@ -84,7 +84,7 @@ class Runner:
             if not runs and not self.executions:
                 return
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         while self.executions:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             held = {*self.executions}
@@ -112,16 +112,16 @@ class Runner:
         """Take no more questions, and let the answers under way finish."""
         self.draining = True
         give_up_at = time.monotonic() + DRAIN_SECONDS
-        while self._places:
+        while self._slots:
             if time.monotonic() > give_up_at + 5:
                 break
             if time.monotonic() > give_up_at:
                 for execution in self.executions.values():
                     execution.end(RunStatus.INTERRUPTED, leases.INTERRUPTED, "Shut down.")
             await asyncio.sleep(0.02)
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+        for task in self._background_tasks:
+            task.cancel()
+        await asyncio.gather(*self._background_tasks, return_exceptions=True)
         await self._publisher.exchange([])
 
 

@@ -1,4 +1,4 @@
-"""Asking a question. Every door comes through `ask`, so its limits are written once."""
+"""Asking a question. Every interface comes through `ask`, so its limits are written once."""
 
 import asyncio
 import re
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4, uuid5
 
 from django.db import Error as DatabaseError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
@@ -16,13 +15,13 @@ from chat.agent.prompt import static_prefix, user_message
 from chat.models import (
     KEY_LENGTH,
     QUESTION_LENGTH,
-    TITLE_LENGTH,
     TURNS_PER_CONVERSATION,
     AgentRun,
     Conversation,
 )
 from chat.runs import leases
 from chat.runs.refusal import RequestRejected
+from chat.runs.replace import replace_last_turn
 from chat.runs.runner import this_runner
 from fpldata.connections import db_sync_to_async
 
@@ -56,12 +55,12 @@ async def ask(
     run, for a retry or an edit.
     """
     if thread is not None:
-        conversation_id = await db_sync_to_async(conversation_of)(
-            user, checked_key(thread, "thread id")
+        conversation_id = await db_sync_to_async(resolve_thread)(
+            user, check_key(thread, "thread id")
         )
-    key = uuid4().hex if key is None else checked_key(key, "idempotency key")
+    key = uuid4().hex if key is None else check_key(key, "idempotency key")
     may_create = conversation_id is None or thread is not None
-    wanted = RunRequest(user, checked_text(question), key, conversation_id, may_create, replaces)
+    wanted = RunRequest(user, clean_question(question), key, conversation_id, may_create, replaces)
     try:
         # Shielded: a run that is stored must be launched, even if the asker has gone.
         return await asyncio.shield(admit(wanted))
@@ -71,7 +70,7 @@ async def ask(
         ) from error
 
 
-def checked_text(typed: str) -> str:
+def clean_question(typed: str) -> str:
     if len(typed) > QUESTION_LENGTH:
         raise RequestRejected(
             f"A question can have {QUESTION_LENGTH:,} characters; this has {len(typed):,}."
@@ -81,13 +80,13 @@ def checked_text(typed: str) -> str:
     return text
 
 
-def checked_key(key: str, name: str) -> str:
+def check_key(key: str, name: str) -> str:
     if not 0 < len(key) <= KEY_LENGTH or NOT_TEXT.search(key):
         raise RequestRejected(f"The {name} must have 1 to {KEY_LENGTH} printable characters.")
     return key
 
 
-def conversation_of(user: User, thread: str) -> UUID:
+def resolve_thread(user: User, thread: str) -> UUID:
     """One of the user's conversations, by its id, or else an id that only this user can get."""
     try:
         return Conversation.objects.owned_by(user).get(pk=UUID(thread)).pk
@@ -99,22 +98,22 @@ async def admit(question: RunRequest) -> AgentRun:
     runner = this_runner()
     try:
         await throttle(question.user, "questions")
-        with runner.place_for(question.user):
-            run, place = await db_sync_to_async(store)(question)
-            if place is not None:
-                runner.launch(run, question.user, opens_conversation=place == 0)
+        with runner.reserve_slot(question.user):
+            run, turns_before = await db_sync_to_async(store)(question)
+            if turns_before is not None:
+                runner.launch(run, question.user, opens_conversation=turns_before == 0)
             return run
     except RateLimited as error:
         refusal = RequestRejected(str(error), 429, error.retry_seconds)
     except RequestRejected as error:
         refusal = error
     # A repeat costs nothing, so no limit stands between a user and an answer they already have.
-    if earlier := await db_sync_to_async(asked_before)(question):
+    if earlier := await db_sync_to_async(find_repeat)(question):
         return earlier
     raise refusal
 
 
-def asked_before(question: RunRequest) -> AgentRun | None:
+def find_repeat(question: RunRequest) -> AgentRun | None:
     run = AgentRun.objects.owned_by(question.user).filter(key=question.key).first()
     if run and (
         run.question != question.text or question.conversation_id not in (None, run.conversation_id)
@@ -123,61 +122,54 @@ def asked_before(question: RunRequest) -> AgentRun | None:
     return run
 
 
+@transaction.atomic
 def store(question: RunRequest) -> tuple[AgentRun, int | None]:
     """The question's run and, if it is new, the number of turns before it."""
-    try:
-        with transaction.atomic():
-            return create_run(question)
-    except IntegrityError:
-        # The database settles races: the key is taken, or the conversation has a live run.
-        if earlier := asked_before(question):
-            return earlier, None
-        mine = AgentRun.objects.owned_by(question.user)
-        if leases.sweep(mine.filter(conversation=question.conversation_id)):
-            return store(question)
-        raise RequestRejected("This chat is still answering. Wait, or stop it.", 409) from None
-
-
-def create_run(question: RunRequest) -> tuple[AgentRun, int]:
+    # Locking the user stores their questions one by one. Leaving races to the unique constraints
+    # would not do, as Postgres logs a refused statement with the question in it.
+    if not User.objects.select_for_update(no_key=True).filter(pk=question.user.pk).exists():
+        raise RequestRejected("This account has been deleted.", 401)
+    if earlier := find_repeat(question):
+        return earlier, None
     conversation, is_new = open_conversation(question)
-    turns = conversation.runs.shown()
-    turn_id = retire(question, conversation) if question.replaces else uuid4()
-    place = 0 if is_new else turns.count()
-    if place >= TURNS_PER_CONVERSATION:
+    run = build_run(question, conversation)
+    if (
+        not is_new
+        and conversation.runs.live().exists()
+        and not leases.sweep(conversation.runs.all())
+    ):
+        raise RequestRejected("This chat is still answering. Wait, or stop it.", 409)
+    if question.replaces:
+        replace_last_turn(run, question.replaces)
+    turns_before = 0 if is_new else conversation.runs.shown().count() - run.keeps_earlier
+    if turns_before >= TURNS_PER_CONVERSATION:
         raise RequestRejected(
             f"A chat holds {TURNS_PER_CONVERSATION:,} questions. Start a new one."
         )
+    run.save(force_insert=True)
+    return run, turns_before
+
+
+def build_run(question: RunRequest, conversation: Conversation) -> AgentRun:
     prefix = static_prefix()
-    run = AgentRun.objects.create(
+    return AgentRun(
         user=question.user,
         conversation=conversation,
         key=question.key,
-        turn_id=turn_id,
         question=question.text,
         transcript=[user_message(question.text)],
         prefix=prefix.digest,
         model=prefix.fields["model"],
         lease_until=leases.lease_end(),
     )
-    return run, place
 
 
 def open_conversation(question: RunRequest) -> tuple[Conversation, bool]:
     pk = question.conversation_id or uuid4()
     mine = Conversation.objects.owned_by(question.user).filter(pk=pk)
-    # The update also locks the row, so that a conversation's questions are stored one by one.
     if question.conversation_id and mine.update(updated_at=timezone.now()):
         return mine.get(), False
     if not question.may_create:
         raise RequestRejected("There is no such conversation.", 404)
-    title = Truncator(" ".join(question.text.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
+    title = Conversation.make_title(question.text)
     return Conversation.objects.create(pk=pk, user=question.user, title=title), True
-
-
-def retire(question: RunRequest, conversation: Conversation) -> UUID:
-    """Mark the last run as replaced. A retry keeps its turn, so that its writes happen once."""
-    last = conversation.runs.shown().only("question", "turn_id", "conversation").last()
-    if last is None or last.pk != question.replaces:
-        raise RequestRejected("Only a chat's last question can be retried or edited.", 409)
-    conversation.runs.filter(pk=last.pk).update(replaced=True)
-    return last.turn_id if last.question == question.text else uuid4()

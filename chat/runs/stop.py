@@ -1,9 +1,11 @@
 from contextlib import suppress
 
 from django.db import Error as DatabaseError
+from django.db import transaction
 
-from chat.models import AgentRun
+from chat.models import AgentRun, Conversation
 from chat.runs.relay import announce_stop
+from chat.runs.replace import settle_retry
 from chat.runs.runner import this_runner
 from fpldata.connections import db_sync_to_async
 
@@ -18,3 +20,11 @@ async def request_stop(run: AgentRun) -> None:
         await db_sync_to_async(AgentRun.objects.filter(pk=run.pk).live().update)(
             stop_requested=True
         )
+
+
+@transaction.atomic
+def delete_conversation(conversation: Conversation) -> None:
+    """What its turns wrote stays, so a retry under way first gives back what it withdrew."""
+    for retry in conversation.runs.live().filter(keeps_earlier=True).select_for_update():
+        settle_retry(retry)
+    conversation.delete()

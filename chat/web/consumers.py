@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-from typing import Any
+from uuid import UUID
 
 import structlog
-from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.utils import timezone
 
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
@@ -38,11 +38,7 @@ class SignedOut(Exception):
 class ChatConsumer(AsyncWebsocketConsumer):
     following: asyncio.Task[None] | None = None
     user: User | None = None  # Whose limit to count against. Rights are read afresh each time.
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first tidy database connections, on one thread shared by every socket.
-        # Ours are all handed back by `in_thread`.
-        await getattr(self, get_handler_name(message))(message)
+    free_stop: UUID | None = None  # No limit keeps a user from stopping the run in front of them.
 
     @property
     def session_key(self) -> str:
@@ -71,12 +67,15 @@ class ChatConsumer(AsyncWebsocketConsumer):
             await self.send(json.dumps({"refused": reason, "key": key}))
 
     async def perform(self, action: Sync | Ask | Stop) -> None:
-        if isinstance(action, Stop):
-            await request_stop(await db_sync_to_async(self.run_to_stop)(action))
-            return
-        if self.user and not isinstance(action, Ask):  # A question has a limit of its own.
+        if isinstance(action, Stop) and action.run == self.free_stop:
+            self.free_stop = None
+        elif self.user and not isinstance(action, Ask):  # A question has a limit of its own.
             await throttle(self.user, "tool calls")
-        user, missed = await db_sync_to_async(self.look_back)(action)
+        if isinstance(action, Stop):
+            await request_stop(await db_sync_to_async(self.load_run_to_stop)(action))
+            return
+        user, missed = await db_sync_to_async(self.load_missed)(action)
+        timezone.activate(user.time_zone)  # For this socket's task, and the streams it starts.
         for run in missed:
             if run.is_live:
                 self.follow(run)
@@ -95,29 +94,30 @@ class ChatConsumer(AsyncWebsocketConsumer):
             conversation_id=action.conversation,
             replaces=action.replaces,
         )
-        surroundings = frames.conversation_frame(await conversation_of(run))
-        if action.replaces:
+        surroundings = frames.conversation_frame(await load_conversation(run))
+        if action.replaces and action.replaces != run.replaces:  # It was a failed retry.
             surroundings += frames.removal_frame(action.replaces)
         self.follow(run, surroundings)
 
-    def current_user(self) -> User:
+    def load_user(self) -> User:
         if user := signed_in([self.session_key]).get(self.session_key):
             return user
         raise SignedOut
 
-    def run_to_stop(self, action: Stop) -> AgentRun:
-        runs = AgentRun.objects.owned_by(self.current_user()).filter(pk=action.run)
+    def load_run_to_stop(self, action: Stop) -> AgentRun:
+        runs = AgentRun.objects.owned_by(self.load_user()).filter(pk=action.run)
         if run := runs.only("pk").first():
             return run
         raise RequestRejected("There is no such answer.")
 
-    def look_back(self, action: Sync) -> tuple[User, list[AgentRun]]:
-        user = self.current_user()
+    def load_missed(self, action: Sync) -> tuple[User, list[AgentRun]]:
+        user = self.load_user()
         follow_browser(user, action.time_zone)
-        return user, missed_runs(user, action)
+        return user, find_missed_runs(user, action)
 
     def follow(self, run: AgentRun, surroundings: str = "") -> None:
         self.unfollow()
+        self.free_stop = run.pk
         self.following = asyncio.create_task(self.stream(run, surroundings))
 
     def unfollow(self) -> None:
@@ -139,14 +139,14 @@ class ChatConsumer(AsyncWebsocketConsumer):
                 log.exception("stream crashed")  # The page notices the silence, and asks again.
 
 
-async def conversation_of(run: AgentRun) -> Conversation:
+async def load_conversation(run: AgentRun) -> Conversation:
     """A new run comes with its conversation; a repeated one does not."""
     if AgentRun.conversation.is_cached(run):
         return run.conversation
     return await db_sync_to_async(lambda: run.conversation)()
 
 
-def missed_runs(user: User, page: Sync) -> list[AgentRun]:
+def find_missed_runs(user: User, page: Sync) -> list[AgentRun]:
     """The runs that the page lacks, shows unfinished, or shows though they have been replaced."""
     if page.conversation is None:
         return []

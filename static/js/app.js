@@ -1,7 +1,13 @@
 // What every signed-in page does: open a chat's options, own up to failures, and copy text.
 
 const options = document.getElementById("options");
-options.addEventListener("htmx:after:settle", () => options.showModal());
+options.addEventListener("htmx:after:settle", ({ target }) => target === options && options.showModal());
+options.addEventListener("submit", () => options.close());
+
+// A search is kept in the address, for Back and reload to return to.
+document.querySelector("form[role=search]")?.addEventListener("input", ({ currentTarget }) => {
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(currentTarget))}`);
+});
 
 // A fragment asked for after a sign-out would be the sign-in page.
 document.addEventListener("htmx:after:request", (event) => {
@@ -11,14 +17,14 @@ document.addEventListener("htmx:after:request", (event) => {
 });
 
 // htmx swaps in no error, so without this a button would seem to do nothing.
-function sayItFailed({ target }) {
+function showFailure({ target }) {
   if (!target.matches("button, form, details")) return;
   const note = Object.assign(document.createElement("p"), { className: "toast" });
   note.textContent = "That did not work. Check your connection and try again.";
   document.getElementById("toasts").replaceChildren(note);
 }
-document.addEventListener("htmx:error", sayItFailed);
-document.addEventListener("htmx:response:error", sayItFailed);
+document.addEventListener("htmx:error", showFailure);
+document.addEventListener("htmx:response:error", showFailure);
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");

@@ -5,32 +5,33 @@ import * as composer from "./composer.js";
 import * as scroll from "./scroll.js";
 import * as socket from "./socket.js";
 
-const LIVE_CARD_MS = 20_000;
-
 const byId = (id) => document.getElementById(id);
 const conversation = () => byId("heading").dataset.conversation ?? null;
 const liveTurn = () => (scroll.lastTurn()?.dataset.status === "live" ? scroll.lastTurn() : null);
-const basis = () => byId("status").dataset.basis; // Empty until there is FPL data.
-const shelf = () => `unsent:${byId("socket").dataset.user}:${conversation()}`;
+const dataVersion = () => byId("status").dataset.version; // Empty until there is FPL data.
+const storageKey = () => `unsent:${byId("socket").dataset.user}:${conversation()}`;
 
-const kept = JSON.parse(sessionStorage.getItem(shelf())) ?? {};
-let unsent = kept.unsent ?? null;
-let editedRun = null;
+const saved = JSON.parse(sessionStorage.getItem(storageKey())) ?? {};
+let unsent = saved.unsent ?? null;
+let editedRun = saved.editedRun ?? null;
+let draftBeforeEdit = saved.draftBeforeEdit ?? "";
+let wasSent = saved.wasSent ?? false; // The unsent question has left, and may have arrived.
 let awaitedKey = liveTurn()?.dataset.key;
 let stopWanted = false;
-let isOutOfTouch = false;
-let shelvedAt = shelf();
-let welcomeBasis = basis();
+let syncRefused = false;
+let savedKey = storageKey();
+let welcomeVersion = dataVersion();
 
-function keep() {
-  sessionStorage.removeItem(shelvedAt);
-  shelvedAt = shelf();
+function saveState() {
+  sessionStorage.removeItem(savedKey);
+  savedKey = storageKey();
   const draft = composer.typed();
-  if (unsent || draft) sessionStorage.setItem(shelvedAt, JSON.stringify({ unsent, draft }));
+  const state = JSON.stringify({ unsent, wasSent, draft, editedRun, draftBeforeEdit });
+  if (unsent || draft || editedRun) sessionStorage.setItem(savedKey, state);
 }
 
-function complain(text) {
-  isOutOfTouch = false;
+function showError(text) {
+  syncRefused = false;
   const note = Object.assign(document.createElement("p"), { className: "note bad" });
   note.textContent = text;
   byId("trouble").replaceChildren(...(text ? [note] : []));
@@ -43,9 +44,16 @@ function draw() {
   byId("send").hidden = isBusy;
   byId("stop").hidden = !isBusy;
   byId("editing").hidden = !editedRun;
+  byId("offline").textContent = `Reconnecting. ${describeWait()}`;
 }
 
-function catchUp() {
+function describeWait() {
+  if (unsent && wasSent) return "We’ll check that your question arrived when we’re back.";
+  if (unsent) return "Your question will be sent when we’re back.";
+  return liveTurn() ? "The answer will pick up when we’re back." : "";
+}
+
+function sync() {
   const held = {
     conversation: conversation(),
     since: (liveTurn() ?? scroll.lastTurn())?.dataset.run,
@@ -53,6 +61,10 @@ function catchUp() {
     time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
   };
   socket.send(unsent ? { action: "ask", ...held, ...unsent } : { action: "sync", ...held });
+  if (unsent && socket.isOpen()) {
+    wasSent = true;
+    saveState();
+  }
   if (stopWanted) stop();
 }
 
@@ -60,35 +72,54 @@ function ask(text, replaces = null) {
   const question = text.trim().toWellFormed();
   const [length, limit] = [[...question].length, Number(byId("composer").dataset.limit)];
   if (!question) return false;
-  if (unsent || liveTurn()) return complain("This chat is still answering. Wait, or stop it.");
+  if (unsent || liveTurn()) return showError("This chat is still answering. Wait, or stop it.");
   if (length > limit) {
-    const [most, has] = [limit, length].map((count) => count.toLocaleString("en-GB"));
-    return complain(`A question can have ${most} characters; this has ${has}.`);
+    const [max, has] = [limit, length].map((count) => count.toLocaleString("en-GB"));
+    return showError(`A question can have ${max} characters; this has ${has}.`);
   }
   unsent = { question, replaces, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  [awaitedKey, editedRun] = [unsent.key, null];
-  catchUp();
-  complain("");
-  keep();
+  [awaitedKey, wasSent] = [unsent.key, false];
+  // Another question ends an edit, as only the last can be edited. What was typed stays.
+  if (editedRun && replaces !== editedRun) keepBothTexts();
+  editedRun = null;
+  sync();
+  showError("");
+  saveState();
   draw();
   scroll.follow();
   composer.rest();
   return true;
 }
 
-function takeBack() {
+const joinTexts = (...texts) => texts.filter(Boolean).join("\n");
+
+function takeDraft() {
+  const draft = draftBeforeEdit;
+  draftBeforeEdit = "";
+  return draft;
+}
+
+function keepBothTexts() {
+  const turn = byId(`run-${editedRun}`);
+  const edited = turn && composer.typed() === questionOf(turn) ? "" : composer.typed();
+  editedRun = null;
+  composer.fill(joinTexts(edited, takeDraft()), { focus: false });
+}
+
+function returnToComposer() {
   editedRun = unsent.replaces;
-  composer.fill([unsent.question, composer.typed()].filter(Boolean).join("\n"));
+  if (editedRun) draftBeforeEdit = composer.typed();
+  composer.fill(editedRun ? unsent.question : joinTexts(unsent.question, composer.typed()));
   unsent = null;
   stopWanted = false;
-  keep();
+  saveState();
   draw();
 }
 
 function stop() {
   stopWanted = true;
   if (liveTurn()) socket.send({ action: "stop", run: liveTurn().dataset.run });
-  else if (unsent && !socket.isOpen()) takeBack();
+  else if (unsent && !wasSent) returnToComposer();
 }
 
 // Streaming text is in no live region. The turn is read out once, when it has ended.
@@ -103,7 +134,7 @@ function onFrame() {
     unsent = null;
     history.replaceState(null, "", byId("heading").dataset.url);
     document.title = `${byId("heading").innerText.trim()} · FPL Chat`;
-    keep();
+    saveState();
     draw();
     scroll.follow();
     if (stopWanted) stop();
@@ -114,7 +145,8 @@ function onFrame() {
     [awaitedKey, stopWanted] = [null, false];
     announce(last);
   }
-  if (isOutOfTouch) complain("");
+  if (editedRun && editedRun !== last?.dataset.run) keepBothTexts();
+  if (syncRefused) showError("");
   renewWelcome();
   draw();
   scroll.keepUp();
@@ -122,32 +154,35 @@ function onFrame() {
 
 // A new chat opens on the next deadline, in the user's time zone. Either can change under it.
 function renewWelcome() {
-  if (welcomeBasis === basis() || conversation()) return;
-  welcomeBasis = basis();
+  if (welcomeVersion === dataVersion() || conversation()) return;
+  welcomeVersion = dataVersion();
   htmx.ajax("GET", "/", { target: "#welcome", select: "#welcome", swap: "outerHTML" });
 }
 
 function onRefusal({ refused, key }) {
-  if (unsent && key === unsent.key) takeBack();
-  complain(refused);
-  isOutOfTouch = !key; // Not the question's fault, so any frame shows that it is over.
+  if (unsent && key === unsent.key) returnToComposer();
+  showError(refused);
+  syncRefused = !key; // Not the question's fault, so any frame shows that it is over.
 }
 
 function onOnline(isOnline) {
   byId("offline").hidden = isOnline || document.hidden;
+  document.body.classList.toggle("offline", !isOnline);
+  draw();
 }
 
 const questionOf = (turn) => turn.querySelector(".question").textContent;
 
 function edit(turn) {
+  if (turn && editedRun) return composer.fill(composer.typed());
+  if (turn) draftBeforeEdit = composer.typed();
   editedRun = turn?.dataset.run ?? null;
-  composer.fill(turn ? questionOf(turn) : "");
+  composer.fill(turn ? questionOf(turn) : takeDraft());
   draw();
 }
 
 const actions = {
-  // The second half of a double click on Send lands on Stop.
-  stop: (_turn, click) => click.detail < 2 && stop(),
+  stop,
   retry: (turn) => ask(questionOf(turn), turn.dataset.run),
   edit,
   "cancel-edit": () => edit(null),
@@ -156,35 +191,26 @@ const actions = {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action], [data-ask], [data-fill]");
-  if (!button) return;
+  // The second half of a double click would ask again, or land on Stop.
+  if (!button || (event.detail > 1 && button.dataset.action !== "commands")) return;
   const { action, ask: question, fill } = button.dataset;
-  if (action) actions[action](button.closest(".turn"), event);
+  if (action) actions[action](button.closest(".turn"));
   else if (question) ask(question);
   else composer.fill(fill);
 });
 
 byId("composer").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (ask(composer.typed(), editedRun)) composer.fill("", { focus: false });
+  if (ask(composer.typed(), editedRun)) composer.fill(takeDraft(), { focus: false });
 });
-byId("composer").addEventListener("input", keep);
+byId("composer").addEventListener("input", saveState);
 
-function refreshLiveCards() {
-  if (document.hidden) return;
-  for (const card of document.querySelectorAll(".card[data-live]")) {
-    if (card.offsetParent) htmx.trigger(card, "refresh", {}, false);
-  }
-}
-setInterval(refreshLiveCards, LIVE_CARD_MS);
-document.addEventListener("visibilitychange", refreshLiveCards);
-addEventListener("load", refreshLiveCards);
-
-if (kept.draft && !composer.typed()) composer.fill(kept.draft, { focus: false });
+if (saved.draft && !composer.typed()) composer.fill(saved.draft, { focus: false });
 draw();
 scroll.keepUp();
 socket.connect({
-  catchUp,
-  isWaiting: () => unsent || liveTurn() || !basis(),
+  sync,
+  isWaiting: () => unsent || liveTurn() || !dataVersion(),
   onFrame,
   onRefusal,
   onOnline,

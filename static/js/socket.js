@@ -1,5 +1,5 @@
 // The page's connection. hx-ws opens it, reopens it and swaps in what arrives; it replays
-// nothing, so `catchUp` says what the page holds, each time that it may have missed something.
+// nothing, so `sync` says what the page holds, each time that it may have missed something.
 
 const SIGNED_OUT = 4401;
 const IDLE_SYNC_MS = 60_000;
@@ -46,19 +46,24 @@ function open() {
   htmx.process(element);
 }
 
-export function connect({ catchUp, isWaiting, onFrame, onRefusal, onOnline }) {
+export function connect({ sync, isWaiting, onFrame, onRefusal, onOnline }) {
   const on = (name, listener) =>
     document.addEventListener(`htmx:ws:${name}`, ({ detail }) => listener(detail));
-  const sync = () => {
+  const requestSync = () => {
     askedAt = Date.now();
-    catchUp();
+    sync();
+  };
+
+  const reopen = () => {
+    onOnline(false);
+    open();
   };
 
   on("after:connection", ({ connection }) => {
     socket = connection.socket;
     heardAt = Date.now();
     onOnline(true);
-    sync();
+    requestSync();
   });
   on("close", ({ code }) => (code === SIGNED_OUT ? location.reload() : onOnline(false)));
   on("after:message:incoming", ({ message }) => {
@@ -66,15 +71,17 @@ export function connect({ catchUp, isWaiting, onFrame, onRefusal, onOnline }) {
     if (message.data.startsWith("{")) onRefusal(JSON.parse(message.data));
     else onFrame();
   });
-  addEventListener("focus", () => isOpen() && sync());
+  addEventListener("offline", () => onOnline(false));
+  addEventListener("online", open);
+  addEventListener("focus", () => isOpen() && requestSync());
 
   // A phone that changes network leaves a socket that looks open and carries nothing.
   setInterval(() => {
     if (!isOpen() || document.hidden) return;
     if (askedAt > heardAt) {
-      if (Date.now() - askedAt > TIMEOUT_MS) open();
+      if (Date.now() - askedAt > TIMEOUT_MS) reopen();
     } else if (Date.now() - heardAt > (isWaiting() ? TIMEOUT_MS : IDLE_SYNC_MS)) {
-      sync();
+      requestSync();
     }
   }, 1_000);
   open();

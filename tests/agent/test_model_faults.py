@@ -41,7 +41,7 @@ async def test_a_stream_that_breaks_keeps_its_words_and_can_be_retried(answered,
     assert (run.status, run.answer) == ("failed", "One two")
     assert run.output_tokens > 1
     retry = await answered("hello", after=run, replaces=run.pk)
-    assert (retry.answer, retry.turn_id) == ("Whole.", run.turn_id)
+    assert retry.answer == "Whole."
     assert claude.requests[0]["messages"] == claude.requests[1]["messages"]
 
 

@@ -5,14 +5,19 @@ import re
 from html import unescape
 
 import pytest
+from bs4 import BeautifulSoup
 
 from accounts.models import User
 from chat.models import AgentRun, Conversation
 from chat.runs.follow import finished
 from chat.runs.start import ask
 from chat.tools.calls import Call
+from chat.web.page.card_markdown import convert_card
 from tests.page.chats import address_of, store_chat
 from tests.plugins.claude import happened
+from tests.plugins.tools import card_html
+from tests.releases.record_cards import find_shown_values, find_values
+from tests.releases.test_cards import STORED
 
 
 def questions_in(response):
@@ -104,7 +109,7 @@ def test_a_card_that_cannot_be_drawn_costs_only_itself(signed_in, alice):
 
 def test_a_chat_exports_as_markdown_and_json(signed_in, alice):
     figure = {"text": "9", "start": 8, "end": 9, "checked": False, "source": "", "tool": ""}
-    call = Call("get_players", {"names": ["Ada"]}, result={"price": 5.5})
+    call = Call("get_players", {"names": ["Ada"]}, result={"price": 5.5}, background=True)
     turn = {"question": "Ada?\nOr Bo?", "answer": "**Ada**, 9 goals", "figures": [figure]}
     runs = store_chat(
         alice, {"replaced": True}, turn | {"trace": [vars(call)]}, title='Ødegaard\'s "plan"'
@@ -121,6 +126,40 @@ def test_a_chat_exports_as_markdown_and_json(signed_in, alice):
     [exported] = json.loads(signed_in.get(address_of(runs[0], "export.json")).text)["turns"]
     assert exported.items() >= turn.items()
     assert exported["tool_calls"][0]["result"] == {"price": 5.5}
+
+
+@pytest.mark.parametrize(("call", "shown"), STORED)
+def test_a_card_as_markdown_has_its_names_and_numbers(call, shown):
+    card = BeautifulSoup(html := card_html(call), "html.parser")
+    for control in card.select("svg, .button"):
+        control.extract()
+    assert {*shown} & find_shown_values(str(card)) <= find_values(convert_card(html))
+
+
+async def test_an_export_holds_the_cards_that_answered(async_client, alice, demo, answered):
+    table = await answered("/table")
+    refused = await answered("/live gw38", after=table)
+    await async_client.aforce_login(alice)
+    text = (await async_client.get(address_of(table, "export.md"))).text
+    assert "_As of " in text
+    assert all(re.search(rf"(?m)^\|.*{club.name}.*\|$", text) for club in demo.clubs.values())
+    assert refused.calls[0].error in text
+
+
+def test_a_name_on_an_exported_card_stays_text():
+    html = "<table><tr><th>Team</th></tr><tr><td>*a* | [b](c)</td></tr></table>"
+    assert convert_card(html).endswith(r"| \*a\* \| \[b](c) |")
+
+
+def test_each_form_of_a_chat_can_be_sent_twice(signed_in, alice):
+    [run] = store_chat(alice, "Who?")
+    for address, fields, status in [
+        (f"/runs/{run.pk}/rating/", {"rating": 1}, 200),
+        (address_of(run, "rename/"), {"title": "New"}, 302),
+        (address_of(run, "delete/"), {}, 302),
+    ]:
+        assert [signed_in.post(address, fields).status_code for _ in range(2)] == [status] * 2
+    assert not Conversation.objects.exists()
 
 
 @pytest.mark.parametrize("rest", ["?turn=7", "turns/", "turns/?before=%00"])

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from chat.models import AgentRun
 from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE
+from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.page.chats import address_of, store_chat
 from tests.plugins.browser import last_turn, send
 
@@ -93,6 +94,76 @@ async def test_the_last_question_can_be_edited_and_its_answer_rated_and_copied(p
         await (button := last_turn(page).get_by_label("Bad answer")).click()
         await expect(button).to_have_attribute("aria-pressed", pressed)
         assert (await db_sync_to_async(AgentRun.objects.last)()).rating == stored
+
+
+async def test_an_edit_outlasts_a_reload_and_gives_back_the_draft(page):
+    box = page.get_by_label("Your question")
+    await send(page, "/table")
+    await expect(last_turn(page)).to_be_visible()
+    await box.fill("A draft")
+    await page.get_by_role("button", name="Edit the question").click()
+    await page.get_by_role("button", name="Cancel").click()
+    await expect(box).to_have_value("A draft")
+    await page.get_by_role("button", name="Edit the question").click()
+    await box.fill("/deadline")
+    await page.reload()
+    await expect(page.get_by_text("Editing your last question")).to_be_visible()
+    await page.get_by_role("button", name="Send").click()
+    await expect(page.locator("#turns .question")).to_have_text(["/deadline"])
+    await expect(page.get_by_role("heading", level=1)).to_have_text("/deadline")
+    await expect(box).to_have_value("A draft")
+
+
+async def test_an_answer_stays_until_a_retry_has_replaced_it(page, claude):
+    answers = page.locator(".answer:visible")
+    claude.will_say("Good.")
+    await send(page, "Well?")
+    claude.will_refuse(529)
+    await last_turn(page).get_by_role("button", name="Retry").click()
+    await expect(last_turn(page, "failed")).to_contain_text("The earlier answer stands.")
+    await page.reload()
+    await expect(answers).to_have_text(["Good."])
+    await expect(page.locator(".question:visible")).to_have_count(1)
+    claude.will_say("Better.")
+    await last_turn(page, "failed").get_by_role("button", name="Retry").click()
+    await expect(last_turn(page).locator(".question")).to_be_visible()
+    await expect(page.locator("#turns .answer")).to_have_text(["Better."])
+
+
+async def test_a_search_outlasts_back_and_reload(page, alice):
+    await db_sync_to_async(store_chat)(alice, "Wildcard now?", title="Chips")
+    await page.goto("/search/")
+    await page.get_by_label("Words to find").fill("wild & now")
+    await (hit := page.get_by_role("link", name="Wildcard now?")).click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Chips")
+    for move in (page.go_back, page.reload):
+        await move()
+        await expect(hit).to_be_visible()
+        await expect(page.get_by_label("Words to find")).to_have_value("wild & now")
+
+
+async def test_renaming_or_deleting_another_chat_leaves_this_one_in_place(page, alice):
+    await db_sync_to_async(store_chat)(alice, "Who?", title="Other")
+    [run] = await db_sync_to_async(store_chat)(alice, "Who?", title="Reading")
+    await page.set_viewport_size({"width": 1200, "height": 800})
+    await page.goto(address_of(run))
+    await page.evaluate("window.neverLeft = true")
+    await page.get_by_label("Options for Other").click()
+    await page.get_by_label("Title").fill("Plans")
+    await page.get_by_role("button", name="Rename", exact=True).click()
+    await page.get_by_label("Options for Plans").click()
+    await page.get_by_text("Delete this chat").click()
+    await page.get_by_role("button", name="Yes, delete it").click()
+    await expect(page.locator("#chats a")).to_have_text(["Reading"])
+    await expect(page.get_by_role("dialog")).to_be_hidden()
+    assert await page.evaluate("window.neverLeft")
+
+
+async def test_no_label_on_a_pitch_is_under_11_px_on_a_phone(page):
+    await send(page, f"/live {DEMO_ENTRY_ID}")
+    await expect(last_turn(page).locator(".pitch")).to_be_visible()
+    measure = "labels => labels.map((label) => parseFloat(getComputedStyle(label).fontSize))"
+    assert min(await page.locator(".spot > *").evaluate_all(measure)) >= 11
 
 
 async def test_a_figure_shows_its_source_on_a_tap_and_one_not_found_is_named(page, alice):

@@ -5,13 +5,20 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from chat.models import Conversation
-from chat.search import title_hits, turn_hits
+from chat.search import find_titles, find_turns
 from tests.page.chats import address_of, store_chat
 
 
 @pytest.mark.parametrize(
     ("address", "queries"),
-    [("/", 4), ("/chats/", 3), ("{chat}", 5), ("/search/?q=saka", 6), ("/account/", 6)],
+    [
+        ("/", 4),
+        ("/chats/", 3),
+        ("{chat}", 5),
+        ("/search/?q=saka", 5),
+        ("/search/?q=other+saka", 6),
+        ("/account/", 6),
+    ],
 )
 def test_queries_and_size_do_not_grow(
     signed_in, alice, django_assert_num_queries, address, queries
@@ -27,7 +34,9 @@ def test_queries_and_size_do_not_grow(
     assert sizes[1] == pytest.approx(sizes[0], rel=0.01)
 
 
-@pytest.mark.parametrize(("hits", "index"), [(turn_hits, "run_words"), (title_hits, "title_words")])
+@pytest.mark.parametrize(
+    ("hits", "index"), [(find_turns, "run_words"), (find_titles, "title_words")]
+)
 def test_search_reads_an_index_and_only_its_own_matches(alice, stranger, hits, index):
     store_chat(stranger, *["Saka?"] * 1000)
     Conversation.objects.bulk_create(Conversation(user=stranger, title="Saka") for _ in range(1000))

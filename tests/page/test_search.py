@@ -1,7 +1,8 @@
 import pytest
 
 from chat.search import search
-from tests.page.chats import store_chat
+from chat.tools.calls import Call
+from tests.page.chats import address_of, store_chat
 
 
 @pytest.fixture
@@ -20,17 +21,45 @@ def test_words_are_found_as_people_type_them(chats, alice):
     for typed in (
         *("captain", "CAPT", "odegaard", "ØDEGAARD", " joao   pedro ", "pedro, joão!"),
         *("oreilly", "o’reilly", "gundogan", "gross", "groß", "£5.5m", "armb", "captain pedro"),
+        *("reilly", "O Reilly", "Pedro’s", "joa\u0303o", "armband pedro", "gross arm captain"),
     ):
         assert titles(alice, typed) == ["Armband"], typed
 
 
 def test_what_is_absent_replaced_or_syntax_finds_nothing(chats, alice):
-    for typed in ("captain wildcard", "isak", "'", "\\", "zz:* | !(", "%", ".*", "🔥", "x" * 200):
+    for typed in (
+        "captain wildcard",
+        "chips pedro",
+        "isak",
+        "'",
+        "\\",
+        "zz:* | !(",
+        "%",
+        ".*",
+        "🔥",
+        "x" * 200,
+    ):
         assert titles(alice, typed) == [], typed
 
 
 def test_an_excerpt_marks_the_match(chats, signed_in):
     assert "<mark>João</mark> Pedro" in signed_in.get("/search/", {"q": "joao"}).text
+
+
+def test_a_name_that_only_a_card_shows_is_found_and_marked(signed_in, alice):
+    shown = Call("rank_players", result={"players": [{"name": "Dewsbury-O'Hall"}]})
+    unshown = Call("get_players", result={"players": [{"name": "Isak"}]}, background=True)
+    store_chat(alice, {"question": "/top", "trace": [vars(shown), vars(unshown)]}, title="Top")
+    for typed in ("dewsbury", "hall", "o'hall", "dewsbury-o'hall", "dewsburyohall"):
+        assert titles(alice, typed) == ["Top"], typed
+    assert titles(alice, "isak") == []
+    assert "<mark>Dewsbury-O&#x27;Hall</mark>" in signed_in.get("/search/", {"q": "hall"}).text
+
+
+def test_a_renamed_chat_is_found_by_its_new_title_only(signed_in, alice):
+    [run] = store_chat(alice, "Who?", title="Before")
+    signed_in.post(address_of(run, "rename/"), {"title": "After"})
+    assert (titles(alice, "before"), titles(alice, "after")) == ([], ["After"])
 
 
 def test_older_matches_follow_a_page_at_a_time(alice):

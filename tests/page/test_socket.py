@@ -81,6 +81,18 @@ async def test_a_page_is_sent_only_what_it_has_missed(socket_of, alice):
     assert "Missed" in missed
 
 
+async def test_stop_has_a_limit_that_spares_the_run_being_read(socket_of, alice, claude, settings):
+    claude.will_say("One two", hold_after=1)
+    socket = await socket_of(alice)
+    await socket.ask("Well?")
+    await socket.until("One")
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 0}
+    await socket.send("stop", run=(run := await only_run()).pk)
+    assert 'data-status="stopped"' in (await socket.to_the_end())[-1]
+    await socket.send("stop", run=run.pk)
+    assert "Try again in" in await socket.refusal()
+
+
 async def test_posted_owner_role_and_model_are_ignored(socket_of, alice, stranger, claude):
     claude.will_say("Hello.")
     socket = await socket_of(alice)

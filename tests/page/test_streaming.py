@@ -171,6 +171,19 @@ async def test_a_question_asked_offline_survives_a_reload_and_is_sent(
     await expect(page.get_by_text("Reconnecting")).to_be_hidden()
 
 
+async def test_a_question_that_has_been_sent_is_not_said_to_be_waiting(page, claude):
+    script = claude.will_say("One two", hold_after=1)
+    await send(page, "Well?")
+    await expect(page.locator(".answer")).to_have_text("One")
+    await page.context.set_offline(True)
+    await expect(page.locator("#offline")).to_be_visible()
+    await expect(page.locator("#offline")).to_contain_text("The answer will pick up")
+    await page.context.set_offline(False)
+    script.release()
+    await expect(last_turn(page).locator(".answer")).to_have_text("One two")
+    await expect(page.locator("#offline")).to_be_hidden()
+
+
 async def test_the_thread_follows_until_the_reader_scrolls_up(page, claude):
     script = claude.will_say(LONG, hold_after=80)
     await send(page, "Tell me all")

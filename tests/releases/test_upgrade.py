@@ -44,6 +44,8 @@ def test_what_a_release_stored_opens_whole(dump, empty_database, claude):
                 assert "<strong>Noted.</strong>" in page
                 assert 'class="card"' in page
                 assert "could not be drawn" not in page
+            on_a_card = client.get("/search/", params={"q": "havardsen get_players"}).text
+            assert "Deadline? get_players</b>" in on_a_card
             assert money_of(client.post("/api/tools/get_squad").json()) == money_of(kept["squad"])
             reply = client.post("/api/chat", json={"question": "And now?", "conversation": chat})
             assert reply.json()["answer"] == "Still here."

@@ -2,6 +2,7 @@ import asyncio
 import json
 from uuid import uuid4
 
+import psycopg
 import pytest
 
 from chat.models import QUESTION_LENGTH, AgentRun, Conversation
@@ -25,6 +26,24 @@ async def test_simultaneous_duplicates_give_one_run(alice, claude):
     ends = await asyncio.gather(*map(finished, runs))
     assert {(run.pk, run.answer) for run in ends} == {(runs[0].pk, "Once.")}
     assert (len(claude.requests), await Conversation.objects.acount()) == (1, 1)
+
+
+async def test_no_race_makes_postgres_refuse_and_so_log_a_question(alice, claude, monkeypatch):
+    refused, execute = [], psycopg.Cursor.execute
+
+    def note_refusals(cursor, *arguments, **options):
+        try:
+            return execute(cursor, *arguments, **options)
+        except psycopg.Error as error:
+            refused.append(error)
+            raise
+
+    monkeypatch.setattr(psycopg.Cursor, "execute", note_refusals)
+    claude.otherwise = lambda request: Script("Held up.", hold_after=1)
+    asked = (ask(alice, "secret", key=key, thread="new") for key in "aaabc")
+    outcomes = await asyncio.gather(*asked, return_exceptions=True)
+    assert {outcome.status for outcome in outcomes} <= {"queued", "running", 409}
+    assert (await AgentRun.objects.acount(), refused) == (1, [])
 
 
 @pytest.mark.parametrize("status", [200, 400])

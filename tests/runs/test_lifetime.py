@@ -10,7 +10,7 @@ from redis.asyncio import Redis
 
 from chat.agent.prompt import user_message
 from chat.models import AgentRun, Conversation
-from chat.runs.follow import finished, follow, follow_from_afar
+from chat.runs.follow import finished, follow, follow_remote
 from chat.runs.refusal import RequestRejected
 from chat.runs.runner import Runner, this_runner
 from chat.runs.start import ask
@@ -72,7 +72,7 @@ async def test_stop_closes_the_stream_and_keeps_the_words(alice, claude, answere
 async def test_another_process_can_follow_and_stop(alice, claude, monkeypatch, stars):
     script = claude.will_say("One two three", hold_after=2)
     run = await ask(alice, f"who is {stars[0]}?")
-    states = follow_from_afar(await AgentRun.objects.aget(pk=run.pk))
+    states = follow_remote(await AgentRun.objects.aget(pk=run.pk))
     await until_shown(states, "One two")
     monkeypatch.setattr("chat.runs.stop.this_runner", Runner)
     await request_stop(run)

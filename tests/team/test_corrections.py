@@ -197,6 +197,6 @@ async def test_retry_in_the_chat_does_not_make_a_transfer_twice(demo, manager, a
     await manager(demo, BEFORE_DEADLINE, alice, DEMO_ENTRY_ID)
     first = await answered("/did Lindqvar to Appleford")
     again = await answered(first.question, after=first, replaces=first.pk)
-    assert again.calls[0].facts["saved"] == first.calls[0].facts["saved"]
+    assert again.cards[0].facts["saved"][0]["text"] == first.cards[0].facts["saved"][0]["text"]
     squad = await (await manager(demo, BEFORE_DEADLINE, alice)).facts("get_squad")
     assert (squad["transfers_made"], squad["free_transfers"]) == (1, 1)

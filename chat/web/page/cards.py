@@ -11,32 +11,49 @@ from django.utils.safestring import SafeString
 from chat.models import AgentRun
 from chat.tools.calls import Call
 from chat.tools.registry import all_tools
+from fpldata.stats.gameweeks import GameweekStage
 
 log = structlog.get_logger(__name__)
 
-# An older card is history: asked again, "this gameweek" could mean another.
-LIVE_FOR = timedelta(hours=12)
+# Long enough for any gameweek to be final, and too short to reach the same one of next season.
+REFRESH_FOR = timedelta(days=30)
+CURRENT_FOR = timedelta(minutes=2)
 
 
-def stays_live(run: AgentRun, call: Call) -> bool:
-    """Whether the card is of matches in play, and may be looked up again unasked."""
-    tool = all_tools().get(call.name)
-    if tool is None or tool.writes or timezone.now() - run.created_at > LIVE_FOR:
+def can_refresh(run: AgentRun, call: Call) -> bool:
+    """Whether the card is of a gameweek whose points may yet change, between its matches too."""
+    tool, result = all_tools().get(call.name), call.result or {}
+    if tool is None or tool.writes or timezone.now() - run.created_at > REFRESH_FOR:
         return False
-    drawing = (call.result or {}).get("card")
-    return isinstance(drawing, dict) and bool(drawing.get("live"))
+    is_scores = isinstance(card := result.get("card"), dict) and "live" in card
+    return is_scores and result.get("stage") not in (None, GameweekStage.FINAL)
 
 
-def render_card(run: AgentRun, place: int, call: Call) -> SafeString:
-    """The call at that place in the run's trace."""
-    tool = all_tools().get(call.name)
-    context = {"run": run, "place": place, "call": call, "tool": tool}
+def pin_gameweek(call: Call) -> Call:
+    """The call for the gameweek that its card shows, which may no longer be the current one."""
+    gameweek = (call.result or {}).get("gameweek")
+    if gameweek and "gameweek" in all_tools()[call.name].arguments.model_fields:
+        return Call(call.name, call.arguments | {"gameweek": gameweek})
+    return Call(call.name, call.arguments)
+
+
+def render_card(
+    run: AgentRun, index: int, call: Call, *, is_fresh: bool = False, may_refresh: bool = True
+) -> SafeString:
+    """The call at that index of the run's trace or, if `is_fresh`, the same call made just now."""
+    context = {"run": run, "index": index, "call": call, "tool": all_tools().get(call.name)}
     if call.result is not None:
-        context |= {"body": card_body(call), "live": stays_live(run, call)}
+        as_of = timezone.now() if is_fresh else run.created_at
+        context |= {
+            "body": render_card_body(call),
+            "live": may_refresh and can_refresh(run, call),
+            "as_of": as_of,
+            "is_stale": timezone.now() - as_of > CURRENT_FOR,
+        }
     return render_to_string("chat/_card.html", context)
 
 
-def card_body(call: Call) -> SafeString | None:
+def render_card_body(call: Call) -> SafeString | None:
     """None if it can't be drawn, as when a result was stored by an earlier version."""
     try:
         return render_to_string(all_tools()[call.name].card, {"result": call.result, "call": call})

@@ -33,18 +33,18 @@ def follow_ups(run: AgentRun) -> list[Suggestion]:
     """From the run alone, so that a streamed turn and a reloaded one are the same."""
     if run.status != RunStatus.DONE:
         return []
-    shown = [call for call in run.calls if call.result and not call.background]
+    shown = run.cards
     made = {call.name for call in shown}
-    offered = dict.fromkeys(each for call in reversed(shown) for each in after(call))
-    return [each for each in offered if answered_by(each) not in made][:MAX_FOLLOW_UPS]
+    offered = dict.fromkeys(each for call in reversed(shown) for each in suggest_after(call))
+    return [each for each in offered if find_answering_tool(each) not in made][:MAX_FOLLOW_UPS]
 
 
-def answered_by(suggestion: Suggestion) -> str | None:
+def find_answering_tool(suggestion: Suggestion) -> str | None:
     about_captains = suggestion.command.startswith(CAPTAIN.command)
     return ANSWERED_BY.get(CAPTAIN if about_captains else suggestion)
 
 
-def after(call: Call) -> Iterator[Suggestion]:
+def suggest_after(call: Call) -> Iterator[Suggestion]:
     own = not call.arguments.keys() & {"entry", "typed"}
     match call.name, call.result:
         case "link_team", {"squad": _}:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from uuid import UUID
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from accounts.models import User
@@ -25,9 +26,10 @@ def removal_frame(run_id: UUID) -> str:
 
 
 def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
+    removal = removal_frame(run.replaces) if run.replaces and not run.keeps_earlier else ""
     if run.replaced:
-        return removal_frame(run.pk)
-    return partial("#turns", "upsert", render_turn(run, cards))
+        return removal + removal_frame(run.pk)
+    return removal + partial("#turns", "upsert", render_turn(run, cards))
 
 
 def status_frame(user: User, snapshot: Snapshot | None) -> str:
@@ -45,6 +47,16 @@ def conversation_frame(conversation: Conversation) -> str:
     )
 
 
+def renamed_frame(conversation: Conversation) -> str:
+    html = render_to_string("chat/_listed.html", {"listed": conversation})
+    return partial(f"#chat-{conversation.pk}", "outerMorph", html)
+
+
+def toast_frame(text: str, *, is_error: bool = False) -> str:
+    html = format_html('<p class="toast{}">{}</p>', " bad" if is_error else "", text)
+    return partial("#toasts", "innerHTML", html)
+
+
 class DrawnCards:
     """A run's cards, each drawn once while it waits and once when it has finished."""
 
@@ -55,12 +67,12 @@ class DrawnCards:
     def update(self, run: AgentRun) -> list[SafeString]:
         """Those that have changed."""
         before = self.all
-        self.all = [self._draw(run, place, call) for place, call in enumerate(run.calls)]
+        self.all = [self._draw(run, index, call) for index, call in enumerate(run.calls)]
         return [card for card in self.all if card not in before]
 
-    def _draw(self, run: AgentRun, place: int, call: Call) -> SafeString:
+    def _draw(self, run: AgentRun, index: int, call: Call) -> SafeString:
         if (state := (call.id, call.finished)) not in self._drawn:
-            self._drawn[state] = render_card(run, place, call)
+            self._drawn[state] = render_card(run, index, call)
         return self._drawn[state]
 
 

@@ -1,7 +1,7 @@
 """The line under the page's title: the next deadline, and the age of the data."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -20,6 +20,7 @@ class GameStatus:
     gameweek: Gameweek | None  # None when the season has no deadline left.
     countdown: str
     is_urgent: bool
+    fetched_at: datetime
     data_age: str
     is_stale: bool
 
@@ -32,5 +33,10 @@ def game_status(snapshot: Snapshot | None) -> GameStatus | None:
     left = gameweek.deadline - now if gameweek else timedelta.max
     age = timezone.now() - snapshot.season.fetched_at
     return GameStatus(
-        gameweek, describe_span(left), left < URGENT_WITHIN, describe_span(age), age > STALE_AFTER
+        gameweek=gameweek,
+        countdown=describe_span(left),
+        is_urgent=left < URGENT_WITHIN,
+        fetched_at=snapshot.season.fetched_at,
+        data_age=describe_span(age),
+        is_stale=age > STALE_AFTER,
     )

@@ -21,15 +21,15 @@ def render_answer(run: AgentRun) -> SafeString:
     return render_checked(run.answer, run.figures)
 
 
-def unchecked_figures(run: AgentRun) -> list[str]:
+def list_unchecked_figures(run: AgentRun) -> list[str]:
     return [figure["text"] for figure in run.figures if not figure["checked"]]
 
 
 def render_turn(run: AgentRun, cards: list[SafeString] | None = None) -> SafeString:
     if cards is None:
-        cards = [render_card(run, place, call) for place, call in enumerate(run.calls)]
+        cards = [render_card(run, index, call) for index, call in enumerate(run.calls)]
     context = {"run": run, "cards": cards, "answer": render_answer(run)}
-    context |= {"unchecked": unchecked_figures(run), "follow_ups": follow_ups(run)}
+    context |= {"unchecked": list_unchecked_figures(run), "follow_ups": follow_ups(run)}
     return render_to_string("chat/_turn.html", context)
 
 
@@ -47,14 +47,14 @@ class TurnPage:
 
 
 def runs_of(conversation: Conversation) -> AgentRunQuerySet:
-    return AgentRun.objects.filter(conversation=conversation).defer("transcript")
+    return AgentRun.objects.filter(conversation=conversation).defer("transcript", "words")
 
 
 def time_of(conversation: Conversation, run_id: UUID) -> Subquery:
     return Subquery(runs_of(conversation).filter(pk=run_id).values("created_at"))
 
 
-def stretch_of(
+def load_turn_page(
     conversation: Conversation, before: UUID | None = None, after: UUID | None = None
 ) -> TurnPage:
     """The latest page of the turns between two runs."""
@@ -67,10 +67,10 @@ def stretch_of(
     return TurnPage(latest[:TURNS_PER_PAGE][::-1], len(latest) > TURNS_PER_PAGE, after)
 
 
-def opening_stretches(conversation: Conversation, sought: UUID | None) -> list[TurnPage]:
+def load_opening_pages(conversation: Conversation, sought: UUID | None) -> list[TurnPage]:
     """The end of a chat and, if it lies further back, the turn that a search found."""
     shown = runs_of(conversation).shown()
     if not (found := sought and shown.filter(pk=sought).first()):
-        return [stretch_of(conversation)]
+        return [load_turn_page(conversation)]
     has_earlier = shown.filter(created_at__lt=found.created_at).exists()
-    return [TurnPage([found], has_earlier), stretch_of(conversation, after=found.pk)]
+    return [TurnPage([found], has_earlier), load_turn_page(conversation, after=found.pk)]

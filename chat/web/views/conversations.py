@@ -4,7 +4,7 @@ from uuid import UUID
 from asgiref.sync import async_to_sync
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -12,14 +12,18 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.http import SignedInRequest, cleaned
 from chat.commands.registry import all_commands
 from chat.models import QUESTION_LENGTH, TITLE_LENGTH, AgentRunQuerySet, Conversation
-from chat.runs.stop import request_stop
+from chat.runs.stop import delete_conversation, request_stop
 from chat.web.forms import ListingForm, SoughtTurnForm, TitleForm, TurnPageForm
+from chat.web.page import frames
 from chat.web.page.listing import listing_of
 from chat.web.page.status import game_status
-from chat.web.page.turns import opening_stretches, runs_of, stretch_of
+from chat.web.page.turns import load_opening_pages, load_turn_page, runs_of
 from chat.web.page.welcome import welcome_for
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot, why_no_data
+
+BAD_TITLE = f"A title needs 1 to {TITLE_LENGTH} characters."
+DELETED = "Chat deleted."
 
 
 def own_conversation(request: SignedInRequest, conversation_id: UUID) -> Conversation:
@@ -32,7 +36,9 @@ def stop_all(runs: AgentRunQuerySet) -> None:
         async_to_sync(request_stop)(run)
 
 
-def chat_page(request: SignedInRequest, snapshot: Snapshot | None, **context: Any) -> HttpResponse:
+def render_chat(
+    request: SignedInRequest, snapshot: Snapshot | None, **context: Any
+) -> HttpResponse:
     context |= {
         "status": game_status(snapshot),
         "commands": all_commands().values(),
@@ -46,8 +52,8 @@ def chat_page(request: SignedInRequest, snapshot: Snapshot | None, **context: An
 @never_cache
 def new(request: SignedInRequest) -> HttpResponse:
     if (snapshot := load_snapshot()) is None:
-        return chat_page(request, None, trouble=why_no_data())
-    return chat_page(request, snapshot, welcome=welcome_for(request.user, snapshot))
+        return render_chat(request, None, trouble=why_no_data())
+    return render_chat(request, snapshot, welcome=welcome_for(request.user, snapshot))
 
 
 @require_safe
@@ -55,16 +61,18 @@ def new(request: SignedInRequest) -> HttpResponse:
 @never_cache
 def show(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     conversation = own_conversation(request, conversation_id)
-    stretches = opening_stretches(conversation, cleaned(SoughtTurnForm(request.GET))["turn"])
-    return chat_page(request, load_snapshot(), conversation=conversation, stretches=stretches)
+    turn_pages = load_opening_pages(conversation, cleaned(SoughtTurnForm(request.GET))["turn"])
+    return render_chat(request, load_snapshot(), conversation=conversation, turn_pages=turn_pages)
 
 
 @require_safe
 @login_required
 def earlier_turns(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     conversation = own_conversation(request, conversation_id)
-    stretch = stretch_of(conversation, **cleaned(TurnPageForm(request.GET)))
-    return render(request, "chat/_stretch.html", {"conversation": conversation, "stretch": stretch})
+    turn_page = load_turn_page(conversation, **cleaned(TurnPageForm(request.GET)))
+    return render(
+        request, "chat/_turn_page.html", {"conversation": conversation, "turn_page": turn_page}
+    )
 
 
 @require_safe
@@ -78,27 +86,43 @@ def older(request: SignedInRequest) -> HttpResponse:
 @login_required
 def options(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     conversation = own_conversation(request, conversation_id)
-    context = {"conversation": conversation, "title_length": TITLE_LENGTH}
+    is_open = str(conversation.pk) in request.headers.get("HX-Current-URL", "")
+    context = {"conversation": conversation, "title_length": TITLE_LENGTH, "is_open": is_open}
     return render(request, "chat/_options.html", context)
 
 
 @require_POST
 @login_required
 def rename(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
+    """From another page htmx sends the form, and only the list changes."""
     conversation = own_conversation(request, conversation_id)
     if (form := TitleForm(request.POST)).is_valid():
-        conversation.title = form.cleaned_data["title"]
-        conversation.save(update_fields=["title"])
-    else:
-        messages.error(request, f"A title needs 1 to {TITLE_LENGTH} characters.")
+        conversation.rename(form.cleaned_data["title"])
+    if "HX-Request" in request.headers:
+        refusal = frames.toast_frame(BAD_TITLE, is_error=True)
+        return HttpResponse(refusal if form.errors else frames.renamed_frame(conversation))
+    if form.errors:
+        messages.error(request, BAD_TITLE)
     return redirect("conversation", conversation.pk)
 
 
 @require_POST
 @login_required
 def delete(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
-    stop_all(runs_of(conversation))
-    conversation.delete()
-    messages.success(request, "Chat deleted.")
+    if (
+        conversation := Conversation.objects.owned_by(request.user)
+        .filter(pk=conversation_id)
+        .first()
+    ):
+        # Stored first, so that the second request of a double tap finds the chat or this.
+        request.session["deleted_chat"] = str(conversation_id)
+        request.session.save()
+        stop_all(runs_of(conversation))
+        delete_conversation(conversation)
+    elif request.session.load().get("deleted_chat") != str(conversation_id):
+        raise Http404
+    if "HX-Request" in request.headers:
+        removal = frames.partial(f"#chat-{conversation_id}", "delete")
+        return HttpResponse(removal + frames.toast_frame(DELETED))
+    messages.success(request, DELETED)
     return redirect("new_conversation")
