@@ -1,84 +1,84 @@
 """A ranking's arguments from a few typed words, such as "mids under 6 xgi last 4"."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-
+from chat.commands.text import given, to_millions
 from chat.tools.registry import Json
-from fpldata.names.positions import POSITION_WORDS
+from fpldata.parsing.cursor import Cursor
+from fpldata.parsing.gameweeks import take_past_length
+from fpldata.parsing.money import AMOUNT, DECIMAL, PRICE, parse_tenths, take_bounds
+from fpldata.parsing.numbers import AT_LEAST, AT_MOST, NUMBER, SPELT, parse_number
+from fpldata.parsing.positions import take_positions
+from fpldata.parsing.words import NEGATION
 from fpldata.stats.measures import Measure
 
-NUMBER = r"£? ?(\d+(?:\.\d+)?)"
-BELOW = r"(?:under|below|less than|up to|max|sub|<=?|≤) ?"
-ABOVE = r"(?:over|above|more than|at least|min|>=?|≥) ?"
-MILLIONS = r"(?: ?(?:m|mil|million)\b)?"
-WEEKS = r"(?: ?(?:gws?|gameweeks?|weeks?|games|matches)\b)?"
-
-# Besides each measure's own name.
-MEASURE_WORDS = {
-    "xp|xpts|ev|expected|projected": Measure.EXPECTED_POINTS,
-    "xcs": Measure.EXPECTED_CLEAN_SHEETS,
-    "pts|total points": Measure.POINTS,
-    "ppg": Measure.POINTS_PER_GAME,
-    "scorers|goalscorers": Measure.GOALS,
-    "cs|clean sheet": Measure.CLEAN_SHEETS,
-    "defcons?|dc|cbit|defensive contributions?": Measure.DEFCON_HIT_PCT,
-    "mins": Measure.MINUTES,
-    "yellows|bookings": Measure.YELLOW_CARDS,
-    "owned|ownership|selected": Measure.OWNED_PCT,
-    "bought|transferred in": Measure.NET_TRANSFERS,
-    "expensive": Measure.PRICE,
-} | {measure.replace("_", " "): measure for measure in Measure}
-
-Meaning = Json | Callable[[float], Json]
-
-# Each is taken out of the text in turn, so the more particular come first.
-TERMS: list[tuple[str, Meaning]] = [
-    (r"per ?90|p90|/ ?90", {"per": "90"}),
-    (r"per (?:million|£?m)|value|ppm", {"per": "million"}),
-    (rf"(?:last|past) ?(\d+){WEEKS}", lambda n: {"last_gameweeks": int(n)}),
-    (rf"next ?(\d+){WEEKS}", lambda n: {"next_gameweeks": int(n)}),
-    (r"(?:this|next) (?:week|gw|gameweek)", {"next_gameweeks": 1}),
-    (rf"(?:{ABOVE})?(\d+) ?\+? ?min(?:ute)?s", lambda n: {"min_minutes": int(n)}),
-    (r"on (\d+) yellows?(?: cards)?", lambda n: {"yellow_cards": int(n)}),
-    (rf"{ABOVE}{NUMBER} ?%(?: owne\w+)?", lambda n: {"min_owned_pct": n}),
-    (rf"(?:{BELOW})?{NUMBER} ?%(?: owne\w+)?", lambda n: {"max_owned_pct": n}),
-    (rf"{ABOVE}{NUMBER}{MILLIONS}", lambda n: {"min_price": n}),
-    (rf"{BELOW}{NUMBER}{MILLIONS}", lambda n: {"max_price": n}),
-    (rf"£? ?(\d+\.\d|(?<=£)\d+|\d+(?= ?m\b)){MILLIONS}", lambda n: {"max_price": n}),
-    (r"(\d+)", lambda n: {"limit": int(n)}),
-    (r"diffs?|differentials?|punts?", {"max_owned_pct": 10}),
-    (r"(?:xg )?overperform\w*", {"sort": Measure.GOALS_MINUS_XG.value}),
-    (r"(?:xg )?underperform\w*|due", {"sort": Measure.GOALS_MINUS_XG.value, "order": "lowest"}),
-    (r"most sold|transferred out", {"sort": Measure.NET_TRANSFERS.value, "order": "lowest"}),
-    (r"cheapest", {"sort": Measure.PRICE.value, "order": "lowest"}),
-    (r"cheap|budget|enablers?|fodder", {"cheap": True}),
-    (r"worst|lowest|fewest|least", {"order": "lowest"}),
-    (r"fit|available", {"available_only": True}),
-    *(
-        (words, {"sort": MEASURE_WORDS[words].value})
-        for words in sorted(MEASURE_WORDS, key=len)[::-1]
-    ),
-    *((word, {"position": position.value}) for word, position in POSITION_WORDS.items()),
-]
-PATTERNS = [(re.compile(rf"(?<![\w.])(?:{term})(?!\w|\.\d)"), meaning) for term, meaning in TERMS]
+PERCENT = rf"(?:{DECIMAL}|{SPELT}) ?(?:%|per ?cent|pc\b)(?: (?:owne\w+|selected|tsb))?"
+PER_90 = r"per[ -]?(?:90|ninety)(?: min(?:ute)?s)?|p90|/ ?90"
+OPTIONS: dict[str, Json] = {
+    PER_90: {"per": "90"},
+    r"per (?:million|£?m)|value(?: for money)?|ppm": {"per": "million"},
+    r"last season(?:'?s)?": {"last_season": True},
+    r"diffs?|differentials?|punts?|low[ -]own(?:ed|ership)": {"max_owned_pct": 10},
+    rf"fit|available|{NEGATION} (?:a )?(?:injured|injuries|flag(?:s|ged)?)": {
+        "available_only": True
+    },
+}
+LOWEST = r"worst|lowest|fewest|least"
+# Besides each measure's own name. The more particular come first.
+SORTS: dict[str, Json] = {
+    r"(?:xg )?overperform\w*": {"sort": Measure.GOALS_MINUS_XG},
+    r"(?:xg )?underperform\w*|due(?: a goal)?": {"sort": Measure.GOALS_MINUS_XG, "order": "lowest"},
+    r"most sold|transfer(?:red|s) out": {"sort": Measure.NET_TRANSFERS, "order": "lowest"},
+    r"cheapest": {"sort": Measure.PRICE, "order": "lowest"},
+    r"goals(?: and | ?[+&] ?| plus | )assists|g ?[+/&] ?a|(?:attacking )?returns"
+    r"|(?<!expected )goal (?:involvements?|contributions?)": {"sort": "goals_and_assists"},
+    r"expected goal involvements?": {"sort": Measure.XGI},
+    r"(?:xg|expected goals) conceded": {"sort": Measure.XGC},
+    r"(?:projected|predicted)(?: points| pts)?|expected pts": {"sort": Measure.EXPECTED_POINTS},
+    r"expected goals": {"sort": Measure.XG},
+    r"expected assists": {"sort": Measure.XA},
+    r"bonus(?: points)?": {"sort": Measure.BONUS},
+    r"(?:defcons?|dc|cbit|defensive contributions?)(?: points)?": {"sort": Measure.DEFCON_HIT_PCT},
+    **{m.replace("_", "[ -]"): {"sort": m} for m in sorted(Measure, key=len, reverse=True)},
+    r"xp|xpts|ev|expected": {"sort": Measure.EXPECTED_POINTS},
+    r"xcs": {"sort": Measure.EXPECTED_CLEAN_SHEETS},
+    r"pts|total|scoring": {"sort": Measure.POINTS},
+    r"ppg": {"sort": Measure.POINTS_PER_GAME},
+    r"(?:goal ?)?scorers?": {"sort": Measure.GOALS},
+    r"cs|clean sheet": {"sort": Measure.CLEAN_SHEETS},
+    r"mins": {"sort": Measure.MINUTES},
+    r"yellows|bookings": {"sort": Measure.YELLOW_CARDS},
+    r"reds": {"sort": Measure.RED_CARDS},
+    r"owned|ownership|selected|popular": {"sort": Measure.OWNED_PCT},
+    r"bought|transfer(?:red|s) in": {"sort": Measure.NET_TRANSFERS},
+    r"expensive|priciest": {"sort": Measure.PRICE},
+}
 
 
-@dataclass(frozen=True)
-class Criteria:
-    arguments: Json
-    rest: str  # The words that meant none of them.
+def take_criteria(cursor: Cursor) -> Json:
+    """Arguments of `rank_players`, but for `sorts`: the arguments for each measure named."""
+    criteria = given(last_gameweeks=take_past_length(cursor))
+    for words, meaning in OPTIONS.items():
+        criteria |= meaning if cursor.take(words) else {}
+    if found := cursor.take(rf"(?:{AT_LEAST} ?)?({NUMBER}) ?\+? ?min(?:ute)?s(?: played)?"):
+        criteria["min_minutes"] = parse_number(found[1])
+    if found := cursor.take(rf"on ({NUMBER}) yellows?(?: cards)?"):
+        criteria["yellow_cards"] = parse_number(found[1])
+    criteria |= take_filters(cursor)
+    sorts = [meaning for words, meaning in SORTS.items() if cursor.take_all(words)]
+    order = {"order": "lowest"} if cursor.take(LOWEST) else {}
+    return criteria | order | given(sorts=[s for at, s in enumerate(sorts) if s not in sorts[:at]])
 
 
-def criteria_in(text: str) -> Criteria:
-    arguments: Json = {}
-    rest = " ".join(re.sub(r"(?<=\d),(?=\d(?!\d))", ".", text.lower()).replace("_", " ").split())
-    rest = re.sub(r"(?<=[a-z])-(?=[a-z\d])|(?<=[a-z])(?=[<>£])", " ", rest)
-    for pattern, meaning in PATTERNS:
-        if found := pattern.search(rest):
-            arguments = (meaning(float(found[1])) if callable(meaning) else meaning) | arguments
-            rest = f"{rest[: found.start()]} {rest[found.end() :]}"
-    return Criteria(arguments, " ".join(rest.split()))
+def take_filters(cursor: Cursor) -> Json:
+    """Position, ownership and price. A figure with no "over" or "under" is the most."""
+    filters = {"cheap": True} if cursor.take(r"cheap|budget|enablers?|fodder") else Json()
+    cursor.take(rf"own(?:ed|ership)(?: by)?(?= ?(?:{AT_MOST}|{AT_LEAST})? ?{PERCENT})")
+    for name, bounded, alone in (("owned_pct", PERCENT, PERCENT), ("price", AMOUNT, PRICE)):
+        least, most = take_bounds(cursor, bounded)
+        if most is None and (found := cursor.take(alone)):
+            most = parse_tenths(found[0])
+        filters |= given(**{f"min_{name}": to_millions(least), f"max_{name}": to_millions(most)})
+    positions = take_positions(cursor)
+    return filters | given(position=positions[0] if len(positions) == 1 else positions)
 
 
 def with_defaults(arguments: Json) -> Json:
@@ -86,8 +86,8 @@ def with_defaults(arguments: Json) -> Json:
     full = {key: value for key, value in arguments.items() if key != "cheap"}
     if arguments.get("cheap"):
         full.setdefault("max_price", 5.0 if full.get("position") in ("GKP", "DEF") else 6.5)
-    if "last_gameweeks" in full or full.get("per") == "90":
-        full.setdefault("sort", Measure.POINTS.value)
+    if full.keys() & {"last_gameweeks", "last_season"} or full.get("per") == "90":
+        full.setdefault("sort", Measure.POINTS)
     if full.get("per") == "90" and full["sort"] == Measure.DEFCON_HIT_PCT:
-        full["sort"] = Measure.DEFENSIVE_ACTIONS.value
+        full["sort"] = Measure.DEFENSIVE_ACTIONS
     return full

@@ -1,31 +1,26 @@
 """Slash commands about mini-leagues."""
 
-import re
-
 from chat.commands.registry import command
+from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
-from chat.tools.context import ToolContext
 from chat.tools.leagues.lookup import HEAD_TO_HEAD
-from chat.tools.live.weeks import take_gameweek
-from chat.tools.resolve import within_limit
-
-FROM_PLACE = re.compile(r"\bfrom\s*(\d{1,4})$", re.IGNORECASE)
+from fpldata.parsing.numbers import NUMBER, parse_number
 
 
-@command("league", usage="[name or id] [GW]")
-def league(ctx: ToolContext, text: str) -> list[Call]:
+@command("[name or id] [GW]", "work GW12", topic=r"(?:mini[ -]?)?leagues?|table|standings")
+def league(text: CommandText) -> list[Call]:
     """A mini-league's live table, with captains and chips"""
-    arguments, rest = take_gameweek(within_limit(text))
-    if start := FROM_PLACE.search(rest):
-        arguments["from_place"] = int(start[1])
-    if name := FROM_PLACE.sub("", rest).strip():
-        arguments["league"] = name
-    return [Call("get_league", arguments)]
+    gameweek = text.past_gameweek(bare=False)
+    start = text.take(rf"from (?:place |rank )?({NUMBER})(?:st|nd|rd|th)?")
+    place = start and parse_number(start[1])
+    return [Call("get_league", given(league=text.free_text(), gameweek=gameweek, from_place=place))]
 
 
-@command("rival", usage="[name, team id or h2h]")
-def rival(ctx: ToolContext, text: str) -> list[Call]:
+@command("[name, team id or h2h]", "Dave", topic=r"rival|nearest|closest")
+def rival(text: CommandText) -> list[Call]:
     """What a rival has that you have not"""
-    if HEAD_TO_HEAD.fullmatch(text):
-        return [Call("get_rival", {"league": text})]
-    return [Call("get_rival", {"manager": within_limit(text)} if text else {})]
+    text.take(r"^(?:me )?(?:vs?\.?|versus|against)(?= )")
+    who = text.free_text() or ""
+    return [
+        Call("get_rival", given(**{"league" if HEAD_TO_HEAD.fullmatch(who) else "manager": who}))
+    ]

@@ -1,36 +1,29 @@
 """Slash commands about points, matches and rank."""
 
-import re
-
-from accounts.team.links import NOT_A_LINK, entry_id_in
+from accounts.team.links import MAX_LINK_LENGTH
 from chat.commands.registry import command
-from chat.tools.arguments import players_and_clubs
+from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
-from chat.tools.context import ToolContext
-from chat.tools.live.weeks import take_gameweek
-from chat.tools.registry import ToolError
-from chat.tools.resolve import within_limit
-
-MATCH_WORDS = re.compile(r"\b(?:all|matches|scores|bonus|bps)\b", re.IGNORECASE)
 
 
-@command("live", usage="[GW] [matches, players, clubs or a team id]")
-def live(ctx: ToolContext, text: str) -> list[Call]:
+@command(
+    "[GW] [matches, players, clubs or a team id]",
+    "GW12 or /live Arsenal",
+    topic=r"points|pts|score|team|doing|many|live|game|match|so far",
+    max_length=MAX_LINK_LENGTH,
+)
+def live(text: CommandText) -> list[Call]:
     """Your points this gameweek, updating as they are scored"""
-    is_gameweek = within_limit(text).isdecimal() and int(text) in ctx.snapshot.gameweeks
-    week, rest = take_gameweek(f"GW{text}" if is_gameweek else text)
-    if entry_id := entry_id_in(rest):
+    week = given(gameweek=text.past_gameweek())
+    if entry_id := text.entry_id():
         return [Call("get_points", week | {"entry": entry_id})]
-    if ctx.entry_id and not rest:
-        return [Call("get_points", week)]
-    return [Call("get_live", week | players_and_clubs(ctx, MATCH_WORDS.sub(" ", rest)))]
+    about_matches = text.take_all(r"all|matches|games|scores|bonus|bps")
+    subjects = text.players_and_clubs()
+    own = text.ctx.entry_id and not (about_matches or subjects)
+    return [Call("get_points" if own else "get_live", week | subjects)]
 
 
-@command("rank", usage="[team id]")
-def rank(ctx: ToolContext, text: str) -> list[Call]:
+@command("[team id]", "1234567", topic=r"overall|rank|history|season", max_length=MAX_LINK_LENGTH)
+def rank(text: CommandText) -> list[Call]:
     """Your overall rank through the season"""
-    if not text:
-        return [Call("get_rank_history")]
-    if entry_id := entry_id_in(text):
-        return [Call("get_rank_history", {"entry": entry_id})]
-    raise ToolError(NOT_A_LINK)
+    return [Call("get_rank_history", given(entry=text.entry_id()))]

@@ -1,33 +1,32 @@
 """Slash commands about prices and news."""
 
-import re
-
 from chat.commands.registry import command
-from chat.tools.arguments import players_and_clubs
+from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
-from chat.tools.context import ToolContext
-from chat.tools.news.since import is_a_moment
-from chat.tools.registry import Json
-from chat.tools.resolve import within_limit
-
-SINCE = re.compile(r"\bsince\b", re.IGNORECASE)
+from fpldata.parsing.dates import parse_moment, take_moment
 
 
-@command("prices", usage="[players or clubs]")
-def prices(ctx: ToolContext, text: str) -> list[Call]:
+@command(
+    "[players or clubs]",
+    "Saka, Arsenal",
+    topic=r"prices?|chang(?:es?|ing)|tonight(?:'?s)?|today|mine|team|squad|all|soon|likely",
+)
+def prices(text: CommandText) -> list[Call]:
     """Tonight's risers and fallers, and yours among them"""
-    return [Call("get_prices", players_and_clubs(ctx, within_limit(text)))]
+    if text.take_all(r"ris(?:e|es|ers?|ing)|(?:fall|dropp?)(?:s|ers?|ing)?|(?:go )?(?:up|down)"):
+        text.notes.append("rises and falls, which are shown together")
+    return [Call("get_prices", text.players_and_clubs())]
 
 
-@command("news", usage="[players, clubs or all] [since when]")
-def news(ctx: ToolContext, text: str) -> list[Call]:
+@command(
+    "[players, clubs or all] [since when]",
+    "Arsenal since tuesday",
+    topic=r"news|latest|injur(?:y|ies|ed)|flag(?:s|ged)?|updates?|changed?|fit|mine|team|squad",
+)
+def news(text: CommandText) -> list[Call]:
     """Flags on your players, and what has changed"""
-    who, *when = (part.strip() for part in SINCE.split(within_limit(text), maxsplit=1))
-    arguments: Json = {"since": when[0]} if any(when) else {}
-    if who.lower() in ("all", "everyone"):
-        arguments["everyone"] = True
-    elif who and not when and is_a_moment(ctx, who):
-        arguments["since"] = who
-    else:
-        arguments |= players_and_clubs(ctx, who)
-    return [Call("get_news", arguments)]
+    if since := take_moment(text):
+        parse_moment(since, text.ctx.snapshot, text.ctx.now.astimezone(text.ctx.time_zone))
+    text.take(r"all(?= (?:of )?my)")
+    everyone = True if text.take(r"all|every(?:one|body|thing)") else None
+    return [Call("get_news", given(since=since, everyone=everyone) | text.players_and_clubs())]

@@ -1,15 +1,15 @@
 """Slash commands about players."""
 
-import re
-
-from chat.commands.criteria import WEEKS, criteria_in, with_defaults
+from chat.commands.criteria import take_criteria, with_defaults
 from chat.commands.registry import command
+from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
-from chat.tools.context import ToolContext
 from chat.tools.players.profiles import MAX_IN_FULL
-from chat.tools.registry import Json, ToolError
-from chat.tools.resolve import quoted, resolve_player, typed_clubs, typed_names, within_limit
+from chat.tools.resolve import resolve_player
 from fpldata.names import unique_name
+from fpldata.parsing.cursor import not_understood
+from fpldata.parsing.numbers import AT_LEAST
+from fpldata.parsing.words import NEGATION
 
 TRANSFER_DEBATE = (
     "The manager is weighing a transfer between these two: out goes the one whom they own, or else"
@@ -19,71 +19,65 @@ TRANSFER_DEBATE = (
     " that takes a second transfer."
 )
 ALTERNATIVES = 6
-HORIZON = re.compile(rf"\b(?:(?:over|the)\s+)*next\s*(\d+){WEEKS}", re.IGNORECASE)
-BUYER_FIRST = re.compile(r"\b(?:in|buy)\b.*\b(?:out|sell)\b", re.IGNORECASE | re.DOTALL)
-FILLER = re.compile(r"\b(?:top|best|most|players?|by|in|at|for|from|the|of|only)\b")
+MAX_RANKINGS = 3
+PROFILE = (
+    r"stats|info|profile|price|form|news|fixtures|fit|injured|back|yet|doing|good|worth|better"
+    r"|compared?|between|against|buy|sell"
+)
 
 
-@command("player", usage="<name>")
-def player(ctx: ToolContext, text: str) -> list[Call]:
+@command("<name>", "Saka next 3", topic=PROFILE)
+def player(text: CommandText) -> list[Call]:
     """A player's price, form, news and fixtures"""
-    horizon, text = take_horizon(text)
-    if not (names := typed_names(ctx, text)):
-        raise ToolError(f"Name a player: /player {examples(ctx, 1)}.")
-    return [Call("get_players", {"names": names} | horizon)]
+    arguments = given(gameweeks=text.horizon(), names=text.players())
+    text.require("names" in arguments, "Name a player.")
+    return [Call("get_players", arguments)]
 
 
-@command("compare", usage="<name> <name>")
-def compare(ctx: ToolContext, text: str) -> list[Call]:
+@command("<name> <name>", "Saka, Palmer next 3", topic=PROFILE)
+def compare(text: CommandText) -> list[Call]:
     """Two to four players side by side"""
-    horizon, text = take_horizon(text)
-    names = typed_names(ctx, text)
-    if not 2 <= len(names) <= MAX_IN_FULL:
-        raise ToolError(f"Name two to four players: /compare {examples(ctx, 2)}.")
-    return [Call("get_players", {"names": names} | horizon)]
+    weeks, names = text.horizon(), text.players()
+    text.require(2 <= len(names) <= MAX_IN_FULL, "Name two to four players.")
+    return [Call("get_players", given(names=names, gameweeks=weeks))]
 
 
-@command("top", usage="[position] [measure] [under 6.0] [last 5]")
-def top(ctx: ToolContext, text: str) -> list[Call]:
+@command(
+    "[position] [measure] [under 6.0] [last 5]",
+    "mids under 7.5, /top xgi per 90 last 5 or /top defenders not Arsenal",
+    topic=r"top|best|most|highest|(?:sort|rank)(?:ed)?|only|(?:this )?season|cost(?:ing)?|priced"
+    r"|picks?|options?|assets?|overall",
+)
+def top(text: CommandText) -> list[Call]:
     """The best players by expected points, or any measure"""
-    criteria = criteria_in(within_limit(text))
-    rest = FILLER.sub(" ", criteria.rest)
-    try:
-        clubs = [club.name for club in typed_clubs(ctx, rest)]
-    except ToolError:
-        raise ToolError(
-            f"{quoted(rest)} is not a position, a measure or one club in this season's league."
-            " Try /top mids under 7.5, /top xgi per 90 last 5 or /top defenders defcon."
-        ) from None
-    return [
-        Call(
-            "rank_players", with_defaults(criteria.arguments) | ({"clubs": clubs} if clubs else {})
-        )
-    ]
+    if found := text.peek(rf"(?:{AT_LEAST} ?\d+|\d+\+) (?:goals|assists|points|pts|starts)"):
+        raise not_understood(text.as_typed(found))  # It would pass for a price.
+    own = text.take(r"(?:in )?my (?:team|squad)|(?:of )?mine|my")
+    weeks = text.horizon()
+    criteria = take_criteria(text) | given(next_gameweeks=weeks, limit=text.number())
+    negation = text.take(rf"{NEGATION}[ -](?:(?:from|any|at|including) )?(?=[^\W\d])")
+    excluded = text.clubs(start=negation.end()) if negation else []
+    if negation and not excluded:
+        text.give_back(*negation.span())
+    criteria |= given(clubs=text.clubs(), exclude_clubs=excluded, own_squad=own and True)
+    sorts = criteria.pop("sorts", [{}])
+    text.require(len(sorts) <= MAX_RANKINGS, f"Name up to {MAX_RANKINGS} measures.")
+    return [Call("rank_players", with_defaults(criteria | sort)) for sort in sorts]
 
 
-@command("transfer_debate", usage="<sell> <buy>", brief=TRANSFER_DEBATE)
-def transfer_debate(ctx: ToolContext, text: str) -> list[Call]:
+@command("<sell> <buy>", "Watkins to Isak", topic=r"worth", brief=TRANSFER_DEBATE)
+def transfer_debate(text: CommandText) -> list[Call]:
     """The case for and against a transfer"""
-    horizon, text = take_horizon(text)
-    names = typed_names(ctx, text)[:: -1 if BUYER_FIRST.search(text) else 1]
+    ctx, weeks = text.ctx, text.horizon()
+    text.take_all(r"or|vs?\.?|versus")
+    moves = text.moves()
+    names = [*moves.sold, *moves.kept, *moves.unsaid, *moves.bought]
     players = [resolve_player(ctx, name) for name in names[:3]]
-    if len(names) != 2 or len(set(players)) != 2:
-        raise ToolError(f"Name two different players: /transfer_debate {examples(ctx, 2)}.")
-    calls = [Call("get_players", {"names": names} | horizon)]
+    two = len(names) == len(set(players)) == 2 and not moves.avoided
+    text.require(two, "Name two different players.")
+    calls = [Call("get_players", given(names=names, gameweeks=weeks))]
     sold, bought = sorted(players, key=lambda player: player.id not in ctx.owned_ids)
     sell, buy = (unique_name(ctx.snapshot, player) for player in (sold, bought))
     if ctx.squad_ready and sold.id in ctx.owned_ids and bought.id not in ctx.owned_ids:
         calls.append(Call("check_transfers", {"sell": [sell], "buy": [buy]}))
     return [*calls, Call("rank_players", {"replacing": sell, "limit": ALTERNATIVES})]
-
-
-def take_horizon(text: str) -> tuple[Json, str]:
-    """As an argument, and the rest of the text."""
-    found = HORIZON.search(within_limit(text))
-    return ({"gameweeks": int(found[1])}, HORIZON.sub(",", text)) if found else ({}, text)
-
-
-def examples(ctx: ToolContext, count: int) -> str:
-    dearest = sorted(ctx.snapshot.players.values(), key=lambda player: -player.price_tenths)
-    return ", ".join(player.name for player in dearest[:count])

@@ -7,37 +7,59 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 import chat.commands
+from chat.commands.reading import with_reading
+from chat.commands.text import CommandText
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
+from fpldata.parsing.cursor import ParseError
 
-CommandFunction = Callable[[ToolContext, str], list[Call]]
+MAX_LENGTH = 500
+
+CommandFunction = Callable[[CommandText], list[Call]]
 
 
 @dataclass(frozen=True)
 class Command:
     name: str
     summary: str
-    usage: str  # What follows the name, such as "<club>" or "[gameweek]".
-    calls: CommandFunction
-    brief: str  # What the model writes from the results. Without one, the cards are the answer.
+    function: CommandFunction
+    usage: str = ""  # What follows the name, such as "<club>" or "[gameweek]".
+    example: str = ""  # Likewise, and offered whenever the text will not do.
+    topic: str = ""  # A pattern of the words that only say again what the command does.
+    brief: str = ""  # What the model writes from the results. Otherwise the cards are the answer.
+    max_length: int = MAX_LENGTH
+
+    def calls(self, ctx: ToolContext, typed: str) -> list[Call]:
+        """Every word is read, or there are no calls."""
+        if len(typed) > self.max_length:
+            raise ToolError(f"This command takes at most {self.max_length:,} characters.")
+        text = CommandText(ctx, typed, self.topic)
+        try:
+            calls = self.function(text)
+            text.finish()
+            return [with_reading(call, text.notes) for call in calls]
+        except ParseError as error:
+            raise ToolError(f"{error} Try {f'/{self.name} {self.example}'.strip()}.") from None
 
 
 _commands: dict[str, Command] = {}
 
 
 def command(
-    name: str, *, usage: str = "", brief: str = ""
+    usage: str = "", example: str = "", **options: Any
 ) -> Callable[[CommandFunction], CommandFunction]:
-    """Register a function from the text after the name to calls. Its docstring is for the menu.
+    """Register a function from typed text to calls, with the fields of `Command` from `usage` on.
 
-    It raises ToolError, with an example, when the text will not do.
+    Its name is the command's, and its docstring is for the menu.
     """
 
     def register(function: CommandFunction) -> CommandFunction:
-        _commands[name] = Command(name, inspect.getdoc(function) or "", usage, function, brief)
+        name, summary = function.__name__, inspect.getdoc(function) or ""
+        _commands[name] = Command(name, summary, function, usage, example, **options)
         return function
 
     return register

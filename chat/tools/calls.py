@@ -41,6 +41,7 @@ class Call:
     id: str = field(default_factory=lambda: f"call_{uuid4().hex[:16]}")
     round: int = 0  # The model call that asked for it; 0 for the look-ahead and commands.
     background: bool = False  # For the model alone: nobody asked to see its card.
+    reading: str = ""  # How the typed words behind it were understood.
     result: Json | None = None  # As the card reads it.
     error: str = ""
     fault: Fault | None = None
@@ -56,7 +57,7 @@ class Call:
         if self.result is None:
             return {"error": self.error or "This call was cut short."}
         facts: Json = without_cards(self.result)
-        return facts
+        return facts | ({"read_as": self.reading} if self.reading else {})
 
     @property
     def text(self) -> str:

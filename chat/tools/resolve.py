@@ -1,6 +1,5 @@
 """Names as arguments of tools, and the short labels that results share."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Annotated
@@ -10,18 +9,11 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from fpldata.game import Club, Fixture, Player, Position
-from fpldata.names import NameMatch, find_club, find_player, is_club, split_clubs, split_names
+from fpldata.names import NameMatch, find_club, find_player, is_club
 from fpldata.snapshot import Snapshot
 
 MAX_NAME_LENGTH = 80
 MAX_TYPED_LENGTH = 300
-
-# What people type around the names in a command. No player or club is called any of it.
-CHATTER = re.compile(
-    r"\((?:v?c|v|tc)\)|(?<![^\s,(])(?:please|pls|thanks|stats|info|sell|buy|out|in|against|x(?= )"
-    r"|£?\d+\.\dm?)(?![^\s,:?!)])",
-    re.IGNORECASE,
-)
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 
@@ -78,21 +70,6 @@ def resolve_club(ctx: ToolContext, text: str) -> Club:
 
 def resolve_clubs(ctx: ToolContext, names: Sequence[str]) -> list[Club]:
     return list(dict.fromkeys(resolve_club(ctx, name) for name in names))
-
-
-def typed_clubs(ctx: ToolContext, text: str) -> list[Club]:
-    return resolve_clubs(ctx, split_clubs(ctx.snapshot, CHATTER.sub(",", text).strip(", ")))
-
-
-def typed_names(ctx: ToolContext, text: str) -> list[str]:
-    return split_names(ctx.snapshot, CHATTER.sub(",", within_limit(text)))
-
-
-def within_limit(text: str) -> str:
-    """What follows a command that takes a few names."""
-    if len(text) > MAX_TYPED_LENGTH:
-        raise ToolError(f"This command takes at most {MAX_TYPED_LENGTH} characters.")
-    return text
 
 
 def why_no_club(snapshot: Snapshot, text: str, found: NameMatch[Club]) -> str:

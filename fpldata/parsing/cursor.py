@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from fpldata.errors import GameError
-from fpldata.parsing.words import FILLER
+from fpldata.parsing.words import FILLER, NEGATION
 
 TAKEN = "\0"
 # One character for one, so that a position means the same in every form of the text.
@@ -14,6 +14,7 @@ PLAIN = str.maketrans("İ’‘`–—−‐_", "i'''---- ")
 # A phrase may not start or end inside a word, a decimal, "B.Fernandes" or "O'Reilly".
 START = r"(?:(?<!\w)(?<!\d\.)(?<![a-z]['.](?=[a-z]))|(?![\w.])|(?<!\w)(?=\.))"
 END = r"(?:(?!\w|\.\d)(?!(?<=[a-z])['.][a-z])|(?<!\w))"
+CLAUSE = re.compile(rf"(?:[^{TAKEN},;\n]|,(?=\d))+")
 MAX_QUOTE_LENGTH = 60
 
 
@@ -48,7 +49,7 @@ class Cursor:
     def take_all(self, pattern: str) -> list[re.Match[str]]:
         phrase = compile_phrase(pattern)
         matches = list(phrase.finditer(self.rest))
-        self.rest = phrase.sub(lambda found: TAKEN * len(found[0]), self.rest)
+        self.rest = phrase.sub(blank, self.rest)
         return matches
 
     def take_tokens(self, kind: str, pattern: str) -> list[Token]:
@@ -68,11 +69,28 @@ class Cursor:
         stretches = re.finditer(f"[^{TAKEN}]+", self.rest)
         return ",".join(map(self.as_typed, stretches)).strip(" ,")
 
+    def unread(self) -> str:
+        """The first clause that holds anything but filler and punctuation, from that word on."""
+        word = re.search(r"[£-]?\.?\w|[🚫❌≠]", compile_phrase(FILLER).sub(blank, self.rest))
+        if not word:
+            return ""
+        # A word such as "not" makes sense only with what follows it, even if that was read.
+        leads = compile_phrase(rf"{NEGATION}|since|\d+").match(self.rest, word.start())
+        clause = CLAUSE.match(self.plain if leads else self.rest, word.start())
+        return self.as_typed(clause or word).rstrip(" .?!")
+
     def finish(self) -> None:
-        """Refuse the text if anything but filler and punctuation is unread."""
-        self.take_all(FILLER)
-        if unread := re.search(rf"[£.-]?\w(?:[^{TAKEN},;\n]*[\w%])?", self.rest):
-            raise not_understood(self.as_typed(unread))
+        if unread := self.unread():
+            raise not_understood(unread)
+
+    def follows_negation(self, start: int) -> bool:
+        """A negation reaches over "or", as it reaches "hits" in "no chips or hits"."""
+        before = self.plain[max(0, start - 60) : start]
+        return bool(re.search(rf"\b{NEGATION} [^,;.]* n?or $", before))
+
+
+def blank(found: re.Match[str]) -> str:
+    return TAKEN * len(found[0])
 
 
 def not_understood(typed: str) -> ParseError:

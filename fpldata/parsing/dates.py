@@ -35,9 +35,10 @@ MOMENT = (
 FURTHEST_BACK = timedelta(days=366)
 
 
-def take_moment(cursor: Cursor) -> str | None:
-    """As typed, for `parse_moment`."""
-    found = cursor.take(rf"since (?:the )?(?P<it>{MOMENT})", rf"(?P<it>{MOMENT})")
+def take_moment(cursor: Cursor, *, bare: bool = True) -> str | None:
+    """As typed, for `parse_moment`. Unless `bare`, only after "since" or "in the"."""
+    found = cursor.take(rf"(?:since (?:the )?|(?:in|over) the (?=last|past))(?P<it>{MOMENT})")
+    found = found or (cursor.take(rf"(?P<it>{MOMENT})") if bare else None)
     return cursor.as_typed(found, "it") if found else None
 
 
@@ -52,7 +53,7 @@ def parse_moment(text: str, snapshot: Snapshot, now: datetime) -> datetime:
         moment = moment_of(found, snapshot, now)
     except (ParseError, ValueError, OverflowError, KeyError):
         examples = "tuesday, yesterday, 3 days, GW12 or 5 Dec"
-        raise ParseError(f"“{text}” is not a time. Try {examples}.") from None
+        raise ParseError(f"“{text}” is not a time, as {examples} would be.") from None
     if not now - FURTHEST_BACK <= moment <= now:
         raise ParseError(f"“{text}” is not within the past year.")
     return moment

@@ -29,7 +29,7 @@ def take_gameweek(cursor: Cursor, coming: int, this: int | None = None) -> int |
 
     `coming` has the next deadline. "This week" is that one too, unless `this` says otherwise.
     """
-    if found := cursor.take(GAMEWEEK, rf"(\d\d?)(?:st|nd|rd|th) {WEEK}"):
+    if found := cursor.take(rf"(?:in )?{GAMEWEEK}", rf"(\d\d?)(?:st|nd|rd|th) {WEEK}"):
         return parse_number(found[1])
     if cursor.take(THIS_WEEK):
         return this or coming
@@ -38,22 +38,31 @@ def take_gameweek(cursor: Cursor, coming: int, this: int | None = None) -> int |
     return coming if cursor.take(rf"next {WEEK}(?:'?s)?") else None
 
 
-def take_span(cursor: Cursor, coming: int, final: int) -> GameweekSpan:
-    """ "GW33-38", "until week 36", "6 games from GW21", "next five" or "rest of the season"."""
+def take_span(cursor: Cursor, final: int, *, bare: bool = False) -> GameweekSpan:
+    """ "GW33-38", "until week 36", "6 games from GW21", "next five" or "rest of the season".
+
+    `final` is the season's last gameweek. With `bare`, "33-38" and "from 35" are gameweeks too.
+    """
+    label = f"{LABEL}?" if bare else LABEL
     if found := cursor.take(
-        rf"between {LABEL}?({NUMBER}) and {GAMEWEEK}",
-        rf"between {GAMEWEEK} and ({NUMBER})",
-        rf"{GAMEWEEK} ?(?:-|{UNTIL}) ?{LABEL}?({NUMBER})",
-        r"(?<![\d-])(\d\d?) ?(?:-|to) ?(?:gw ?)?(\d\d?)(?![\w-]| ?(?:%|m\b|min))",
+        rf"between {label}({NUMBER}) and {LABEL}?({NUMBER})",
+        rf"(?<!-){label}({NUMBER}) ?(?:-|{UNTIL}) ?{LABEL}?({NUMBER})(?!-| {WEEKS})",
     ):
         return GameweekSpan(*sorted(map(parse_number, found.groups())))
+    pair = cursor.peek(rf"{GAMEWEEK} ?(?:and|&|/) ?{LABEL}?({NUMBER})")
+    if pair and parse_number(pair[1]) + 1 == parse_number(pair[2]):
+        cursor.mark(*pair.span())
+        return GameweekSpan(*map(parse_number, pair.groups()))
     last = None
     if found := cursor.take(rf"{UNTIL} (?:the end of )?{GAMEWEEK}", rf"(?:until|till?) ({NUMBER})"):
         last = parse_number(found[1])
-    elif cursor.take(rf"(?:(?:rest|end|remainder) of (?:the )?season|remaining {WEEKS}|run[ -]in)"):
+    elif cursor.take(
+        rf"(?:{UNTIL} the )?(?:(?:rest|end|remainder) of (?:the )?season|run[ -]in)",
+        rf"remaining {WEEKS}",
+    ):
         last = final
     found = cursor.take(
-        rf"(?:from|starting(?: from| in| at)?) {LABEL}?({NUMBER})(?: on(?:wards?)?)?",
+        rf"(?:from|starting(?: from| in| at)?) {label}({NUMBER})(?: on(?:wards?)?)?",
         rf"{GAMEWEEK} onwards?",
     )
     first = parse_number(found[1]) if found else None

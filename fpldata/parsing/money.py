@@ -31,7 +31,7 @@ def take_bank(cursor: Cursor) -> int | None:
     amount = rf"({AMOUNT}|nothing|no money|empty)"
     found = cursor.take(
         rf"{BANK} ?[:=] ?{amount}",
-        rf"{amount} ?{BANK}",
+        rf"(?<!-)(?<!minus ){amount} ?{BANK}",
         rf"{BANK}{IS}{amount}",
         rf"({PRICE}|nothing|no money) (?:left(?: over)?|remaining|spare|to spend)",
     )
@@ -63,7 +63,7 @@ def take_bounds(cursor: Cursor, figure: str = AMOUNT) -> tuple[int | None, int |
     """The least and the most, in tenths: "between 4 and 5", "4-5m", "under 7.5", "10+"."""
     if found := cursor.take(
         rf"between ({AMOUNT}%?) (?:and|&) ({figure})",
-        rf"(?:between |from )?({AMOUNT}%?) ?(?:-|to) ?({figure})",
+        rf"(?:between |from )?(?<!-)({AMOUNT}%?) ?(?:-|to) ?({figure})(?!-)",
     ):
         least, most = sorted(map(parse_tenths, found.groups()))
         return least, most

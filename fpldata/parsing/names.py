@@ -14,7 +14,7 @@ from fpldata.parsing.words import FILLER, NEGATION
 from fpldata.snapshot import Snapshot
 
 NAME = "n"
-WORD = re.compile(r"(?<!\w)[^\W\d](?:\w|['.-](?=[^\W\d]))*(?:(?<=\b\w)\.)?")
+WORD = re.compile(r"(?<!\w)[^\W\d](?:\w|['.-](?=[^\W\d]))*(?:\.{2,3}|(?<=\b\w)\.)?")
 SMALL_WORD = re.compile(rf"{FILLER}|{NEGATION}|vs?|x")
 # Searching for a misspelt name holds the event loop for a millisecond or two.
 MAX_UNKNOWN_WORDS = 8
@@ -66,6 +66,9 @@ def club_words(snapshot: Snapshot) -> set[str]:
 def is_name(snapshot: Snapshot, text: str) -> bool:
     """ "Wood" and "Gab" are names. "Bench" is not a misspelling of Benda."""
     words, index = words_of(text), snapshot.derived(NameIndex)
+    others = [word for word in words if word not in POSITION_WORDS]
+    if others != words and "".join(others) in snapshot.derived(club_names):
+        return False  # "Leeds defenders"
     if not all(map(is_ordinary, words)) or fold(text) in snapshot.derived(club_names):
         return True
     if len(words) == 1 and is_common(words[0]):

@@ -18,6 +18,8 @@ def take_positions(cursor: Cursor) -> list[Position]:
     if cursor.take(r"outfield(?:ers?)?"):
         unwanted.add(Position.GKP)
     named = [POSITION_WORDS[found[0]] for found in cursor.take_all(POSITION)]
+    if cursor.take(r"attackers?"):
+        named += [Position.MID, Position.FWD]
     return [p for p in dict.fromkeys(named or (Position if unwanted else ())) if p not in unwanted]
 
 

@@ -30,13 +30,13 @@ NEGATED = {SELL: KEEP, BUY: AVOID, KEEP: SELL}
 # The more particular come first. Left of ">" is sold and left of "<" is bought; "f" may be either.
 SIGNS = [
     (">", r"[-=]{0,3}>{1,3}|[→➡⇒➔➜]|replaced (?:by|with)|(?:makes|made) way for|becomes"),
-    ("<", r"<[-=]{1,3}|[←⬅]|instead of|in place of"),
+    ("<", r"<[-=]{1,3}|[←⬅]|instead of|in place of|over|(?<=\()was"),
     *((kind, rf"(?:{NEGATION} {AUXILIARIES}|to )?(?:{verbs})") for kind, verbs in VERBS.items()),
     ("<", r"(?:to )?replac(?:es?|ed|ing)"),
     (AVOID, rf"{NEGATION}|ban(?:ning)?|leave out"),
     ("K", r"stays|must stay"),
-    ("o", r"outs?|goes|gone"),
-    ("i", r"ins?"),
+    ("o", r"(?:(?:went|goes|going) )?outs?(?! of)|goes|gone"),
+    ("i", r"(?:(?:came|comes|coming) )?ins?(?! (?:the|my)\b)"),
     (">", r"to|into"),
     ("f", r"for"),
     ("r", r"or"),
@@ -62,17 +62,23 @@ class TypedMoves:
 
 
 def take_moves(
-    cursor: Cursor, snapshot: Snapshot, owned_ids: Collection[int], slots: str | None = None
+    cursor: Cursor,
+    snapshot: Snapshot,
+    owned_ids: Collection[int],
+    slots: str | None = None,
+    topic: str = "",
 ) -> TypedMoves:
     """Who is owned settles a doubt, as in "A for B", but never overrules a plain word.
 
-    Phrases that fit the pattern `slots` count as names.
+    Phrases that fit the pattern `slots` count as names, and those that fit `topic` are skipped.
     """
     tokens = [Token(*m.span(), "|", "") for m in re.finditer(f"{TAKEN}+", cursor.rest)]
     tokens += cursor.take_tokens(NAME, slots) if slots else []
     prices = cursor.take_all(rf"(?:(paid) |for |at |@ ?)?({PRICE}|(?<=\(){AMOUNT})(?(1)(?: for)?)")
     tokens += [token for kind, pattern in SIGNS for token in cursor.take_tokens(kind, pattern)]
     cursor.take_all(rf"{MOVE}s?|switch(?:ed)?|chang(?:e|ed)|(?:up|down)graded?|went")
+    if topic:
+        cursor.take_all(topic)
     tokens = list(apply_negations(sorted(tokens + take_names(cursor, snapshot))))
     names = [token for token in tokens if token.kind == NAME]
     owned = [is_owned(snapshot, name.text, owned_ids) for name in names]

@@ -9,7 +9,8 @@ def any_of(words: str) -> str:
 # No reader skips one of these, so a negation that nobody understood gets the text refused.
 NEGATION = (
     r"(?:no|not|never|neither|nor|zero|without|w/o|cannot|avoid(?:ing)?|except|(?:apart|aside) from"
-    r"|other than|exclud(?:e|ing)|skip(?:ping)?|refuse|non"
+    r"|other than|(?:any|every)(?:one|thing) but|outside(?: of)?|besides"
+    r"|exclud(?:e|ing)|skip(?:ping)?|refuse|non"
     r"|(?:do|did|does|wo|ca|is|was|have|has|would|should|must|ai)n'?t)"
 )
 FILLER = any_of("""

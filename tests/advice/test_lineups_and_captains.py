@@ -184,9 +184,9 @@ async def test_each_command_shows_its_card_with_no_model(owner, typed, arguments
     ("typed", "advice"),
     [
         ("/find_differentials purple", "Try /find_differentials"),
-        ("/gameweek_review soon", "such as /gameweek_review 12"),
-        ("/captain_analysis " + "saka " * 100, "up to 400 characters"),
-        ("/captain_analysis " + "saka, " * 16, "up to 15 players"),
+        ("/gameweek_review soon", "Try /gameweek_review 12"),
+        ("/captain_analysis " + "saka " * 101, "at most 500 characters"),
+        ("/captain_analysis " + "saka, " * 16, "too long: the most is 15"),
     ],
 )
 async def test_a_command_that_cannot_be_read_says_how_to_put_it(visitor, typed, advice):

@@ -10,18 +10,18 @@ from pydantic import ValidationError
 
 from accounts.models import Correction, KnownTeam, User
 from accounts.models.team import as_json
-from accounts.team.corrections import Link
+from accounts.team.corrections import TeamLink
 from accounts.team.selection import read_selection
 from accounts.team.state import TeamState
 from chat.commands.registry import parse_command
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import gameweek_numbered
-from chat.tools.news.since import moment_meant
 from chat.tools.registry import ToolError, all_tools
 from chat.tools.resolve import resolve_clubs, resolve_player, resolve_purchases
 from fpldata.api.payloads import decode
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import fetch_team
+from fpldata.parsing.dates import parse_moment
 from tests.plugins.recordings import MAIN, recorded, recorded_page
 
 PLAYER_LISTS = {"names", "players", "sell", "sold", "keep", "ban", "include"}
@@ -53,8 +53,8 @@ def linked_context(entry_id):
     ctx = ToolContext(snapshot, User(email="alice@example.com"), now)
     gameweek = ctx.team_state.gameweek
     known = KnownTeam(entry_id=entry_id, gameweek=gameweek, record=as_json(asyncio.run(fetch())))
-    link = Correction(gameweek=gameweek, team=known, record=as_json(Link("Linked")))
-    ctx.adopt(TeamState(snapshot, gameweek, [link]))
+    link = Correction(gameweek=gameweek, team=known, record=as_json(TeamLink("Linked")))
+    ctx.team_state = TeamState(ctx.user, snapshot, now, [link])
     return ctx
 
 
@@ -126,7 +126,7 @@ def values_of(ctx, tool, name, arguments):
     if name in GAMEWEEKS:
         return [gameweek_numbered(ctx.snapshot, values[0]).id]
     if name == "since":
-        return [moment_meant(ctx, values[0]).astimezone(ctx.time_zone).date()]
+        return [parse_moment(values[0], ctx.snapshot, ctx.now.astimezone(ctx.time_zone)).date()]
     return [comparable(ctx, value) for value in values]
 
 

@@ -4,13 +4,13 @@ import pytest
 from django.utils import timezone
 
 from chat.tools.fixture_format import local_time
-from chat.tools.news.since import moment_meant
-from chat.tools.registry import ToolError
 from fpldata.changes import record_changes
 from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE, FIRST_DEADLINE
 from fpldata.game import Status
 from fpldata.models import SeasonRow
+from fpldata.parsing.cursor import ParseError
+from fpldata.parsing.dates import parse_moment
 from tests.live.edits import by_name, edited, player_called
 
 KNOCK = {"status": Status.DOUBTFUL, "chance_of_playing": 50, "news": "Knock"}
@@ -133,15 +133,15 @@ async def test_a_time_that_we_did_not_watch_is_not_called_quiet(friday):
 def test_a_time_is_read_as_people_type_it(demo, toolbox, typed, meant):
     ctx = toolbox(demo, BEFORE_DEADLINE).ctx
 
-    assert local_time(ctx, moment_meant(ctx, typed)) == f"{meant} GMT"
+    assert local_time(ctx, parse_moment(typed or "", demo, ctx.now)) == f"{meant} GMT"
 
 
 @pytest.mark.parametrize(
     "typed", ["soon", "31 feb", "9" * 40 + " days", "gw30", "0001-01-01T00:00+05:00", "999999 days"]
 )
-def test_a_time_that_will_not_do_is_refused_by_name(demo, toolbox, typed):
-    with pytest.raises(ToolError, match=typed[:4]):
-        moment_meant(toolbox(demo, BEFORE_DEADLINE).ctx, typed)
+def test_a_time_that_will_not_do_is_refused_by_name(demo, typed):
+    with pytest.raises(ParseError, match=typed[:4]):
+        parse_moment(typed, demo, BEFORE_DEADLINE)
 
 
 def read_ago(box, **age):

@@ -46,7 +46,7 @@ def test_a_plan_is_steered_in_everyday_phrases(read, text, arguments):
 @pytest.mark.parametrize(
     ("text", "arguments"),
     [
-        ("no Haaland", {"ban": ["haaland"]}),
+        ("no Haaland", {"ban": ["Haaland"]}),
         ("6 weeks with saka keep rice", {"horizon": 6, "include": ["rice", "saka"]}),
         ("free hit gw34", {"kind": "freehit", "gameweek": 34}),
         ("gw35, bb 36", {"gameweek": 35, "chips": [{"chip": "bboost", "gameweek": 36}]}),
@@ -58,7 +58,7 @@ def test_a_draft_is_steered_in_everyday_phrases(read, text, arguments):
     assert read(f"/wildcard {text}") == arguments
 
 
-@pytest.mark.parametrize(("text", "why"), [("be bold", "“be bold” was not"), ("x" * 501, "500")])
+@pytest.mark.parametrize(("text", "why"), [("be bold", "“bold” was not"), ("x" * 501, "500")])
 def test_words_that_were_not_understood_are_not_ignored(read, text, why):
     with pytest.raises(ToolError, match=why):
         read(f"/plan_gameweek {text}")

@@ -99,17 +99,17 @@ async def test_a_command_is_read_as_people_type_it(tools, typed, arguments):
 @pytest.mark.parametrize(
     ("typed", "advice"),
     [
-        ("/player", "Name a player: /player Haaland"),
+        ("/player", "Name a player. Try /player Saka"),
         ("/compare saka", "two to four"),
-        ("/top bananas", "“bananas” is not a position"),
+        ("/top bananas", "“bananas” was not understood. Try /top mids"),
         ("/fixtures saka", "is a player, not a club. He plays for Arsenal"),
         ("/team_briefing Arsenal Chelsea", "Name one club"),
         ("/help", "^The commands are"),
-        ("/fixtures 40", "1 to 12 gameweeks"),
+        ("/fixtures 40", "Gameweeks run from 1 to 38"),
         ("/team_briefing Real Madrid", "not in the 2025/26 Premier League"),
         ("/transfer_debate saka starboy", "two different players"),
         ("/transfer_debate kane haaland", "“kane” is not in the 2025/26 game"),
-        ("/compare " + "saka " * 100, "at most 300 characters"),
+        ("/compare " + "saka " * 101, "at most 500 characters"),
     ],
 )
 async def test_a_command_that_will_not_do_says_what_would(tools, typed, advice):

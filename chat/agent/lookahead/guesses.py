@@ -1,10 +1,14 @@
 """From a question to calls. Whatever it plainly asks for is shown; the rest is background."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from chat.agent.lookahead import own_team, public, searches
 from chat.agent.lookahead.question import Question
+from chat.commands.reading import with_reading
 from chat.tools.calls import Call
+from fpldata.parsing.cursor import ParseError
 
 # So many names are a squad, not a comparison.
 TYPED_SQUAD = 8
@@ -13,8 +17,16 @@ TYPED_SQUAD = 8
 def guesses_for(question: Question) -> list[Call]:
     if len(question.players) >= TYPED_SQUAD:
         return list(own_team.typed_squad(question))
-    calls = list(particular(question))
+    calls = list(acceptable(particular(question)))
     return calls + list(own_team.squad(question, calls))
+
+
+def acceptable(calls: Iterable[Call]) -> Iterator[Call]:
+    """A guess that its tool would reject was a wrong one."""
+    for call in calls:
+        with suppress(ParseError):
+            read = with_reading(call)
+            yield replace(read, reading="") if call.background else read
 
 
 def particular(question: Question) -> Iterator[Call]:

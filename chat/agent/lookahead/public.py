@@ -1,19 +1,19 @@
 """Guesses that are the same whoever asks."""
 
-import re
 from collections.abc import Iterator
 
 from chat.agent.lookahead.question import Question, given
 from chat.agent.lookahead.searches import seeks_players
 from chat.agent.lookahead.topics import Topic
+from chat.commands.registry import MAX_LENGTH
 from chat.tools.calls import Call
 from chat.tools.clubs.fixtures import MAX_GAMEWEEKS
-from chat.tools.news.since import is_a_moment
 from chat.tools.registry import Json
+from fpldata.parsing.cursor import Cursor
+from fpldata.parsing.dates import take_moment
 from fpldata.stats.measures import Measure
 
 TICKER_CLUBS = 8
-SINCE = re.compile(r"\bsince ((?:last |the )?\w+(?: \d+)?)")
 
 
 def players(question: Question) -> Iterator[Call]:
@@ -91,6 +91,5 @@ def prices_and_news(question: Question) -> Iterator[Call]:
     if question.about(Topic.PRICES):
         yield Call("get_prices", given(players=subjects(question).get("players")))
     elif question.about(Topic.NEWS) and not question.names:  # A profile has a player's news.
-        since = SINCE.search(question.mentions.outline)
-        moment = since and is_a_moment(question.ctx, since[1]) and since[1]
+        moment = take_moment(Cursor(question.text[:MAX_LENGTH]), bare=False)
         yield Call("get_news", subjects(question) | given(since=moment))

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from chat.agent.lookahead.topics import Topic, topics_in
-from chat.commands.clubs import START
-from chat.commands.criteria import criteria_in
+from chat.commands.criteria import take_criteria
+from chat.commands.registry import MAX_LENGTH
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import MAX_HORIZON
 from chat.tools.registry import Json
-from chat.tools.resolve import MAX_NAME_LENGTH, MAX_TYPED_LENGTH
+from chat.tools.resolve import MAX_NAME_LENGTH
 from fpldata.game import Club, Player
 from fpldata.names import find_club, unique_name
 from fpldata.names.found import NameMatch
 from fpldata.names.mentions import Mention, mentions_in
+from fpldata.parsing.cursor import Cursor
+from fpldata.parsing.gameweeks import GAMEWEEK, THIS_WEEK, WEEK, take_span
+from fpldata.parsing.numbers import parse_number
 
 MAX_PLAYERS = 15
 MAX_CLUBS = 6
@@ -32,23 +35,23 @@ class Question:
         self.earlier = [call for call in earlier if not call.background]
         self.mentions = mentions_in(ctx.snapshot, text, ctx.owned_ids)
         self.topics = topics_in(self.mentions.outline)
+        # The readers are those of the commands, but here most words are left unread.
+        cursor, weeks = Cursor(text[:MAX_LENGTH]), ctx.snapshot.gameweeks
+        span = take_span(cursor, max(weeks))
+        named = cursor.take(GAMEWEEK, r"from (\d\d?)(?! ?(?:-|to))")
+        first = span.first or (parse_number(named[1]) if named else None)
+        self.gameweek = first if first in weeks else None
+        this_week = cursor.take(rf"{THIS_WEEK}|next {WEEK}") and 1
+        self.length = span.count_from(ctx.team_state.gameweek) or this_week
+        self.criteria = take_criteria(cursor)
+        self.criteria |= self.criteria.pop("sorts", [{}])[0]
 
     def about(self, *topics: Topic) -> bool:
         return not self.topics.isdisjoint(topics)
 
-    @cached_property
-    def criteria(self) -> Json:
-        return criteria_in(self.text[:MAX_TYPED_LENGTH]).arguments
-
     def horizon(self, most: int = MAX_HORIZON) -> int:
         """How many coming gameweeks it asks about; 0 if it does not say."""
-        count: int = self.criteria.get("next_gameweeks", 0)
-        return min(count, most)
-
-    @property
-    def gameweek(self) -> int | None:
-        found = START.search(self.text)
-        return int(found[1]) if found and int(found[1]) in self.ctx.snapshot.gameweeks else None
+        return max(0, min(self.length or 0, most))
 
     @cached_property
     def subjects(self) -> list[Mention[Player]]:

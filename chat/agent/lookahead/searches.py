@@ -8,6 +8,8 @@ from chat.agent.lookahead.topics import Topic
 from chat.commands.criteria import with_defaults
 from chat.tools.calls import Call
 from chat.tools.registry import Json
+from fpldata.parsing.numbers import NUMBER, parse_number
+from fpldata.parsing.words import NEGATION
 from fpldata.stats.measures import Measure
 
 BACKGROUND_ROWS = 5
@@ -20,7 +22,8 @@ SELECTIVE = {
     "per",
     "yellow_cards",
 }
-HOW_MANY = re.compile(r"\b(?:top|best) ([3-9]|1\d|2[0-5])\b(?![.,]\d)")
+HOW_MANY = re.compile(rf"\b(?:top|best) (?!1 |2 |one|two)({NUMBER})\b(?![.,]\d| ?m\b)")
+NOT_A_CLUB = re.compile(rf"\b{NEGATION} (?:- |from |any )?CLUB")
 
 
 def ranking(question: Question) -> Iterator[Call]:
@@ -38,16 +41,14 @@ def ranking(question: Question) -> Iterator[Call]:
 
 
 def terms_of(question: Question) -> Json:
-    # After /top a bare number is a count of rows. In a sentence it could be anything.
-    terms = {key: value for key, value in question.criteria.items() if key != "limit"}
+    terms = question.criteria | given(next_gameweeks=question.horizon())
     count = HOW_MANY.search(question.mentions.outline)
-    if terms.pop("next_gameweeks", None):
-        terms["next_gameweeks"] = question.horizon()
+    clubs = "exclude_clubs" if NOT_A_CLUB.search(question.mentions.outline) else "clubs"
     if terms.get("sort") == Measure.CLEAN_SHEETS and not looks_back(question):
         terms["sort"] = Measure.EXPECTED_CLEAN_SHEETS.value
     return terms | given(
-        limit=count and int(count[1]),
-        clubs=not question.names and [club.name for club in question.clubs],
+        **{clubs: not question.names and [club.name for club in question.clubs]},
+        limit=count and parse_number(count[1]),
         own_squad=question.about(Topic.OF_MINE) and question.ctx.squad_ready,
     )
 

@@ -1,22 +1,13 @@
 """Which gameweek a live answer is about, and what must be said of its figures."""
 
-import re
-
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import gameweek_numbered, joined, local_time
 from chat.tools.freshness import lag_caveat
-from chat.tools.registry import Json, ToolError
+from chat.tools.registry import ToolError
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
 PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."
-GAMEWEEK = re.compile(r"\b(?:gw|gameweek)\s*(\d{1,3})\b", re.IGNORECASE)
-
-
-def take_gameweek(text: str) -> tuple[Json, str]:
-    """The `gameweek` argument for a "GW12" in the text, and the rest of it."""
-    found = GAMEWEEK.search(text)
-    return {"gameweek": int(found[1])} if found else {}, GAMEWEEK.sub(" ", text).strip(" ,")
 
 
 def begun_board(ctx: ToolContext, gameweek: int | None) -> Scoreboard:

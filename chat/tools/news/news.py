@@ -11,7 +11,6 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
 from chat.tools.freshness import age_caveat
 from chat.tools.news.changes import Difference, collapse_changes, difference
-from chat.tools.news.since import moment_meant
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_players
@@ -20,6 +19,7 @@ from fpldata.changes import changes_since, watched_since
 from fpldata.connections import db_sync_to_async
 from fpldata.game import Player, Status
 from fpldata.models import Change
+from fpldata.parsing.dates import parse_moment
 from fpldata.snapshot import Snapshot
 
 MAX_FLAGGED = 15
@@ -65,7 +65,7 @@ async def get_news(
     For those named, else the user's squad, or `everyone` widely owned. FPL's note and link are
     all the news there is: no press conferences.
     """
-    start = moment_meant(ctx, since)
+    start = parse_moment(since or "", ctx.snapshot, ctx.now.astimezone(ctx.time_zone))
     named = resolve_players(ctx, players)
     about, subjects = await subjects_of(ctx, named, clubs or [], everyone)
     flagged = [p for p in subjects if p not in named and has_news(ctx, p, start)]

@@ -1,33 +1,30 @@
 """What a user asks of a plan, from names and numbers to wishes that can be named back."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from chat.commands.team import take_chip
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.planning.desk import Desk
 from chat.tools.registry import ToolError
 from chat.tools.resolve import Name, resolve_club, resolve_player, resolve_purchases
 from fpldata.game import Chip, Player, Status
-from fpldata.names import find_position, is_club
+from fpldata.names import is_club
+from fpldata.parsing.chips import find_chip
+from fpldata.parsing.positions import parse_slot
 from fpldata.planner.chips import chip_options, undiscounted
 from fpldata.planner.ideas import Slot
 from fpldata.planner.problem import ChipOption, Constraint, Problem
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, unused_windows
 from fpldata.rules.money import pounds
 
-PRICE = re.compile(r"£?\s*([0-9]{1,2}(?:[.,][0-9])?)0?\s*m?\b", re.IGNORECASE)
-FILLER = re.compile(r"\b(?:an?|any|new|under|up to|max)\b|[<≤]=?", re.IGNORECASE)
-
 Names = Annotated[Sequence[Name], Field(max_length=15)]
 Millions = Annotated[float, Field(ge=0, le=200)]
 Count = Annotated[int, Field(ge=0, le=15)]
-ChipName = Annotated[Chip, BeforeValidator(lambda given: take_chip(str(given)[:40])[0] or given)]
+ChipName = Annotated[Chip, BeforeValidator(lambda given: find_chip(str(given)[:40]) or given)]
 
 
 class ChipPlay(BaseModel):
@@ -103,10 +100,8 @@ def counted(count: int, thing: str) -> str:
 
 def slot_in(text: str) -> Slot | None:
     """ "a 4.5 def", "keeper under £4.5m" or just "mid"."""
-    price = PRICE.search(text)
-    position = find_position(FILLER.sub(" ", PRICE.sub(" ", text, count=1)).strip())
-    most_tenths = round(10 * float(price[1].replace(",", "."))) if price else None
-    return Slot(position=position, most_tenths=most_tenths) if position else None
+    slot = parse_slot(text)
+    return Slot(position=slot[0], most_tenths=slot[1]) if slot else None
 
 
 def week_of(problem: Problem, gameweek: int) -> int:

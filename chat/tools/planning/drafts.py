@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from chat.commands.team import take_chip
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon
 from chat.tools.pitch import Pitch, pitch
@@ -21,6 +20,7 @@ from chat.tools.team.squad_facts import role_of
 from chat.tools.user_team import EntryId
 from fpldata.game import Chip
 from fpldata.names import unique_name
+from fpldata.parsing.chips import find_chip
 from fpldata.planner.advice import SIDE_WORK
 from fpldata.planner.problem import Plan, PlannedWeek, Problem
 from fpldata.rules.chips import CHIP_NAMES
@@ -29,7 +29,7 @@ from fpldata.rules.transfers import selling_prices
 
 Kind = Annotated[
     Literal["wildcard", "freehit", "new"],
-    BeforeValidator(lambda given: str(take_chip(str(given)[:40])[0] or given)),
+    BeforeValidator(lambda given: str(find_chip(str(given)[:40]) or given)),
 ]
 
 
