@@ -21,6 +21,7 @@ from accounts.tokens import issue_token
 from fpldata.api.errors import FplError
 from fpldata.clock import game_now
 from fpldata.demo.people import DEMO_ENTRY_ID
+from fpldata.errors import GameError
 from fpldata.store import load_snapshot
 
 TOKENS_PER_USER = 50
@@ -62,7 +63,7 @@ def link_team(request: SignedInRequest) -> HttpResponse:
     if (form := TeamForm(request.POST)).is_valid():
         try:
             entry, _ = async_to_sync(writer_for(request).link)(form.cleaned_data["team"])
-        except (FplError, RateLimited) as error:
+        except (FplError, GameError, RateLimited) as error:
             form.add_error("team", str(error))
         else:
             messages.success(request, f"Linked to “{entry.name}”.")
@@ -76,7 +77,7 @@ def unlink_team(request: SignedInRequest) -> HttpResponse:
     try:
         async_to_sync(writer_for(request).unlink)()
         messages.success(request, "Team unlinked.")
-    except FplError as error:
+    except (FplError, GameError) as error:
         messages.error(request, str(error))
     return redirect("account")
 

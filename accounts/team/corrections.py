@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fpldata.game import Chip
+from fpldata.errors import GameError
+from fpldata.game import Chip, Rules
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup, substituted
@@ -175,6 +176,15 @@ CorrectionData = (
     | FreeTransfersLeft
     | BankBalance
 )
+
+
+def balance_corrections(
+    rules: Rules, bank_tenths: int | None, free_transfers: int | None
+) -> list[BankBalance | FreeTransfersLeft]:
+    if (free_transfers or 0) > rules.max_free_transfers:
+        raise GameError(f"Nobody can have more than {rules.max_free_transfers} free transfers.")
+    bank = [] if bank_tenths is None else [BankBalance(bank_tenths)]
+    return [*bank] if free_transfers is None else [*bank, FreeTransfersLeft(free_transfers)]
 
 
 def with_squad(team: Team, **changes: object) -> Team:

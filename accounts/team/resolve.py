@@ -1,10 +1,11 @@
 """Which team a request is about: the user's own, a typed one, or another manager's."""
 
-from accounts.team.selection import Selection, as_statement, money_statements
 from accounts.team.state import ResolvedTeam, TeamState
 from accounts.team.sync import client_for_user, public_team
+from accounts.team.typed_squads import typed_corrections
 from fpldata.errors import GameError
 from fpldata.managers.squad import Team, carried_to, fetch_team
+from fpldata.parsing.squads import ParsedSquad
 from fpldata.snapshot import Snapshot
 
 
@@ -20,7 +21,7 @@ async def resolve_team(
     state: TeamState,
     *,
     entry_id: int | None = None,
-    typed: Selection | None = None,
+    typed: ParsedSquad | None = None,
     partial: bool = False,
 ) -> ResolvedTeam:
     """The user's own team, unless a typed squad or another's id is given.
@@ -30,7 +31,7 @@ async def resolve_team(
     if typed and entry_id:
         raise GameError("Give a team id or a typed squad, not both.")
     if typed:
-        resolved = ResolvedTeam(build_typed_team(state, typed), state.forecast)
+        resolved = ResolvedTeam(build_typed_team(state, typed), state.forecast, typed=typed)
     elif entry_id is None or entry_id == state.entry_id:
         resolved = await fetch_own_team(state)
     else:
@@ -51,11 +52,10 @@ async def fetch_other_team(state: TeamState, entry_id: int) -> Team:
     return carried_to(state.snapshot, team, state.gameweek)
 
 
-def build_typed_team(state: TeamState, typed: Selection) -> Team:
+def build_typed_team(state: TeamState, typed: ParsedSquad) -> Team:
     """A typed squad by itself, which owes nothing to the user's own."""
     team = state.empty_team(state.gameweek)
-    money = money_statements(state.snapshot, typed.bank, typed.free_transfers)
-    for statement in (as_statement(state.snapshot, team, typed), *money):
+    for statement in typed_corrections(state.snapshot, team, typed):
         team = statement.applied_to(team) or team
     return team
 

@@ -18,9 +18,10 @@ from accounts.team.corrections import (
 )
 from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import Team, carried_to, empty_squad
+from fpldata.parsing.squads import ParsedSquad
 from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.squads import club_violations
-from fpldata.rules.transfers import Squad
+from fpldata.rules.transfers import Squad, squad_players
 from fpldata.snapshot import Snapshot
 
 
@@ -33,6 +34,7 @@ class ResolvedTeam:
     is_own: bool = False
     corrections: Sequence[Correction] = ()  # Those that shaped it, oldest first.
     lapsed: Sequence[Correction] = ()  # Those that no longer fit it, and are passed over.
+    typed: ParsedSquad | None = None  # If it was typed, all that the text said.
     left_out: Sequence[str] = ()  # For a typed squad: why any name is not in it.
 
     @property
@@ -162,8 +164,8 @@ def chip_conflict(snapshot: Snapshot, squad: Squad, said: ChipPlayed) -> str | N
 
 
 def players_over_club_limit(snapshot: Snapshot, team: Team) -> int:
-    players = [snapshot.players[player_id] for player_id in team.squad.purchase_tenths]
-    return sum(breach.by for breach in club_violations(snapshot.rules, players))
+    players = squad_players(snapshot.players, team.squad)
+    return sum(violation.by for violation in club_violations(snapshot.rules, players))
 
 
 def load_team_state(user: User, snapshot: Snapshot, now: datetime) -> TeamState:

@@ -27,11 +27,12 @@ from fpldata.errors import GameError
 from fpldata.managers.squad import fetch_entry, fetch_team
 from fpldata.snapshot import Snapshot
 
+MAX_CORRECTIONS = 200  # Standing, in one gameweek.
 BALANCES = (BankBalance.kind(), FreeTransfersLeft.kind())
 
 
 class CorrectionStore:
-    """Writes for one turn. A retry of the turn overwrites its rows, and so takes effect once."""
+    """Writes for one turn. A call that is repeated overwrites its rows, so takes effect once."""
 
     def __init__(
         self, user: User, snapshot: Snapshot, now: datetime, turn_id: UUID | None = None
@@ -67,6 +68,9 @@ class CorrectionStore:
 
     @transaction.atomic
     def _record(self, team: KnownTeam | None, said: Sequence[CorrectionData]) -> list[Correction]:
+        gameweek = self.snapshot.next_gameweek_id(self.now)
+        if self._lock_own().active().filter(gameweek=gameweek).count() >= MAX_CORRECTIONS:
+            raise GameError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")
         corrections = [
             Correction.objects.update_or_create(
                 user=self.user,
@@ -74,7 +78,7 @@ class CorrectionStore:
                 subject=statement.subject,
                 defaults={
                     "season": self.season,
-                    "gameweek": self.snapshot.next_gameweek_id(self.now),
+                    "gameweek": gameweek,
                     "team": team,
                     "record": as_json(statement),
                     "said_at": timezone.now(),
@@ -136,7 +140,7 @@ class CorrectionStore:
         return restored or list(chosen)  # A retry finds them restored already.
 
     def _lock_own(self) -> CorrectionQuerySet:
-        """The season's corrections. Locking the user makes two chats' undos run one by one."""
+        """The season's corrections. Locking the user makes two chats' writes run one by one."""
         User.objects.select_for_update(no_key=True).get(pk=self.user.pk)
         return Correction.objects.owned_by(self.user).filter(season=self.season)
 

@@ -9,15 +9,15 @@ from pydantic import BeforeValidator, Field
 
 from accounts.team.links import entry_id_in
 from accounts.team.resolve import NoSquadError, fetch_own_team, resolve_team
-from accounts.team.selection import Selection, read_selection
 from accounts.team.state import ResolvedTeam
 from accounts.team.sync import client_for_user
-from accounts.team.words import TooManyWordsError
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
-from chat.tools.resolve import player_named
+from chat.tools.resolve import quoted, resolve_player
+from fpldata.game import Position
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import MAX_ENTRY_ID, Team
+from fpldata.parsing.squads import ParsedSquad, read_squad
 
 HOW_TO_LINK = (
     "No team is linked. Paste its id or any FPL link that holds it, such as the address of the"
@@ -47,10 +47,10 @@ async def team_meant(
     ctx: ToolContext, typed: str | None = None, entry: int | None = None, partial: bool = False
 ) -> ResolvedTeam:
     """The team that a tool's `typed` and `entry` arguments name; without either, the user's."""
-    selection = selected(ctx, typed) if typed else None
+    parsed = read_typed(ctx, typed) if typed else None
     with advising_how_to_link():
-        team = await resolve_team(ctx.team_state, entry_id=entry, typed=selection, partial=partial)
-    return replace(team, left_out=unplaced(ctx, selection)) if selection else team
+        team = await resolve_team(ctx.team_state, entry_id=entry, typed=parsed, partial=partial)
+    return replace(team, left_out=describe_left_out(ctx, parsed)) if parsed else team
 
 
 async def own_team(ctx: ToolContext) -> ResolvedTeam:
@@ -70,24 +70,22 @@ def advising_how_to_link() -> Iterator[None]:
         raise ToolError(f"{advice} {HOW_TO_TYPE}") from error
 
 
-def selected(ctx: ToolContext, text: str) -> Selection:
-    try:
-        selection = read_selection(ctx.snapshot, text, ctx.owned_ids)
-    except TooManyWordsError as reason:
-        raise ToolError(str(reason)) from reason
-    if not selection.players:
-        raise ToolError(" ".join(["No player's name was found.", *unplaced(ctx, selection)]))
-    return selection
+def read_typed(ctx: ToolContext, text: str) -> ParsedSquad:
+    typed = read_squad(ctx.snapshot, text, ctx.team_state.gameweek, ctx.owned_ids)
+    if not typed.players:
+        raise ToolError(" ".join(["No player's name was found.", *describe_left_out(ctx, typed)]))
+    return typed
 
 
-def unplaced(ctx: ToolContext, selection: Selection) -> list[str]:
+def describe_left_out(ctx: ToolContext, typed: ParsedSquad) -> list[str]:
     reasons = []
-    for name in selection.unplaced[:MAX_UNPLACED]:
+    for token, _ in typed.unplaced[:MAX_UNPLACED]:
         try:
-            player_named(ctx, name)
+            resolve_player(ctx, token.text, positions=list(Position))
         except ToolError as reason:
             reasons.append(str(reason))
-    return reasons
+    example = "is not compared. Write an option as transfers, such as A) Bowen > Watkins."
+    return reasons + [f"{quoted(option)} {example}" for option in typed.unread_options]
 
 
 def require_deadline(ctx: ToolContext) -> None:

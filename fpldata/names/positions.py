@@ -5,7 +5,7 @@ SINGULAR = {
     Position.GKP: "gk gkp keeper goalkeeper goalie",
     Position.DEF: "def defender defence defense cb fullback",
     Position.MID: "mid midfielder midfield winger",
-    Position.FWD: "fwd forward striker",
+    Position.FWD: "fwd fw forward striker att attacker",
 }
 POSITION_WORDS = {
     word + ending: position

@@ -22,10 +22,15 @@ MAX_UNKNOWN_WORDS = 8
 Splitter = Callable[[Snapshot, str], list[str]]
 
 
-def take_names(cursor: Cursor, snapshot: Snapshot, split: Splitter = split_names) -> list[Token]:
+def take_names(
+    cursor: Cursor,
+    snapshot: Snapshot,
+    split: Splitter = split_names,
+    max_unknown: int = MAX_UNKNOWN_WORDS,
+) -> list[Token]:
     """Everyday words stay unread, however like a name they are. Other unknown words count as
     names, so that the caller can say who is not in the game."""
-    text, at, tokens = only_names(cursor, snapshot), 0, []
+    text, at, tokens = only_names(cursor, snapshot, max_unknown), 0, []
     for name in split(snapshot, text.strip(" ,")):
         start = text.index(name.split()[0], at)
         for word in name.split():
@@ -36,7 +41,7 @@ def take_names(cursor: Cursor, snapshot: Snapshot, split: Splitter = split_names
     return tokens
 
 
-def only_names(cursor: Cursor, snapshot: Snapshot) -> str:
+def only_names(cursor: Cursor, snapshot: Snapshot, max_unknown: int) -> str:
     """The text as typed, with commas over everything that cannot be part of a name."""
     index, clubs = snapshot.derived(NameIndex), snapshot.derived(club_words)
     kept = [c if c in " ()" else "," for c in cursor.rest]
@@ -53,7 +58,7 @@ def only_names(cursor: Cursor, snapshot: Snapshot) -> str:
             unknown += [cursor.as_typed(found)] if named and not known else []
         if named:
             kept[found.start() : found.end()] = cursor.as_typed(found)
-    if len(unknown) > MAX_UNKNOWN_WORDS:
+    if len(unknown) > max_unknown:
         raise not_understood(" ".join(unknown))
     return "".join(kept)
 

@@ -1,5 +1,6 @@
 """What a user tells us: it holds everywhere, once, until FPL knows better or they undo it."""
 
+import json
 from uuid import uuid4
 
 import pytest
@@ -135,7 +136,7 @@ async def test_what_cannot_be_so_is_refused_and_nothing_is_saved(before, career)
 
 
 async def test_past_the_limit_of_corrections_there_is_a_refusal(before, monkeypatch):
-    monkeypatch.setattr("chat.tools.team.corrections.MAX_CORRECTIONS", 2)
+    monkeypatch.setattr("accounts.team.store.MAX_CORRECTIONS", 2)
     await (await before(3)).facts("correct_squad", bank=1)
     assert "Undo some" in (await (await before(3)).call("correct_squad", bank=2)).error
 
@@ -200,3 +201,81 @@ async def test_retry_in_the_chat_does_not_make_a_transfer_twice(demo, manager, a
     assert again.cards[0].facts["saved"][0]["text"] == first.cards[0].facts["saved"][0]["text"]
     squad = await (await manager(demo, BEFORE_DEADLINE, alice)).facts("get_squad")
     assert (squad["transfers_made"], squad["free_transfers"]) == (1, 1)
+
+
+async def test_stated_prices_are_used(before, career, swap):
+    [out], [new] = swap.values()
+    prices = [{"name": out, "price": 7.5}, {"name": new, "price": 8.4}]
+    saved = await (await before(3)).facts("correct_squad", **swap, prices=prices)
+    assert saved["saved"][0]["text"] == f"{out} sold for £7.5m, {new} bought for £8.4m"
+    assert (saved["now"]["bank"], saved.get("notes")) == (9.1, None)
+
+
+async def test_a_chip_of_a_past_gameweek_is_used_up_and_not_active(before, career):
+    career.chips[2] = "bboost"
+    turn = await before(5)
+    known = await turn.call("correct_squad", chip="bboost", chip_gameweek=2)
+    assert "already counts as used up in GW2" in known.error
+    saved = await turn.facts("correct_squad", chip="wildcard", chip_gameweek=3)
+    assert "FPL shows no chip in GW3" in saved["notes"][0]
+    squad = await squad_at(before, 5)
+    assert (squad.get("active_chip"), "wildcard" in squad["chips_available"]) == (None, False)
+
+
+async def test_a_team_linked_before_the_season_has_unlimited_transfers(demo_at, manager, alice):
+    turn = await manager(demo_at(PRE_SEASON), PRE_SEASON, alice, DEMO_ENTRY_ID)
+    state = turn.ctx.team_state
+    assert (state.entry_id, state.own.squad.unlimited) == (DEMO_ENTRY_ID, True)
+
+
+async def test_a_users_own_limit_is_not_an_outage(before, settings):
+    turn = await before(3)
+    settings.RATE_LIMITS = settings.RATE_LIMITS | {"requests to FPL": 0}
+    for tool, arguments in ("get_squad", {"entry": 77}), ("link_team", {"team": 77}):
+        assert (await turn.call(tool, **arguments)).fault == "limited"
+
+
+def my_team_json(career, indent=None):
+    picks = [
+        {
+            "element": player.id,
+            "position": place,
+            "multiplier": int(place <= 11),
+            "is_captain": place == 6,
+            "is_vice_captain": place == 7,
+            "element_type": 1,
+            "selling_price": player.price_tenths - 1,
+            "purchase_price": player.price_tenths - 2,
+        }
+        for place, player in enumerate(career.players, 1)
+    ]
+    chips = [
+        {"name": "wildcard", "status_for_entry": "played", "played_by_entry": [2], "number": 1},
+        {"name": "bboost", "status_for_entry": "active", "played_by_entry": [], "number": 1},
+        {"name": "freehit", "status_for_entry": "available", "played_by_entry": [], "number": 1},
+    ]
+    transfers = {"cost": 4, "status": "cost", "limit": 3, "made": 1, "bank": 13, "value": 1004}
+    return json.dumps({"picks": picks, "chips": chips, "transfers": transfers}, indent=indent)
+
+
+@pytest.mark.parametrize(("tool", "argument"), [("get_squad", "typed"), ("correct_squad", "squad")])
+async def test_my_team_json_gives_prices_bank_transfers_and_chips(
+    manager, alice, career, tool, argument
+):
+    turn = await manager(career.snapshot, eve_of(5), alice)
+    facts = await turn.facts(tool, **{argument: f"```json\n{my_team_json(career, indent=4)}\n```"})
+    squad = facts.get("squad", facts)
+    assert (squad["bank"], squad["free_transfers"], squad["transfers_made"]) == (1.3, 2, 1)
+    assert (squad["active_chip"], set(squad["chips_available"])) == ("bboost", {"freehit", "3xc"})
+    assert {round(p["price"] - p["selling_price"], 1) for p in squad["players"]} == {0.1}
+    assert owned(squad)[career.players[5].name]["role"] == "captain"
+    cut_short = await turn.call(tool, **{argument: my_team_json(career)[:900]})
+    assert "cut short" in cut_short.error
+
+
+async def test_one_more_name_is_added_to_a_part_of_a_squad(manager, alice, career):
+    *most, last = [player.name for player in career.players]
+    for typed in ", ".join(most) + " 0.7 itb", last:
+        turn = await manager(career.snapshot, eve_of(5), alice)
+        squad = (await turn.facts("correct_squad", squad=typed))["squad"]
+    assert (len(squad["players"]), squad["bank"]) == (15, 0.7)

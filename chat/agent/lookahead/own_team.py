@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from accounts.team.typed import MAX_SQUAD_LENGTH
 from chat.agent.lookahead.question import Question, given
 from chat.agent.lookahead.searches import BACKGROUND_ROWS
 from chat.agent.lookahead.topics import Topic
 from chat.tools.calls import Call
 from fpldata.game import Player
+from fpldata.parsing.squads import MAX_SQUAD_LENGTH
 
 MAX_TARGETS = 2
 PICKING = {"pick_lineup", "get_deadline_card"}
@@ -18,7 +18,8 @@ def typed_squad(question: Question) -> Iterator[Call]:
     lineup = question.about(Topic.CAPTAIN, Topic.LINEUP) and not question.about(Topic.RATING)
     typed = {"typed": question.text[:MAX_SQUAD_LENGTH]}
     yield Call("pick_lineup" if lineup else "analyze_team", typed)
-    yield Call("get_players", {"names": question.names}, background=True)
+    if question.names:
+        yield Call("get_players", {"names": question.names}, background=True)
 
 
 def captains(question: Question) -> Iterator[Call]:

@@ -9,7 +9,7 @@ from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in, is_onl
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.team.corrections import require_room, writer_for
+from chat.tools.team.corrections import store_for
 from chat.tools.team.squad import get_squad
 from chat.tools.team.squad_facts import Noted, SquadFacts, noted
 from fpldata.api.errors import FplError
@@ -48,8 +48,7 @@ async def link_team(
     The id is all it takes: never accept a password. We cannot change a team on FPL."""
     if (entry_id := entry_id_in(str(team))) is None:
         raise ToolError(NOT_A_LINK)
-    require_room(ctx)
-    entry, link = await writer_for(ctx).link(entry_id)
+    entry, link = await store_for(ctx).link(entry_id)
     await ctx.reload()
     try:
         squad, note = await get_squad(ctx), None
@@ -75,7 +74,7 @@ async def unlink_team(ctx: ToolContext) -> Unlinked:
     link = ctx.team_state.link
     if link is None or (link.team is None and link.turn_id != ctx.turn_id):
         raise ToolError("No team is linked.")
-    saved = await writer_for(ctx).unlink()
+    saved = await store_for(ctx).unlink()
     await ctx.reload()
     return Unlinked(saved=noted(ctx.snapshot, [saved]))
 

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from accounts.team.typed import MAX_SQUAD_LENGTH
 from chat.tools.context import ToolContext
 from chat.tools.registry import tool
 from chat.tools.team.squad_facts import SquadFacts, squad_facts
 from chat.tools.user_team import EntryId, team_meant
+from fpldata.parsing.squads import MAX_JSON_LENGTH
 
-SquadText = Annotated[str, Field(min_length=1, max_length=MAX_SQUAD_LENGTH)]
+SquadText = Annotated[str, Field(min_length=1, max_length=MAX_JSON_LENGTH)]
 
 
 @tool(card="squad", activity="Looking at the squad")

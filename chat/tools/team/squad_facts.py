@@ -10,19 +10,23 @@ from accounts.team.state import ResolvedTeam
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
+from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult
 from chat.tools.resolve import gameweek_label
-from fpldata.game import Chip, Player, Position, Status
+from chat.tools.team.pastes import UnclearName, unclear_names
+from fpldata.forecast.loans import describe_loan_bars
+from fpldata.game import Chip, Player, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, chips_left, unused_windows
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
-from fpldata.rules.money import pounds
+from fpldata.rules.money import millions, pounds
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import club_violations
-from fpldata.rules.transfers import Squad, selling_prices
+from fpldata.rules.transfers import Squad, selling_prices, squad_players
 from fpldata.rules.violations import describe_violation
 from fpldata.snapshot import Snapshot, grouped
 from fpldata.stats.flags import flag_news
+from fpldata.stats.gameweeks import blanks_and_doubles
 
 
 class Noted(ToolResult):
@@ -44,21 +48,16 @@ class Money(ToolResult):
     card: MoneyCard
 
 
-class OwnedPlayer(ToolResult):
-    name: str
+class OwnedPlayer(PlayerSummary):
     code: int
-    club: str
-    position: Position
     role: str | None
-    price: float
     purchase_price: float
     selling_price: float
     fixture: str | None
     expected_points: float | None
-    flag: str | None
 
 
-class UnevenWeek(ToolResult):
+class SquadBlanksAndDoubles(ToolResult):
     gameweek: int
     players_with_a_match: int
     blank: list[str] | None
@@ -81,8 +80,9 @@ class SquadFacts(Money):
     chip_notes: list[str] | None
     as_picked_expected_points_without_subs: float | None
     players: list[OwnedPlayer]
-    blanks_and_doubles: list[UnevenWeek]  # Empty: none is confirmed.
+    blanks_and_doubles: list[SquadBlanksAndDoubles]  # Empty: none is confirmed.
     warnings: list[str] | None
+    unclear: list[UnclearName] | None
     assumed: list[str] | None
     corrections: list[Noted] | None
     rules: str
@@ -99,7 +99,7 @@ def money_of(squad: Squad) -> Money:
         unlimited_transfers=squad.unlimited or None,
         transfers_made=squad.transfers_made or None,
         hit=squad.hit or None,
-        bank=squad.bank_tenths / 10,
+        bank=millions(squad.bank_tenths),
         active_chip=squad.chip,
         card=MoneyCard(active_chip=squad.chip and CHIP_NAMES[squad.chip]),
     )
@@ -110,7 +110,7 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
     corrections = [*resolved.corrections, *(ctx.team_state.assumptions if resolved.is_own else ())]
     lapsed = [f"No longer counted: {note.text}." for note in noted(ctx.snapshot, resolved.lapsed)]
     snapshot, squad, rules = ctx.snapshot, team.squad, ctx.snapshot.rules
-    players = [snapshot.players[player_id] for player_id in squad.purchase_tenths]
+    players = squad_players(snapshot.players, squad)
     points = {p.id: ctx.forecast.points(p.id, squad.gameweek) for p in players}
     forecast = squad.gameweek in ctx.forecast.gameweeks
     season_on = squad.gameweek in snapshot.gameweeks
@@ -128,7 +128,7 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
         entry=team.entry_id,
         gameweek=squad.gameweek if season_on else None,
         basis=basis_of(snapshot, team, resolved.is_corrected),
-        selling_value=sum(sells_for.values()) / 10,
+        selling_value=millions(sum(sells_for.values())),
         chips_available=chips,
         chip_notes=list(chip_notes(snapshot, squad)) or None,
         as_picked_expected_points_without_subs=(
@@ -136,24 +136,21 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
         ),
         players=[
             OwnedPlayer(
-                name=player.name,
+                **summary_fields(ctx, player) | {"flag": flag_news(player), "in_your_squad": None},
                 code=player.code,
-                club=snapshot.club_of(player).short_name,
-                position=player.position,
                 role=role_of(team.lineup, player.id),
-                price=player.price_tenths / 10,
-                purchase_price=squad.purchase_tenths[player.id] / 10,
-                selling_price=sells_for[player.id] / 10,
+                purchase_price=millions(squad.purchase_tenths[player.id]),
+                selling_price=millions(sells_for[player.id]),
                 fixture=(
                     gameweek_label(snapshot, player.club_id, squad.gameweek) if season_on else None
                 ),
                 expected_points=round(points[player.id], 1) if forecast else None,
-                flag=flag_news(player),
             )
             for player in (snapshot.players[i] for i in lineup.starters + lineup.bench)
         ],
-        blanks_and_doubles=uneven_weeks(snapshot, players, squad.gameweek),
+        blanks_and_doubles=list(describe_blanks_and_doubles(snapshot, players, squad.gameweek)),
         warnings=[*resolved.left_out, *lapsed, *warnings_about(snapshot, team, players)] or None,
+        unclear=unclear_names(ctx, resolved.typed),
         assumed=list(assumptions(team)) or None,
         corrections=noted(snapshot, corrections) or None,
         rules=(
@@ -212,25 +209,18 @@ def chip_notes(snapshot: Snapshot, squad: Squad) -> Iterator[str]:
         yield f"Played: {', '.join(used)}."
 
 
-def uneven_weeks(snapshot: Snapshot, players: list[Player], first: int) -> list[UnevenWeek]:
-    return [
-        UnevenWeek(
+def describe_blanks_and_doubles(
+    snapshot: Snapshot, players: list[Player], first: int
+) -> Iterator[SquadBlanksAndDoubles]:
+    coming = [gameweek for gameweek in snapshot.gameweeks if gameweek >= first]
+    for gameweek, clubs in blanks_and_doubles(snapshot, coming).items():
+        blank = [player.name for player in clubs.blanking(players)]
+        yield SquadBlanksAndDoubles(
             gameweek=gameweek,
-            players_with_a_match=sum(matches[player.club_id] > 0 for player in players),
-            blank=[player.name for player in players if not matches[player.club_id]] or None,
-            double=[player.name for player in players if matches[player.club_id] > 1] or None,
+            players_with_a_match=len(players) - len(blank),
+            blank=blank or None,
+            double=[player.name for player in clubs.doubling(players)] or None,
         )
-        for gameweek, matches in snapshot.derived(matches_in_uneven_weeks).items()
-        if gameweek >= first
-    ]
-
-
-def matches_in_uneven_weeks(snapshot: Snapshot) -> dict[int, Counter[int]]:
-    counts = {
-        week: Counter(c for f in snapshot.gameweek_fixtures(week) for c in (f.home_id, f.away_id))
-        for week in snapshot.gameweeks
-    }
-    return {week: n for week, n in counts.items() if any(n[club] != 1 for club in snapshot.clubs)}
 
 
 def warnings_about(snapshot: Snapshot, team: Team, players: list[Player]) -> Iterator[str]:
@@ -249,14 +239,15 @@ def warnings_about(snapshot: Snapshot, team: Team, players: list[Player]) -> Ite
     for position, count in places.items():
         if count < 0:
             yield f"{position}: {-count} too many."
-    for breach in club_violations(rules, players):
-        advice = describe_violation(snapshot, breach, squad.purchase_tenths)
+    for violation in club_violations(rules, players):
+        advice = describe_violation(snapshot, violation, squad.purchase_tenths)
         yield advice if squad.first_week else f"{advice[:-1]} with the next transfer."
     if squad.bank_tenths < 0:
         yield f"{pounds(-squad.bank_tenths)} over budget."
     for player in players:
         if player.status == Status.GONE:
             yield f"{player.name} has left the league and will not score."
+    yield from describe_loan_bars(snapshot, players, [squad.gameweek])
 
 
 def assumptions(team: Team) -> Iterator[str]:
@@ -270,3 +261,9 @@ def assumptions(team: Team) -> Iterator[str]:
         yield "The bank is a guess until you give it."
     if team.picks_gameweek is None:
         yield "Free transfers and chips are a guess unless you gave them."
+
+
+def uneven_weeks(
+    snapshot: Snapshot, players: list[Player], first: int
+) -> list[SquadBlanksAndDoubles]:
+    return list(describe_blanks_and_doubles(snapshot, players, first))

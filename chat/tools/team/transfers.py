@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from accounts.team.selection import money_statements
+from accounts.team.corrections import balance_corrections
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.player_summary import PlayerSummary, summary_fields
@@ -134,7 +134,8 @@ def with_money(
     ctx: ToolContext, team: Team, bank: float | None, free_transfers: int | None
 ) -> Team:
     """What the user states overrides what we worked out, for this call alone."""
-    for statement in money_statements(ctx.snapshot, bank, free_transfers):
+    bank_tenths = None if bank is None else round(bank * 10)
+    for statement in balance_corrections(ctx.snapshot.rules, bank_tenths, free_transfers):
         team = statement.applied_to(team)
     return team
 

@@ -1,0 +1,87 @@
+"""What a pasted squad leads to: a choice for an unclear name, and a comparison of its options."""
+
+from collections.abc import Sequence
+
+from chat.tools.calls import Call
+from chat.tools.context import ToolContext
+from chat.tools.registry import ToolResult
+from chat.tools.resolve import MAX_NAME_LENGTH, player_label
+from chat.tools.user_team import MAX_UNPLACED
+from fpldata.game import Player
+from fpldata.names import find_player, player_reference
+from fpldata.parsing.cursor import ParseError
+from fpldata.parsing.squads import ParsedSquad, UnplacedName, read_squad
+
+MAX_OPTIONS = 3
+SQUAD_ARGUMENTS = ("typed", "squad")
+
+
+class UnclearName(ToolResult):
+    name: str
+    choices: list[str]
+
+
+def unclear_names(ctx: ToolContext, typed: ParsedSquad | None) -> list[UnclearName] | None:
+    """For cards/_unclear.html, whose buttons send a choice as the next question."""
+    unplaced = typed.unplaced[:MAX_UNPLACED] if typed else ()
+    return [
+        UnclearName(name=token.text, choices=[player_label(ctx.snapshot, p) for p in choices])
+        for token, choices in unplaced
+        if choices
+    ] or None
+
+
+def with_options(ctx: ToolContext, calls: Sequence[Call]) -> list[Call]:
+    """The calls and, if one is on a paste that ends with transfers to choose from, their worth."""
+    call = next(filter(squad_argument, calls), None)
+    squad = read_pasted(ctx, call) if call else None
+    if not (
+        call and squad and squad.options and len(squad.players) == ctx.snapshot.rules.squad_size
+    ):
+        return list(calls)
+    ideas = [{"sell": moves.sold, "buy": moves.bought} for moves in squad.options[:MAX_OPTIONS]]
+    # The user's own team knows its selling prices, bank and free transfers. A paste may not.
+    states_money = squad.bank_tenths is not None or squad.free_transfers is not None
+    is_own = ctx.owned_ids == {player.id for player in squad.players} and not states_money
+    typed = {} if is_own or call.name == "correct_squad" else {"typed": call.arguments["typed"]}
+    return [*calls, Call("compare_moves", {"ideas": ideas} | typed)]
+
+
+def complete_squad(ctx: ToolContext, reply: str, earlier: Sequence[Call]) -> list[Call]:
+    """The chat's last call on a pasted squad again, if the reply settles an unclear name in it."""
+    name = reply.removeprefix("/team ")
+    pasted = (c for c in reversed(earlier) if squad_argument(c) and c.name != "compare_moves")
+    if len(name) > MAX_NAME_LENGTH or name.startswith("/") or not (call := next(pasted, None)):
+        return []
+    squad = read_pasted(ctx, call)
+    for unplaced in squad.unplaced[:MAX_UNPLACED] if squad else ():
+        if squad and (player := find_choice(ctx, unplaced, name)):
+            start, end, *_ = unplaced.token
+            text = f"{squad.text[:start]} {player_reference(player)} {squad.text[end:]}"
+            if name != reply and call.name != "correct_squad":
+                return [Call("correct_squad", {"squad": text})]
+            return [Call(call.name, call.arguments | {squad_argument(call): text})]
+    return []
+
+
+def find_choice(ctx: ToolContext, unplaced: UnplacedName, reply: str) -> Player | None:
+    """For "Williams": "Neco Williams", "Neco", "Forest" or "the defender"."""
+    ids = [player.id for player in unplaced.choices]
+    for name in (reply, f"{unplaced.token.text} {reply}"):
+        found = find_player(ctx.snapshot, name, among=ids)
+        if found.match in unplaced.choices and not found.completed:
+            return found.match
+    return None
+
+
+def squad_argument(call: Call) -> str:
+    return next((name for name in SQUAD_ARGUMENTS if isinstance(call.arguments.get(name), str)), "")
+
+
+def read_pasted(ctx: ToolContext, call: Call) -> ParsedSquad | None:
+    """None if it cannot be read, which the call itself reports."""
+    text = call.arguments.get(squad_argument(call), "")
+    try:
+        return read_squad(ctx.snapshot, text, ctx.team_state.gameweek, ctx.owned_ids)
+    except ParseError:
+        return None
