@@ -10,7 +10,7 @@ from django.db.models import F
 from django.template.defaultfilters import date
 
 from accounts.models import Correction, DailySpend, User
-from chat.markdown import inert_source
+from chat.markdown import escape_source
 from chat.models import AgentRun, Conversation
 from chat.tools.registry import Json
 from chat.web.page.card_markdown import convert_card
@@ -19,13 +19,13 @@ from chat.web.page.turns import list_unchecked_figures, runs_of
 from fpldata.connections import db_sync_to_async
 
 
-def as_json(value: object) -> str:
+def dump_json(value: object) -> str:
     # Escaped, so that a viewer which guesses at HTML finds none.
     text = json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
     return text.replace("<", "\\u003c")
 
 
-def conversation_markdown(conversation: Conversation) -> str:
+def export_as_markdown(conversation: Conversation) -> str:
     parts = [f"# {conversation.title}"]
     for run in runs_of(conversation).shown():
         parts.append("\n".join(f"> {line}" for line in run.question.splitlines()))
@@ -35,7 +35,7 @@ def conversation_markdown(conversation: Conversation) -> str:
             parts.append(f"_Not found in the data: {', '.join(unchecked)}_")
         if names := [call.name for call in run.calls if call.result is not None]:
             parts.append(f"_Looked up: {', '.join(f'`{name}`' for name in names)}_")
-    return inert_source("\n\n".join(filter(None, parts))) + "\n"
+    return escape_source("\n\n".join(filter(None, parts))) + "\n"
 
 
 def export_cards(run: AgentRun, time_zone: str) -> list[str]:
@@ -48,17 +48,17 @@ def export_cards(run: AgentRun, time_zone: str) -> list[str]:
     return [f"_As of {as_of}_", *cards, *refusals]
 
 
-def conversation_record(conversation: Conversation, *, with_replaced: bool = False) -> Json:
+def export_conversation(conversation: Conversation, *, with_replaced: bool = False) -> Json:
     runs = runs_of(conversation)
     return {
         "id": conversation.pk,
         "title": conversation.title,
         "created_at": conversation.created_at,
-        "turns": [run_record(run) for run in (runs if with_replaced else runs.shown())],
+        "turns": [export_run(run) for run in (runs if with_replaced else runs.shown())],
     }
 
 
-def run_record(run: AgentRun) -> Json:
+def export_run(run: AgentRun) -> Json:
     fields = ("id", "created_at", "question", "answer", "notice", "status", "rating", "replaced")
     calls = [
         {"name": call.name, "arguments": call.arguments, "result": call.facts, "round": call.round}
@@ -70,7 +70,7 @@ def run_record(run: AgentRun) -> Json:
     }
 
 
-def account_record(user: User) -> Json:
+def export_account(user: User) -> Json:
     fields = ("email", "time_zone", "date_joined", "last_login")
     corrections = Correction.objects.owned_by(user).values(
         "season",
@@ -91,12 +91,12 @@ def account_record(user: User) -> Json:
     }
 
 
-async def everything_of(user: User) -> AsyncIterator[str]:
+async def stream_everything(user: User) -> AsyncIterator[str]:
     """One JSON document, a chat at a time, so that its size is no burden on the process."""
-    account = await db_sync_to_async(account_record)(user)
-    yield f'{{"account": {as_json(account)},\n"conversations": ['
+    account = await db_sync_to_async(export_account)(user)
+    yield f'{{"account": {dump_json(account)},\n"conversations": ['
     conversations = await db_sync_to_async(lambda: list(Conversation.objects.owned_by(user)))()
     for index, conversation in enumerate(conversations):
-        record = await db_sync_to_async(conversation_record)(conversation, with_replaced=True)
-        yield ("," if index else "") + await db_sync_to_async(as_json)(record)
+        record = await db_sync_to_async(export_conversation)(conversation, with_replaced=True)
+        yield ("," if index else "") + await db_sync_to_async(dump_json)(record)
     yield "]}\n"

@@ -38,7 +38,7 @@ NOT_FOUND = "Not found in what was looked up. Check it before you act on it."
 Figure = Mapping[str, Any]
 
 
-def listed_links_only(tag: str, attribute: str, value: str) -> str | None:
+def filter_links(tag: str, attribute: str, value: str) -> str | None:
     return None if attribute == "href" and not LISTED_LINK.fullmatch(value) else value
 
 
@@ -53,7 +53,7 @@ cleaner = nh3.Cleaner(
         "div": {"class", "tabindex", "role", "aria-label"},
         **{tag: {"class"} for tag in ("table", "th", "td")},
     },
-    attribute_filter=listed_links_only,
+    attribute_filter=filter_links,
     set_tag_attribute_values={"a": {"target": "_blank"}},
 )
 
@@ -86,12 +86,12 @@ def render_checked(text: str, figures: Sequence[Figure]) -> SafeString:
     pieces, done = [], 0
     for figure, stand_in in zip(figures, tagged, strict=True):
         if (start := html.find(stand_in, done)) >= 0:  # One pass, however many figures there are.
-            pieces += [html[done:start], figure_markup(figure)]
+            pieces += [html[done:start], render_figure(figure)]
             done = start + len(stand_in)
     return SafeString(LOOSE_TAG.sub("", "".join([*pieces, html[done:]])))
 
 
-def figure_markup(figure: Figure) -> SafeString:
+def render_figure(figure: Figure) -> SafeString:
     # Not a <button>, which would let a full stop wrap to the next line.
     markup = '<span class="figure {}" role="button" tabindex="0" data-source="{}">{}</span>'
     if figure["checked"]:
@@ -106,7 +106,7 @@ def render_unfinished(text: str) -> SafeString:
     return render_markdown(f"{text}**" if is_open else text)
 
 
-def inert_source(text: str) -> str:
+def escape_source(text: str) -> str:
     """Markdown that is as harmless in somebody else's viewer as it is on our page."""
     text = text.replace("<", "&lt;").replace("![", "!&#91;")
     return re.sub(rf"\](?=[(:])(?!\({LISTED_LINK.pattern}\))", "&#93;", text)

@@ -7,16 +7,16 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from chat.web.page.listing import listing_of
-from chat.web.page.stylesheet import stylesheet_version
+from chat.web.page.listing import load_listing
+from chat.web.page.stylesheet import hash_stylesheet
 
 register = template.Library()
-register.simple_tag(listing_of)
+register.simple_tag(load_listing)
 
 
 @register.simple_tag
 def stylesheet_url() -> str:
-    return f"{reverse('stylesheet')}?v={stylesheet_version()}"
+    return f"{reverse('stylesheet')}?v={hash_stylesheet()}"
 
 
 @register.simple_tag

@@ -183,7 +183,10 @@ function edit(turn) {
 
 const actions = {
   stop,
-  retry: (turn) => ask(questionOf(turn), turn.dataset.run),
+  retry(turn) {
+    if (editedRun) keepBothTexts();
+    ask(questionOf(turn), turn.dataset.run);
+  },
   edit,
   "cancel-edit": () => edit(null),
   commands: composer.toggleCommands,

@@ -146,6 +146,10 @@ async def test_an_export_holds_the_cards_that_answered(async_client, alice, demo
     assert refused.calls[0].error in text
 
 
+def test_an_exported_card_says_which_way_a_rank_moved():
+    assert convert_card('<b>4</b><small><span class="down">1</span></small>') == "**4** (▼1)"
+
+
 def test_a_name_on_an_exported_card_stays_text():
     html = "<table><tr><th>Team</th></tr><tr><td>*a* | [b](c)</td></tr></table>"
     assert convert_card(html).endswith(r"| \*a\* \| \[b](c) |")

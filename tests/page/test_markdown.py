@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.markdown import inert_source, render_checked, render_markdown, render_unfinished
+from chat.markdown import escape_source, render_checked, render_markdown, render_unfinished
 from tests.page import hostile
 from tests.page.markup import Markup
 
@@ -52,7 +52,7 @@ def test_every_prefix_of_a_hostile_answer_is_inert():
 def test_any_text_is_inert_on_the_page_and_in_an_export(text):
     assert_inert(render_markdown(text))
     assert_inert(render_unfinished(text))
-    assert_inert_elsewhere(inert_source(text))
+    assert_inert_elsewhere(escape_source(text))
 
 
 @seeded

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from chat.models import AgentRun, RunStatus
 from chat.tools.user_team import own_squad
-from chat.web.page.follow_ups import follow_ups
+from chat.web.page.follow_ups import suggest_follow_ups
 from chat.web.page.starters import starters
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.plugins.browser import last_turn, send
@@ -52,7 +52,7 @@ async def test_every_suggestion_works_without_a_model_and_leads_somewhere_new(tu
         calls = await turn.command(typed)
         assert [call.error for call in calls if call.error] == [], typed
         run = AgentRun(status=RunStatus.DONE, trace=[asdict(call) for call in calls])
-        offered = [suggestion.command for suggestion in follow_ups(run)]
+        offered = [suggestion.command for suggestion in suggest_follow_ups(run)]
         assert typed not in offered
         waiting += [each for each in offered if each not in {*asked, *waiting}]
     assert {"/ready", "/did Lindqvar to Appleford", "/league", "/prices Okonedo"} <= asked

@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup
 from markdownify import ATX, MarkdownConverter
 
 NOT_CONTENT = "svg, [hidden], button.button, button[data-fill]"
+# What the stylesheet shows with an arrow or a smaller face, as text before and after.
+AFFIXES = {".up": ("▲", ""), ".down": ("▼", ""), ".pill, * + small, th > small": ("(", ")")}
 # The stylesheet sets these apart from their neighbours, with no space in the HTML.
 SPACED = "span, small, b, abbr, bdi"
 
@@ -20,6 +22,10 @@ def convert_card(html: str) -> str:
     card = BeautifulSoup(" ".join(html.split()), "html.parser")
     for element in card.select(NOT_CONTENT):
         element.extract()
+    for selector, (before, after) in AFFIXES.items():
+        for element in filter(lambda element: element.text.strip(), card.select(selector)):
+            element.insert(0, before)
+            element.append(after)
     for element in card.select(SPACED):
         if element.previous_sibling and not element.previous_sibling.text.endswith((" ", "(")):
             element.insert_before(" ")
@@ -30,4 +36,4 @@ def convert_card(html: str) -> str:
     for element in card.select("button, summary"):
         element.name = "p"
     text = CardConverter(heading_style=ATX, bullets="-").convert_soup(card)
-    return re.sub(r"(?<=\S) {2,}", " ", text).strip()
+    return re.sub(r"(?m)(?<=[( ]) +(?=\S)| +(?=\)|$)", "", text).strip()

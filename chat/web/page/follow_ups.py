@@ -29,7 +29,7 @@ ANSWERED_BY = {
 }
 
 
-def follow_ups(run: AgentRun) -> list[Suggestion]:
+def suggest_follow_ups(run: AgentRun) -> list[Suggestion]:
     """From the run alone, so that a streamed turn and a reloaded one are the same."""
     if run.status != RunStatus.DONE:
         return []

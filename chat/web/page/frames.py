@@ -12,7 +12,7 @@ from chat.models import AgentRun, Conversation
 from chat.runs.follow import follow
 from chat.tools.calls import Call
 from chat.web.page.cards import render_card
-from chat.web.page.status import game_status
+from chat.web.page.status import read_game_status
 from chat.web.page.turns import render_answer, render_turn
 from fpldata.snapshot import Snapshot
 
@@ -33,7 +33,9 @@ def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
 
 
 def status_frame(user: User, snapshot: Snapshot | None) -> str:
-    html = render_to_string("chat/_status.html", {"user": user, "status": game_status(snapshot)})
+    html = render_to_string(
+        "chat/_status.html", {"user": user, "status": read_game_status(snapshot)}
+    )
     return partial("#status", "outerMorph", html)
 
 

@@ -15,7 +15,7 @@ class Listing:
     more_before: datetime | None
 
 
-def listing_of(user: User, before: datetime | None = None) -> Listing:
+def load_listing(user: User, before: datetime | None = None) -> Listing:
     mine = Conversation.objects.owned_by(user)
     found = list((mine.filter(updated_at__lt=before) if before else mine)[: CHATS_PER_PAGE + 1])
     page = found[:CHATS_PER_PAGE]

@@ -25,7 +25,7 @@ class GameStatus:
     is_stale: bool
 
 
-def game_status(snapshot: Snapshot | None) -> GameStatus | None:
+def read_game_status(snapshot: Snapshot | None) -> GameStatus | None:
     if snapshot is None:
         return None
     now = game_now()

@@ -9,7 +9,7 @@ PARTS = ("cards.css", "page/*.css", "cards/*.css")
 
 
 @cache
-def stylesheet() -> str:
+def build_stylesheet() -> str:
     folder = settings.ASSETS_DIR / "static" / "css"
     return "\n".join(
         file.read_text("utf-8") for part in PARTS for file in sorted(folder.glob(part))
@@ -17,5 +17,5 @@ def stylesheet() -> str:
 
 
 @cache
-def stylesheet_version() -> str:
-    return hashlib.sha256(stylesheet().encode()).hexdigest()[:12]
+def hash_stylesheet() -> str:
+    return hashlib.sha256(build_stylesheet().encode()).hexdigest()[:12]

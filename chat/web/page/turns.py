@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from chat.markdown import render_checked, render_unfinished
 from chat.models import AgentRun, AgentRunQuerySet, Conversation
 from chat.web.page.cards import render_card
-from chat.web.page.follow_ups import follow_ups
+from chat.web.page.follow_ups import suggest_follow_ups
 
 TURNS_PER_PAGE = 10
 
@@ -29,7 +29,7 @@ def render_turn(run: AgentRun, cards: list[SafeString] | None = None) -> SafeStr
     if cards is None:
         cards = [render_card(run, index, call) for index, call in enumerate(run.calls)]
     context = {"run": run, "cards": cards, "answer": render_answer(run)}
-    context |= {"unchecked": list_unchecked_figures(run), "follow_ups": follow_ups(run)}
+    context |= {"unchecked": list_unchecked_figures(run), "follow_ups": suggest_follow_ups(run)}
     return render_to_string("chat/_turn.html", context)
 
 

@@ -15,8 +15,8 @@ from chat.models import QUESTION_LENGTH, TITLE_LENGTH, AgentRunQuerySet, Convers
 from chat.runs.stop import delete_conversation, request_stop
 from chat.web.forms import ListingForm, SoughtTurnForm, TitleForm, TurnPageForm
 from chat.web.page import frames
-from chat.web.page.listing import listing_of
-from chat.web.page.status import game_status
+from chat.web.page.listing import load_listing
+from chat.web.page.status import read_game_status
 from chat.web.page.turns import load_opening_pages, load_turn_page, runs_of
 from chat.web.page.welcome import welcome_for
 from fpldata.snapshot import Snapshot
@@ -26,7 +26,7 @@ BAD_TITLE = f"A title needs 1 to {TITLE_LENGTH} characters."
 DELETED = "Chat deleted."
 
 
-def own_conversation(request: SignedInRequest, conversation_id: UUID) -> Conversation:
+def get_own_conversation(request: SignedInRequest, conversation_id: UUID) -> Conversation:
     return get_object_or_404(Conversation.objects.owned_by(request.user), pk=conversation_id)
 
 
@@ -40,7 +40,7 @@ def render_chat(
     request: SignedInRequest, snapshot: Snapshot | None, **context: Any
 ) -> HttpResponse:
     context |= {
-        "status": game_status(snapshot),
+        "status": read_game_status(snapshot),
         "commands": all_commands().values(),
         "question_length": QUESTION_LENGTH,
     }
@@ -60,7 +60,7 @@ def new(request: SignedInRequest) -> HttpResponse:
 @login_required
 @never_cache
 def show(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
+    conversation = get_own_conversation(request, conversation_id)
     turn_pages = load_opening_pages(conversation, cleaned(SoughtTurnForm(request.GET))["turn"])
     return render_chat(request, load_snapshot(), conversation=conversation, turn_pages=turn_pages)
 
@@ -68,7 +68,7 @@ def show(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
 @require_safe
 @login_required
 def earlier_turns(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
+    conversation = get_own_conversation(request, conversation_id)
     turn_page = load_turn_page(conversation, **cleaned(TurnPageForm(request.GET)))
     return render(
         request, "chat/_turn_page.html", {"conversation": conversation, "turn_page": turn_page}
@@ -78,14 +78,14 @@ def earlier_turns(request: SignedInRequest, conversation_id: UUID) -> HttpRespon
 @require_safe
 @login_required
 def older(request: SignedInRequest) -> HttpResponse:
-    listing = listing_of(request.user, **cleaned(ListingForm(request.GET)))
+    listing = load_listing(request.user, **cleaned(ListingForm(request.GET)))
     return render(request, "chat/_listing.html", {"listing": listing})
 
 
 @require_safe
 @login_required
 def options(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
+    conversation = get_own_conversation(request, conversation_id)
     is_open = str(conversation.pk) in request.headers.get("HX-Current-URL", "")
     context = {"conversation": conversation, "title_length": TITLE_LENGTH, "is_open": is_open}
     return render(request, "chat/_options.html", context)
@@ -95,7 +95,7 @@ def options(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
 @login_required
 def rename(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     """From another page htmx sends the form, and only the list changes."""
-    conversation = own_conversation(request, conversation_id)
+    conversation = get_own_conversation(request, conversation_id)
     if (form := TitleForm(request.POST)).is_valid():
         conversation.rename(form.cleaned_data["title"])
     if "HX-Request" in request.headers:

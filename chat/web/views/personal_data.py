@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.http import SignedInRequest
 from chat import exports
 from chat.models import AgentRun
-from chat.web.views.conversations import own_conversation, stop_all
+from chat.web.views.conversations import get_own_conversation, stop_all
 
 
 def download(name: str, extension: str) -> dict[str, str]:
@@ -33,8 +33,8 @@ def download(name: str, extension: str) -> dict[str, str]:
 @login_required
 @never_cache
 def export_markdown(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
-    text = exports.conversation_markdown(conversation)
+    conversation = get_own_conversation(request, conversation_id)
+    text = exports.export_as_markdown(conversation)
     return HttpResponse(text, headers=download(conversation.title, "md"))
 
 
@@ -42,8 +42,8 @@ def export_markdown(request: SignedInRequest, conversation_id: UUID) -> HttpResp
 @login_required
 @never_cache
 def export_json(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
-    conversation = own_conversation(request, conversation_id)
-    text = exports.as_json(exports.conversation_record(conversation))
+    conversation = get_own_conversation(request, conversation_id)
+    text = exports.dump_json(exports.export_conversation(conversation))
     return HttpResponse(text, headers=download(conversation.title, "json"))
 
 
@@ -52,7 +52,7 @@ def export_json(request: SignedInRequest, conversation_id: UUID) -> HttpResponse
 @never_cache
 def export_everything(request: SignedInRequest) -> StreamingHttpResponse:
     headers = download("fpl-chat-data", "json")
-    return StreamingHttpResponse(exports.everything_of(request.user), headers=headers)
+    return StreamingHttpResponse(exports.stream_everything(request.user), headers=headers)
 
 
 @require_POST

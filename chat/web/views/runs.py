@@ -19,14 +19,14 @@ from chat.web.forms import RatingForm
 from chat.web.page.cards import can_refresh, pin_gameweek, render_card
 
 
-def own_run(request: SignedInRequest, run_id: UUID) -> AgentRun:
+def get_own_run(request: SignedInRequest, run_id: UUID) -> AgentRun:
     return get_object_or_404(AgentRun.objects.owned_by(request.user).defer("transcript"), pk=run_id)
 
 
 @require_safe
 @login_required
 def trace(request: SignedInRequest, run_id: UUID) -> HttpResponse:
-    run = own_run(request, run_id)
+    run = get_own_run(request, run_id)
     steps = [(call, format_json(call.arguments), format_json(call.facts)) for call in run.calls]
     return render(request, "chat/_trace.html", {"run": run, "steps": steps})
 
@@ -38,7 +38,7 @@ def format_json(value: object) -> str:
 @require_POST
 @login_required
 def rate(request: SignedInRequest, run_id: UUID) -> HttpResponse:
-    run = own_run(request, run_id)
+    run = get_own_run(request, run_id)
     run.rating = cleaned(RatingForm(request.POST))["rating"]
     AgentRun.objects.filter(pk=run.pk).update(rating=run.rating)
     return render(request, "chat/_rating.html", {"run": run})
@@ -48,7 +48,7 @@ def rate(request: SignedInRequest, run_id: UUID) -> HttpResponse:
 @login_required
 def live_card(request: SignedInRequest, run_id: UUID, index: int) -> HttpResponse:
     """The card as it would be now. The stored result stays, as the answer was written from it."""
-    run = own_run(request, run_id)
+    run = get_own_run(request, run_id)
     if index >= len(run.trace) or not can_refresh(run, stored := run.calls[index]):
         raise Http404
     fresh = refresh_call(request.user, pin_gameweek(stored))
