@@ -79,7 +79,7 @@ def paused(solver):
 async def test_the_worker_gives_the_plan_or_says_that_there_is_none(solver):
     solve = solver_for("alice")
     assert (await solve(easy(), 1)).weeks[0].bought_ids == (16,)
-    assert await solve(easy().wishing(Constraint(min_bank_tenths=1)), 1) is None
+    assert await solve(easy().with_constraints(Constraint(min_bank_tenths=1)), 1) is None
 
 
 async def test_an_equal_request_is_served_from_the_cache_and_not_charged(solver):

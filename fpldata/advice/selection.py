@@ -4,7 +4,7 @@ It is the eleven with the most expected points, unless a doubt is worth risking:
 good when he plays costs nothing when he does not, because someone takes his place.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -15,8 +15,10 @@ from msgspec.structs import replace
 from fpldata.advice.autosub_value import armband_cover, bench_cover
 from fpldata.forecast.expected import Expectation, Forecast
 from fpldata.game import Chip, Player, Position
+from fpldata.managers.squad import Team
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points, place_on_pitch
 from fpldata.rules.squads import formation_violations
+from fpldata.rules.transfers import squad_players
 from fpldata.snapshot import Snapshot
 
 # The least that is worth a departure from the order of expected points.
@@ -120,7 +122,28 @@ class LineupOptimizer:
                     )
 
 
-def best_selection(
-    forecast: Forecast, players: Collection[Player], gameweek: int, chip: Chip | None = None
-) -> Lineup:
-    return LineupOptimizer.of(forecast, players, gameweek, chip).best()
+@dataclass(frozen=True)
+class LineupChoice:
+    optimizer: LineupOptimizer
+    lineup: Lineup
+    picked: Lineup | None  # As the manager last left it.
+
+    @cached_property
+    def points(self) -> float:
+        """With substitutes and the vice-captain."""
+        return self.optimizer.total(self.lineup)
+
+    @property
+    def gain(self) -> float:
+        return self.points - self.optimizer.total(self.picked) if self.picked else 0
+
+    @property
+    def promoted_ids(self) -> list[int]:
+        return [i for i in self.lineup.starters if self.picked and i in self.picked.bench]
+
+
+def pick_lineup(forecast: Forecast, team: Team, gameweek: int) -> LineupChoice:
+    players = squad_players(forecast.snapshot.players, team.squad)
+    chip = team.squad.chips_played.get(gameweek)
+    optimizer = LineupOptimizer.of(forecast, players, gameweek, chip)
+    return LineupChoice(optimizer, optimizer.best(), team.lineup)

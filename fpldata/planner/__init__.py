@@ -1,1 +1,1 @@
-"""Transfer plans and drafts: a mixed-integer program, solved by HiGHS on its own queue."""
+"""Transfer plans, drafts and chip timing. Start at `service.Planner`."""

@@ -5,64 +5,89 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from fpldata.advice.ties import is_near_tie
+from fpldata.errors import GameError
 from fpldata.planner.problem import Constraint, Plan, Problem, Quota
 from fpldata.planner.valuation import do_nothing
 
-Solve = Callable[[Problem, float], Awaitable[Plan | None]]
+# Given a problem and a share of the full work, the best plan found, or None if there is none.
+Solver = Callable[[Problem, float], Awaitable[Plan | None]]
 
 # Shares of the full work. Most of that goes on the proof, which a rival can do without.
 MAIN_WORK = 1.0
 SIDE_WORK = 0.2
 ANY_PLAN = 0.0
-NEAR_TIE_POINTS = 0.5
 
 
-class Impossible(Exception):
-    """These wishes cannot all be granted, though without any one of them the others can."""
+class Impossible(GameError):
+    """These constraints cannot all be met, though without any one of them the others can."""
 
-    def __init__(self, wishes: Collection[Constraint]) -> None:
-        self.wishes = wishes
+    def __init__(self, constraints: Collection[Constraint]) -> None:
+        self.constraints = constraints
+        super().__init__(describe_conflict([f"“{each.words}”" for each in constraints]))
+
+
+def describe_conflict(asked: list[str]) -> str:
+    if not asked:
+        return "No legal squad is within this budget. Check the bank and the squad."
+    *others, last = asked
+    if others:
+        return f"No legal plan grants {', '.join(others)} and {last} together. Drop one."
+    return f"No legal plan grants {last}: the money or the squad rules forbid it."
 
 
 @dataclass(frozen=True)
 class Advice:
+    problem: Problem
+    week: int  # The one in which the other plans differ from the best.
     best: Plan
     others: list[Plan]  # Best first.
     idle: Plan | None  # No move and no further chip. None if there is no squad yet.
-    unwished: Plan | None  # The best plan without the wishes, if they cost anything.
+    unconstrained: Plan | None  # The best plan without the constraints, if they cost anything.
+
+    @property
+    def roll(self) -> Plan | None:
+        return next(filter(is_roll, (self.best, *self.others)), None)
+
+    @property
+    def near_ties(self) -> list[Plan]:
+        return [plan for plan in self.others if is_near_tie(plan.value, self.best.value)]
+
+    def gain(self, plan: Plan) -> float | None:
+        """Over doing nothing, by the measure that ranks plans: more is always a better plan."""
+        return plan.value - self.idle.value if self.idle else None
 
 
-async def advise(solve: Solve, problem: Problem, week: int = 0) -> Advice:
-    """The other plans differ from the best in this week."""
+async def advise(solve: Solver, problem: Problem, week: int = 0) -> Advice:
     problem, best = await best_plan(solve, problem)
     alike = with_chips_of(problem, best)
-    plans = [best, await solve(alike.wishing(unlike(problem, best, week)), SIDE_WORK)]
+    plans = [best, await solve(alike.with_constraints(unlike(problem, best, week)), SIDE_WORK)]
     if not week and may_roll(problem, best) and not any(plan and is_roll(plan) for plan in plans):
         plans.append(await solve(rolling(alike), SIDE_WORK))
     # A search that stopped at its limit can be beaten by one of the narrower ones.
-    best, *others = sorted(filter(None, plans), key=lambda plan: -round(plan.value, 6))
-    unwished = await solve(replace(problem, wishes=()), MAIN_WORK) if problem.wishes else None
-    costly = unwished and unwished.value > best.value + 0.05
+    best, *others = sorted(filter(None, plans), key=rank_of)
+    unconstrained = (
+        await solve(replace(problem, constraints=()), MAIN_WORK) if problem.constraints else None
+    )
+    costly = unconstrained and round(unconstrained.value - best.value, 1) > 0
     idle = do_nothing(problem) if problem.selling_tenths else None
-    return Advice(best, others, idle, unwished if costly else None)
+    return Advice(problem, week, best, others, idle, unconstrained if costly else None)
 
 
-async def best_plan(
-    solve: Solve, problem: Problem, share: float = MAIN_WORK
-) -> tuple[Problem, Plan]:
-    """With the problem that it solves, which allows more hits if the wishes need them."""
+async def best_plan(solve: Solver, problem: Problem) -> tuple[Problem, Plan]:
+    """With the problem that it solves, which allows more hits if the constraints need them."""
     for attempt in (problem, replace(problem, max_hits=problem.rules.squad_size)):
-        if plan := await solve(attempt, share):
+        if plan := await solve(attempt, MAIN_WORK):
             return attempt, plan
     raise Impossible(await conflict_in(solve, attempt))
 
 
-async def conflict_in(solve: Solve, problem: Problem) -> list[Constraint]:
-    """Each wish is dropped in turn, and stays dropped if there is still no plan."""
-    needed = list(problem.wishes)
-    for wish in problem.wishes:
-        rest = [other for other in needed if other is not wish]
-        if await solve(replace(problem, wishes=tuple(rest)), ANY_PLAN) is None:
+async def conflict_in(solve: Solver, problem: Problem) -> list[Constraint]:
+    """A deletion filter: each is dropped in turn, and stays dropped if there is still no plan."""
+    needed = list(problem.constraints)
+    for constraint in problem.constraints:
+        rest = [other for other in needed if other is not constraint]
+        if await solve(replace(problem, constraints=tuple(rest)), ANY_PLAN) is None:
             needed = rest
     return needed
 
@@ -81,15 +106,25 @@ def with_chips_of(problem: Problem, plan: Plan) -> Problem:
 def unlike(problem: Problem, plan: Plan, week: int) -> Constraint:
     """A week that lacks at least one of the plan's own choices."""
     chosen = plan.weeks[week]
-    wished = {id_ for wish in problem.wishes if wish.covers(week) for id_ in wish.own_ids}
+    required = {
+        id_
+        for constraint in problem.constraints
+        if constraint.covers(week)
+        for id_ in constraint.own_ids
+    }
     # In a whole new squad, another substitute would be no alternative worth the name.
     choices = (
         chosen.lineup.starters if problem.is_unlimited(week, chosen.chip) else chosen.bought_ids
     )
-    ids = sorted(set(choices) - wished or chosen.squad_ids)
+    ids = sorted(set(choices) - required or chosen.squad_ids)
     return Constraint(
         first_week=week, last_week=week, quotas=(Quota(ids=tuple(ids), most=len(ids) - 1),)
     )
+
+
+def rank_of(plan: Plan) -> float:
+    """A sort key for best first. Rounded, so that equal plans keep their order."""
+    return -round(plan.value, 6)
 
 
 def is_roll(plan: Plan) -> bool:
@@ -102,6 +137,6 @@ def may_roll(problem: Problem, plan: Plan) -> bool:
 
 def rolling(problem: Problem) -> Problem:
     """No move for the coming deadline, and the best ones after it."""
-    return problem.wishing(
+    return problem.with_constraints(
         Constraint(last_week=0, max_moves=0, own_ids=tuple(problem.selling_tenths))
     )

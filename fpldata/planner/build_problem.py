@@ -16,8 +16,8 @@ def starting_point(squad: Squad) -> Squad:
     return squad
 
 
-def problem_of(forecast: Forecast, squad: Squad, horizon: int) -> Problem:
-    """With no wishes, and no chip but one that is already active."""
+def build_problem(forecast: Forecast, squad: Squad, horizon: int) -> Problem:
+    """With no constraints, and no chip but one that is already active."""
     snapshot, gameweeks = forecast.snapshot, forecast.gameweeks[:horizon]
     year = snapshot.season.start_year
     return Problem(

@@ -1,10 +1,20 @@
 """When a plan may play a chip, and what it gives up by doing so."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
+from fpldata.errors import GameError
 from fpldata.game import Chip, ChipWindow
 from fpldata.planner.problem import ChipOption, Problem
-from fpldata.rules.chips import ChipsPlayed, chip_unavailable_reason, covers, unused_windows
+from fpldata.planner.request import ChipPlay
+from fpldata.rules.chips import (
+    CHIP_NAMES,
+    ChipsPlayed,
+    chip_unavailable_reason,
+    covers,
+    unused_windows,
+)
 
 # Judgements, in points: a chip in an ordinary week, and in the best of many.
 WORTHS = {
@@ -34,6 +44,34 @@ def chip_options(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[Chip
         if window.chip == chip
     )
     return [option for option in options if option.weeks]
+
+
+def with_chips(problem: Problem, played: ChipsPlayed, plays: Sequence[ChipPlay]) -> Problem:
+    """Raises GameError for a chip that cannot be played."""
+    played, options = dict(played), list(problem.chips)
+    for play in plays:
+        if play.gameweek and played.get(play.gameweek) != play.chip:
+            week = problem.week_of(play.gameweek)
+            if reason := chip_unavailable_reason(problem.rules, played, play.chip, play.gameweek):
+                raise GameError(reason)
+            options.append(ChipOption(chip=play.chip, weeks=(week,), forced=True))
+            played[play.gameweek] = play.chip
+    for chip in dict.fromkeys(play.chip for play in plays if not play.gameweek):
+        if not any(option.chip == chip for option in options):
+            options += open_chip(problem, played, chip)
+            problem = undiscounted(problem)
+    return replace(problem, chips=tuple(options))
+
+
+def open_chip(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[ChipOption]:
+    """Its options. Raises GameError if there is none."""
+    if options := chip_options(problem, played, chip):
+        return options
+    rules, first = problem.rules, problem.first_gameweek
+    later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
+    opens = next((gameweek for gameweek in later if gameweek > first), None)
+    again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
+    raise GameError(f"{chip_unavailable_reason(rules, played, chip, first)}{again}")
 
 
 def undiscounted(problem: Problem) -> Problem:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from fpldata.errors import GameError
 from fpldata.planner.problem import Plan, PlannedWeek
-from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.squads import formation_violations
 from fpldata.rules.transfers import (
     Squad,
@@ -45,7 +44,7 @@ def faults_in(
         "squad": sorted(week.squad_ids) == sorted(after.purchase_tenths),
         "armbands": len({lineup.captain_id, lineup.vice_id} & set(lineup.starters)) == 2,
         "bank": week.bank_tenths == after.bank_tenths,
-        "hit": week.hits * HIT_POINTS == after.hit - before.hit,
+        "hit": week.hit == after.hit - before.hit,
         "free transfers": before.first_week or week.free_transfers == before.free_transfers,
     }
     yield from (f"wrong {claim}" for claim, holds in claims.items() if not holds)

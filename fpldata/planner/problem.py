@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
+from fpldata.errors import GameError
 from fpldata.game import Chip, Position, Record, Rules
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
@@ -86,12 +87,22 @@ class Problem(Record, frozen=True, kw_only=True):
     max_hits: int = 2  # In any one week.
     quiet_weeks: int = 0  # The last weeks, in which only a wildcard may make moves.
     chips: tuple[ChipOption, ...] = ()
-    wishes: tuple[Constraint, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
     values: ObjectiveWeights = ObjectiveWeights()
 
     @property
     def last_gameweek(self) -> int:
         return self.first_gameweek + self.horizon - 1
+
+    @property
+    def gameweeks(self) -> range:
+        return range(self.first_gameweek, self.last_gameweek + 1)
+
+    def week_of(self, gameweek: int) -> int:
+        first, last = self.first_gameweek, self.last_gameweek
+        if gameweek not in self.gameweeks:
+            raise GameError(f"GW{gameweek} is out of reach: plans run from GW{first} to GW{last}.")
+        return gameweek - first
 
     def is_unlimited(self, week: int, chip: Chip | None) -> bool:
         """Whether the week's moves are free, and leave the free transfers as they were."""
@@ -114,11 +125,11 @@ class Problem(Record, frozen=True, kw_only=True):
     def moves_cost(self, free: int, moves: int) -> float:
         return self.values.hit_cost * max(0, moves - free) + self.values.move_cost * moves
 
-    def wishes_in(self, week: int) -> list[Constraint]:
-        return [wish for wish in self.wishes if wish.covers(week)]
+    def constraints_in(self, week: int) -> list[Constraint]:
+        return [constraint for constraint in self.constraints if constraint.covers(week)]
 
-    def wishing(self, *wishes: Constraint) -> "Problem":
-        return replace(self, wishes=self.wishes + wishes)
+    def with_constraints(self, *constraints: Constraint) -> "Problem":
+        return replace(self, constraints=self.constraints + constraints)
 
     def chip_worth(self, chip: Chip, week: int) -> float:
         return next(o.worth for o in self.chips if o.chip == chip and week in o.weeks)
@@ -134,6 +145,10 @@ class PlannedWeek(Record, frozen=True, kw_only=True):
     hits: int  # Moves that were paid for.
     bank_tenths: int  # After them.
     points: float  # Expected of those who score, less hits.
+
+    @property
+    def hit(self) -> int:
+        return self.hits * HIT_POINTS
 
     @property
     def squad_ids(self) -> tuple[int, ...]:

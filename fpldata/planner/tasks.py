@@ -1,16 +1,12 @@
-"""The two places where a problem can be solved: on the solve queue, or in this process."""
-
-from collections.abc import Awaitable, Callable
+"""Solving on the solve queue, as the web process must."""
 
 from fpldata.errors import GameError
 from fpldata.game import Record
 from fpldata.jobs import Job, JobMonitor, JobRunner
+from fpldata.planner.advice import Solver
 from fpldata.planner.problem import Plan, Problem, SolveStatus
 from fpldata.planner.solver.search import OutOfTime, solve
 from fpldata.planner.solver.work_budget import SOLVE_SECONDS, WorkBudget, full_work
-
-# Given a problem and a share of the full work, the best plan found, or None if there is none.
-Solver = Callable[[Problem, float], Awaitable[Plan | None]]
 
 TOO_HARD = "The planner found no plan in its time. Ask for fewer gameweeks, chips or wishes."
 
@@ -52,11 +48,3 @@ def queue_solver(runner: JobRunner) -> Solver:
         return outcome.plan
 
     return solve_on_queue
-
-
-async def solve_in_process(problem: Problem, share: float) -> Plan | None:
-    """Blocks until it is done, so it is for commands and never for the web process.
-
-    Only work limits it, not the clock, so its plans are the same on any machine.
-    """
-    return solve(problem, WorkBudget(share * full_work(problem), seconds=float("inf")))

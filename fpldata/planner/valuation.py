@@ -55,16 +55,9 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
 
 
 def do_nothing(problem: Problem) -> Plan:
-    return keep_squad(problem, problem.selling_tenths)
-
-
-def keep_squad(problem: Problem, squad: Collection[int]) -> Plan:
-    """This squad for the coming deadline and no move after, with no chip but one already active."""
-    active = next((option.chip for option in problem.chips if option.active), None)
-    later = problem.selling_tenths if active == Chip.FREE_HIT else squad
-    return evaluate_plan(
-        problem, [squad] + [later] * (problem.horizon - 1), {0: active} if active else {}
-    )
+    """No move in any week, and no chip but one that is already active."""
+    active = {option.weeks[0]: option.chip for option in problem.chips if option.active}
+    return evaluate_plan(problem, [problem.selling_tenths] * problem.horizon, active)
 
 
 def lineup_value(

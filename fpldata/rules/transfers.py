@@ -1,12 +1,12 @@
 """A squad on its way to a deadline: transfers, hits, and what carries over to the next."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import field
 from msgspec.structs import replace
 
 from fpldata.errors import GameError
-from fpldata.game import Chip, Player, Record, Rules, Status
+from fpldata.game import Chip, Player, Position, Record, Rules, Status
 from fpldata.rules.chips import TRANSFER_CHIPS, chip_unavailable_reason
 from fpldata.rules.lineups import place_on_pitch
 from fpldata.rules.money import selling_price
@@ -148,14 +148,18 @@ def ownership_violations(
 
 def pair_transfers(
     players: Players, sold: Collection[int], bought: Collection[int]
-) -> list[tuple[Player, Player]]:
-    """Like for like: by position, and then dearest with dearest."""
+) -> Iterator[tuple[Player | None, Player]]:
+    """Each newcomer with whoever he replaces: by position, and then dearest with dearest."""
 
     def in_order(ids: Collection[int]) -> list[Player]:
         unsorted = (players[player_id] for player_id in ids)
         return sorted(unsorted, key=lambda p: (place_on_pitch(p), -p.price_tenths, p.id))
 
-    return list(zip(in_order(sold), in_order(bought), strict=False))
+    leaving = {
+        position: iter([p for p in in_order(sold) if p.position is position])
+        for position in Position
+    }
+    return ((next(leaving[new.position], None), new) for new in in_order(bought))
 
 
 def after_deadline(rules: Rules, squad: Squad, start_year: int) -> Squad:

@@ -3,7 +3,6 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from chat.tools.user_team import own_squad
 from fpldata.advice.squads import template_squad
 from fpldata.advice.transfers import TransferAdvisor
 from fpldata.demo.people import FOUR_FROM_A_CLUB_ID
@@ -48,7 +47,7 @@ async def test_a_doubler_is_sold_after_his_double(owner):
 async def test_every_suggested_move_is_legal_at_selling_prices(owner):
     for entry_id in range(1001, 1019):
         ctx = (await owner(entry_id)).ctx
-        squad = (await own_squad(ctx)).squad
+        squad = ctx.team_state.own.squad
         upgrades = list(TransferAdvisor(ctx.forecast, squad, 3).find_upgrades())
         assert upgrades
         for upgrade in upgrades:
@@ -60,7 +59,7 @@ async def test_every_suggested_move_is_legal_at_selling_prices(owner):
 async def test_with_four_from_a_club_it_warns_and_any_move_ends_at_three(demo, manager, alice):
     user = await manager(*projected("demo"), alice, FOUR_FROM_A_CLUB_ID)
     assert "with the next transfer" in (await user.facts("analyze_team"))["warnings"][0]
-    squad = replace((await own_squad(user.ctx)).squad, bank_tenths=100)
+    squad = replace(user.ctx.team_state.own.squad, bank_tenths=100)
     upgrades = list(TransferAdvisor(user.ctx.forecast, squad, 3).find_upgrades())
     assert upgrades
     for upgrade in upgrades:

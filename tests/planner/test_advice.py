@@ -1,8 +1,9 @@
 import pytest
 
+from fpldata.advice.transfers import TransferAdvisor
 from fpldata.game import Chip, Position
 from fpldata.planner.advice import Impossible, advise
-from fpldata.planner.ideas import ProposedTransfer, Slot, replacements
+from fpldata.planner.ideas import ProposedTransfer, Slot
 from fpldata.planner.problem import ChipOption, Constraint
 from tests.planner.toy import Toy
 
@@ -32,13 +33,13 @@ async def test_a_roll_comes_with_the_best_move(toy):
 
 async def test_a_wish_is_granted_and_priced(toy):
     star = toy.add(Position.MID, 9)
-    advice = await advise(toy.solve, toy.problem().wishing(Constraint(avoid_ids=(star,))))
+    advice = await advise(toy.solve, toy.problem().with_constraints(Constraint(avoid_ids=(star,))))
     assert not any(star in week.squad_ids for week in advice.best.weeks)
-    assert bought(advice.unwished) == [(star,)]
+    assert bought(advice.unconstrained) == [(star,)]
 
 
 @pytest.mark.parametrize(
-    ("wish", "moves"),
+    ("constraint", "moves"),
     [
         (Constraint(), [3, 0, 0]),
         (Constraint(max_hits=0), [1, 1, 1]),
@@ -48,23 +49,23 @@ async def test_a_wish_is_granted_and_priced(toy):
         (Constraint(own_ids=(13, 14)), [1, 0, 0]),
     ],
 )
-def test_wishes_steer_the_moves(toy, wish, moves):
+def test_wishes_steer_the_moves(toy, constraint, moves):
     toy.hold(bank_tenths=30)
     for _ in range(3):
         toy.add(Position.FWD, 15, 60)
-    assert [len(week.bought_ids) for week in toy.plan(wishes=(wish,)).weeks] == moves
+    assert [len(week.bought_ids) for week in toy.plan(constraints=(constraint,)).weeks] == moves
 
 
 async def test_wishes_may_take_more_hits_than_a_plan_would_by_itself(toy):
     wanted = tuple(toy.add(Position.DEF, 3) for _ in range(5))
-    advice = await advise(toy.solve, toy.problem().wishing(Constraint(own_ids=wanted)))
+    advice = await advise(toy.solve, toy.problem().with_constraints(Constraint(own_ids=wanted)))
     assert advice.best.weeks[0].hits == 4
 
 
 async def test_an_impossible_request_names_only_the_wishes_that_clash(toy):
     dear = toy.add(Position.FWD, 9, 60)
     toy.add(Position.DEF, 2, 40)
-    problem = toy.problem().wishing(
+    problem = toy.problem().with_constraints(
         Constraint(words="keep", own_ids=(8,)),
         Constraint(words="buy", own_ids=(dear,)),
         Constraint(words="few moves", max_moves=3),
@@ -72,7 +73,7 @@ async def test_an_impossible_request_names_only_the_wishes_that_clash(toy):
     )
     with pytest.raises(Impossible) as raised:
         await advise(toy.solve, problem)
-    assert [wish.words for wish in raised.value.wishes] == ["buy", "no hits"]
+    assert [constraint.words for constraint in raised.value.constraints] == ["buy", "no hits"]
 
 
 def test_each_open_place_takes_its_own_player_within_its_price(toy):
@@ -80,8 +81,8 @@ def test_each_open_place_takes_its_own_player_within_its_price(toy):
     toy.add(Position.DEF, 9, 60)
     cheap, cheaper, _ = (toy.add(Position.DEF, *both) for both in [(4, 45), (2, 40), (3.5, 45)])
     slots = tuple(Slot(position=Position.DEF, most_tenths=price) for price in (45, 40))
-    wish = ProposedTransfer(words="", slots=slots).as_wish(toy.problem())
-    assert bought(toy.plan(wishes=(wish,))) == [(cheap, cheaper)]
+    constraint = ProposedTransfer(slots=slots).as_constraint(toy.problem())
+    assert bought(toy.plan(constraints=(constraint,))) == [(cheap, cheaper)]
 
 
 def test_replacements_are_those_who_can_be_bought_best_first(toy):
@@ -92,13 +93,16 @@ def test_replacements_are_those_who_can_be_bought_best_first(toy):
     toy.add(Position.MID, 9, 56)
     toy.add(Position.MID, 9, club=1)
     toy.add(Position.FWD, 9)
-    assert bought(*replacements(toy.problem(), 8)) == [(better,), (good,)]
+    ranked = TransferAdvisor(toy.forecast(), toy.squad).rank_replacements(8, count=10)
+    assert [upgrade.bought_id for upgrade in ranked] == [better, good]
 
 
 def test_wishes_shape_a_free_hit_now_and_the_real_squad_after_it(toy):
     wanted = toy.add(Position.MID, 2)
     chips = (ChipOption(chip=Chip.FREE_HIT, weeks=(0,), forced=True),)
-    plan = toy.plan(chips=chips, wishes=(Constraint(own_ids=(wanted,)), Constraint(avoid_ids=(8,))))
+    plan = toy.plan(
+        chips=chips, constraints=(Constraint(own_ids=(wanted,)), Constraint(avoid_ids=(8,)))
+    )
     assert [(w.sold_ids, w.bought_ids) for w in plan.weeks] == [((8,), (wanted,))] * 2 + [((), ())]
 
 
@@ -106,5 +110,5 @@ def test_a_kept_player_may_sit_out_a_later_free_hit(toy):
     toy.points[13] = [3, 0, 3]
     toy.add(Position.FWD, [0, 2, 0])
     chips = (ChipOption(chip=Chip.FREE_HIT, weeks=(1,), forced=True),)
-    plan = toy.plan(chips=chips, wishes=(Constraint(own_ids=(13,)),))
+    plan = toy.plan(chips=chips, constraints=(Constraint(own_ids=(13,)),))
     assert [13 in week.squad_ids for week in plan.weeks] == [True, False, True]

@@ -1,7 +1,7 @@
 import pytest
+from chat.tools.planning.constraints import slot_in
 
 from chat.commands.registry import parse_command
-from chat.tools.planning.constraints import slot_in
 from chat.tools.registry import ToolError
 from fpldata.game import Position
 from fpldata.planner.ideas import Slot

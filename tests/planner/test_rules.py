@@ -135,8 +135,8 @@ def test_a_player_who_has_left_is_benched_and_never_bought(toy):
 def test_a_player_who_has_left_cannot_be_sold_and_bought_back(toy):
     toy.change(1, status=Status.GONE)
     toy.add(Position.GKP, 3)
-    wishes = Constraint(last_week=0, avoid_ids=(1,)), Constraint(first_week=1, own_ids=(1,))
-    assert toy.plan(wishes=wishes) is None
+    constraints = Constraint(last_week=0, avoid_ids=(1,)), Constraint(first_week=1, own_ids=(1,))
+    assert toy.plan(constraints=constraints) is None
 
 
 def test_a_chip_waits_for_its_best_week_even_if_that_is_only_a_little_better(toy):

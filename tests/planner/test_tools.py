@@ -131,15 +131,15 @@ async def test_a_double_counts_twice_and_nobody_without_a_match_is_captain(box):
     assert snapshot.club_fixtures_in(owned[plan["weeks"][1]["captain"]].club_id, BLANK)
 
 
-def with_news(box, player, **news):
+async def with_news(box, player, **news):
     snapshot = changed(box.ctx.snapshot, player, **news)
     box.ctx.snapshot = with_forecast(snapshot, box.ctx.now)
-    vars(box.ctx).pop("forecast", None)
+    await box.ctx.reload()
 
 
 async def test_a_player_who_has_left_is_flagged_and_keeping_him_is_explained(box):
     keeper = ranked(box, Position.GKP, owned=True)[0]
-    with_news(box, keeper, status=Status.GONE, chance_of_playing=0, news="On loan abroad")
+    await with_news(box, keeper, status=Status.GONE, chance_of_playing=0, news="On loan abroad")
     plan = await box.facts("plan_transfers", horizon=2, max_moves=0)
     assert plan["bench"][0] == keeper.name
     assert any(
@@ -152,7 +152,7 @@ async def test_a_star_with_a_knock_is_not_sold(box):
         (box.ctx.snapshot.players[i] for i in box.ctx.owned_ids),
         key=lambda p: box.ctx.forecast.total(p.id, range(17, 22)),
     )
-    with_news(
+    await with_news(
         box,
         star,
         status=Status.DOUBTFUL,

@@ -18,7 +18,7 @@ from fpldata.game import (
     Rules,
     Season,
 )
-from fpldata.planner.build_problem import problem_of
+from fpldata.planner.build_problem import build_problem
 from fpldata.planner.legality import check_plan
 from fpldata.planner.solver.search import solve
 from fpldata.planner.solver.work_budget import WorkBudget
@@ -99,9 +99,11 @@ class Toy:
         )
         return Snapshot(season)
 
+    def forecast(self):
+        return Forecast(self.snapshot(), START + timedelta(weeks=self.squad.gameweek, days=-1))
+
     def problem(self, horizon=3, **fields):
-        now = START + timedelta(weeks=self.squad.gameweek, days=-1)
-        problem = problem_of(Forecast(self.snapshot(), now), self.squad, horizon)
+        problem = build_problem(self.forecast(), self.squad, horizon)
         return structs.replace(problem, **fields)
 
     def plan(self, horizon=3, **fields):

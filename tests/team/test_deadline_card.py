@@ -85,7 +85,7 @@ async def test_it_follows_what_the_user_has_told_us(owner):
 
 
 async def test_without_the_planner_there_is_all_but_the_move(owner, own_redis, monkeypatch):
-    monkeypatch.setattr("chat.tools.deadline.move.TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr("chat.tools.deadline.card.PLAN_TIMEOUT_SECONDS", 0.2)
     turn = await owner()
     await quick_card(turn)
     assert not own_redis.exists("solve")

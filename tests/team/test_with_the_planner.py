@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from chat.models import AgentRun, RunStatus
-from chat.tools.user_team import own_squad
 from chat.web.page.follow_ups import suggest_follow_ups
 from chat.web.page.starters import starters
 from fpldata.demo.people import DEMO_ENTRY_ID
@@ -16,7 +15,7 @@ from tests.plugins.forecast import projected
 
 @pytest.fixture
 async def turn(solver, demo, publish, manager, alice, monkeypatch):
-    monkeypatch.setattr("chat.tools.deadline.move.TIMEOUT_SECONDS", 60)
+    monkeypatch.setattr("chat.tools.deadline.card.PLAN_TIMEOUT_SECONDS", 60)
     snapshot, now = projected("demo")
     return await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
 
@@ -35,7 +34,7 @@ async def test_the_move_is_the_planners_and_the_lineup_is_the_one_after_it(turn)
 
 
 async def test_starters_come_from_the_users_own_situation(turn):
-    assert [starter.text for starter in starters(turn.ctx, await own_squad(turn.ctx))] == [
+    assert [starter.text for starter in starters(turn.ctx, turn.ctx.team_state.own.team)] == [
         "Should I sell Lindqvar?",
         "When should I play my chips?",
         "Am I ready for the GW18 blank?",
@@ -44,7 +43,7 @@ async def test_starters_come_from_the_users_own_situation(turn):
 
 
 async def test_every_suggestion_works_without_a_model_and_leads_somewhere_new(turn):
-    waiting = [starter.command for starter in starters(turn.ctx, await own_squad(turn.ctx))]
+    waiting = [starter.command for starter in starters(turn.ctx, turn.ctx.team_state.own.team)]
     waiting += ["/check Lindqvar to Appleford", "/player Okonedo", "/top mid", "/live"]
     asked = set()
     while waiting:

@@ -5,8 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from chat.tools.advice.basis import Typed, forecast_weeks, players_of
-from chat.tools.advice.lineup import is_corrected
+from chat.tools.advice.common import Typed, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
 from chat.tools.players.rows import totals_caveat
@@ -14,13 +13,15 @@ from chat.tools.registry import ToolResult, tool
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import EntryId, team_meant
 from fpldata.advice.squads import ProjectionWindow, template_squad
-from fpldata.advice.transfers import TransferAdvisor, Upgrade
+from fpldata.advice.transfers import DEFAULT_HORIZON, TransferAdvisor, Upgrade
+from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.money import millions
 from fpldata.rules.scoring import HIT_POINTS
-from fpldata.rules.transfers import Squad
+from fpldata.rules.transfers import Squad, squad_players
 from fpldata.stats.flags import flag_sentence
+from fpldata.stats.gameweeks import blanks_and_doubles
 
 WEAK_SPOTS = 3
 THREATS = 3
@@ -40,7 +41,7 @@ class Rated(ToolResult):
     expected_points: float
 
 
-class Replacement(ToolResult):
+class SuggestedReplacement(ToolResult):
     name: str
     club: str
     price: float
@@ -51,7 +52,7 @@ class Replacement(ToolResult):
 
 
 class WeakSpot(Rated):
-    replacement: Replacement
+    replacement: SuggestedReplacement
 
 
 class Threat(ToolResult):
@@ -81,16 +82,19 @@ async def analyze_team(
     ctx: ToolContext,
     typed: Typed | None = None,
     entry: EntryId | None = None,
-    gameweeks: Horizon = 5,
+    gameweeks: Horizon = DEFAULT_HORIZON,
 ) -> Analysis:
     """Rate a team ("rmt"): expected points against the template, weak spots and the best single
     transfer (plan_transfers looks further). Figures are for the whole period."""
     weeks = forecast_weeks(ctx, gameweeks)
     resolved = await team_meant(ctx, typed, entry, partial=True)
     team, left_out = resolved.team, resolved.left_out
-    run, snapshot = ProjectionWindow(ctx.forecast, weeks), ctx.snapshot
-    players, template = players_of(ctx, team.squad), snapshot.derived(template_squad)
-    ours, theirs = run.starters_points(players), run.starters_points(template)
+    window, snapshot = ProjectionWindow(ctx.forecast, weeks), ctx.snapshot
+    players, template = (
+        squad_players(snapshot.players, team.squad),
+        snapshot.derived(template_squad),
+    )
+    ours, theirs = window.starters_points(players), window.starters_points(template)
     upgrades = list(
         islice(
             TransferAdvisor(ctx.forecast, spendable(ctx, team), gameweeks).find_upgrades(),
@@ -101,23 +105,24 @@ async def analyze_team(
     return Analysis(
         **dict(part(team.name or "Typed squad", ours.total(), theirs.total())),
         period=span(weeks),
-        basis=basis_of(snapshot, team, corrected=is_corrected(ctx, team)),
+        basis=basis_of(snapshot, team, resolved.is_corrected),
         benchmark=(
             f"The template is the {len(template)} most-owned players who make a squad. Both"
             " sides field their best eleven and captain each week, and make no transfers."
         ),
         gameweeks=weeks,
-        best_eleven_by_gameweek=[round(points, 1) for points in run.scores(players)],
-        template_by_gameweek=[round(points, 1) for points in run.scores(template)],
+        best_eleven_by_gameweek=[round(points, 1) for points in window.scores(players)],
+        template_by_gameweek=[round(points, 1) for points in window.scores(template)],
         parts=[part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
-        weak_spots=[weak_spot(run, upgrade) for upgrade in upgrades],
-        move=move(run, team.squad, upgrades[0] if upgrades else None),
-        template_players_not_owned=threats(run, [p for p in template if p not in players]),
-        players=sorted((rated(run, p) for p in players), key=lambda row: -row.expected_points),
+        weak_spots=[weak_spot(window, upgrade) for upgrade in upgrades],
+        move=move(window, team.squad, upgrades[0] if upgrades else None),
+        template_players_not_owned=threats(window, [p for p in template if p not in players]),
+        players=sorted((rated(window, p) for p in players), key=lambda row: -row.expected_points),
         warnings=[
             *left_out,
             *warnings_about(snapshot, team, players),
             *flags,
+            *describe_loan_bars(snapshot, players, weeks),
             *thin_weeks(ctx, players, weeks),
         ]
         or None,
@@ -133,8 +138,8 @@ def spendable(ctx: ToolContext, team: Team) -> Squad:
 
 
 def thin_weeks(ctx: ToolContext, players: list[Player], weeks: list[int]) -> Iterator[str]:
-    for week in weeks:
-        playing = sum(bool(ctx.snapshot.club_fixtures_in(p.club_id, week)) for p in players)
+    for week, clubs in blanks_and_doubles(ctx.snapshot, weeks).items():
+        playing = len(players) - len(clubs.blanking(players))
         if playing < min(len(players), ctx.snapshot.rules.lineup_size):
             yield f"Only {playing} have a match in GW{week}. These figures assume no Free Hit."
 
@@ -149,40 +154,47 @@ def part(name: str, ours: float, theirs: float) -> Part:
     )
 
 
-def rated(run: ProjectionWindow, player: Player) -> Rated:
-    points = round(run.totals[player.id], 1)
+def rated(window: ProjectionWindow, player: Player) -> Rated:
+    points = round(window.totals[player.id], 1)
     return Rated(name=player.name, expected_points=points)
 
 
-def weak_spot(run: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
-    sold, bought = run.snapshot.players[upgrade.sold_id], run.snapshot.players[upgrade.bought_id]
-    replacement = Replacement(
+def weak_spot(window: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
+    sold, bought = (
+        window.snapshot.players[upgrade.sold_id],
+        window.snapshot.players[upgrade.bought_id],
+    )
+    replacement = SuggestedReplacement(
         name=bought.name,
-        club=run.snapshot.club_of(bought).short_name,
+        club=window.snapshot.club_of(bought).short_name,
         price=millions(bought.price_tenths),
-        expected_points=round(run.totals[bought.id], 1),
+        expected_points=round(window.totals[bought.id], 1),
         lineup_gain_points=round(upgrade.best_timed_gain, 1),
-        if_made_in_gameweek=run.gameweeks[upgrade.wait],
+        if_made_in_gameweek=window.gameweeks[upgrade.wait],
         lineup_gain_points_if_made_now=round(upgrade.gain.total, 1) if upgrade.wait else None,
     )
-    return WeakSpot(**dict(rated(run, sold)), replacement=replacement)
+    return WeakSpot(**dict(rated(window, sold)), replacement=replacement)
 
 
-def move(run: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str:
+def move(window: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str:
     later = f" if made in GW{squad.gameweek + upgrade.wait}," if upgrade and upgrade.wait else ""
     hit = 0 if later or squad.unlimited or squad.free_transfers else HIT_POINTS
     if upgrade is None or upgrade.best_timed_gain - hit < WORTH_A_TRANSFER_POINTS:
         return "No single transfer is worth a hit." if hit else "No single transfer gains much."
     cost = f"after a {hit}-point hit" if hit else "with a free transfer"
-    names = " to ".join(run.snapshot.players[i].name for i in (upgrade.sold_id, upgrade.bought_id))
+    names = " to ".join(
+        window.snapshot.players[i].name for i in (upgrade.sold_id, upgrade.bought_id)
+    )
     return f"The best single move: {names} gains {upgrade.best_timed_gain - hit:.1f}{later} {cost}."
 
 
-def threats(run: ProjectionWindow, unowned: list[Player]) -> list[Threat]:
-    worst = sorted(unowned, key=lambda p: -p.ownership_percent * run.totals[p.id])[:THREATS]
+def threats(window: ProjectionWindow, unowned: list[Player]) -> list[Threat]:
+    worst = sorted(unowned, key=lambda p: -p.ownership_percent * window.totals[p.id])[:THREATS]
     return [
         Threat(
-            name=p.name, owned_pct=p.ownership_percent, expected_points=round(run.totals[p.id], 1)
+            name=p.name,
+            owned_pct=p.ownership_percent,
+            expected_points=round(window.totals[p.id], 1),
         )
         for p in worst
     ]

@@ -1,38 +1,30 @@
 """Captains side by side, with what each one's expected points are made of."""
 
 from collections.abc import Iterator, Sequence
-from heapq import nlargest
-from typing import Annotated
 
-from pydantic import Field
-
-from chat.tools.advice.basis import (
-    NEAR_TIE_POINTS,
+from accounts.team.resolve import fetch_own_team
+from chat.tools.advice.common import (
     ChipWeeks,
     ComingGameweek,
     armband_reason,
     assumptions,
-    chip_weeks,
+    describe_chip,
     forecast_week,
-    players_of,
 )
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Week, local_time, week_of
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.resolve import Name, gameweek_label, resolve_player
-from chat.tools.user_team import own_team
-from fpldata.advice.selection import LineupOptimizer
-from fpldata.advice.squads import ProjectionWindow
+from chat.tools.resolve import gameweek_label, resolve_player
+from fpldata.advice import captains
+from fpldata.advice.captains import CaptainChoice, guess_most_captained_id
 from fpldata.game import Chip, Player
 from fpldata.rules.transfers import Squad
 
-OPTIONS = 5
-MAX_NAMES = 15
 
-
-class Option(PlayerSummary):
+class CaptainOption(PlayerSummary):
     fixture: str
     expected_points: float
     behind_captain_points: float | None
@@ -62,7 +54,7 @@ class Captains(ToolResult):
     captain: str | None
     vice: str | None
     near_tie: bool | None
-    options: list[Option]
+    options: list[CaptainOption]
     warnings: list[str] | None
     notes: list[str] | None
     triple_captain: ChipWeeks
@@ -72,39 +64,43 @@ class Captains(ToolResult):
 @tool(card="captains", activity="Weighing the captains")
 async def rank_captains(
     ctx: ToolContext,
-    names: Annotated[Sequence[Name], Field(max_length=MAX_NAMES)] = (),
+    names: Names = (),
     gameweek: ComingGameweek | None = None,
 ) -> Captains:
     """Choose a captain and vice among `names`, or else in the user's squad. Points are undoubled;
     a haul is 10 or more in a match. Also: Triple Captain by week, and whom others captain."""
     week = forecast_week(ctx, gameweek)
-    named, warnings = found_and_missed(ctx, names)
+    named, warnings = resolve_leniently(ctx, names)
     choosing = len(named) > 1
     squad = await known_squad(ctx, wait=not choosing)
-    pool = named if choosing else [*named, *default_pool(ctx, squad, week)]
-    selector = LineupOptimizer.of(ctx.forecast, list(dict.fromkeys(pool)), week)
-    captain_id, vice_id = armbands(selector, squad, bool(named))
-    shown = shortlist(selector, named, captain_id, vice_id)
-    names_of: dict[int | None, str] = {player.id: player.name for player in shown}
-    best = selector.points.get(captain_id or 0, 0)
-    rivals = (selector.points[p.id] for p in shown if p.id != captain_id)
-    notes = [*assumptions(ctx.forecast, selector), *armband_reason(selector, captain_id, vice_id)]
-    tripled = named or (players_of(ctx, squad) if squad else pool)
+    choice = captains.rank_captains(ctx.forecast, week, squad, [player.id for player in named])
+    players, optimizer = ctx.snapshot.players, choice.optimizer
+    notes = [
+        *assumptions(ctx.forecast, optimizer),
+        *armband_reason(optimizer, choice.captain_id, choice.vice_id),
+        *filter(None, [totals_caveat(ctx.snapshot)]),
+    ]
     return Captains(
         gameweek=week,
         among="those named" if choosing else "your squad" if squad else "all players",
-        captain=names_of.get(captain_id),
-        vice=names_of.get(vice_id),
-        near_tie=(best > 0 and any(abs(best - r) < NEAR_TIE_POINTS for r in rivals)) or None,
-        options=[option(ctx, selector, player, best) for player in shown],
+        captain=players[choice.captain_id].name if choice.captain_id else None,
+        vice=players[choice.vice_id].name if choice.vice_id else None,
+        near_tie=choice.near_tie or None,
+        options=[describe_captain(ctx, choice, players[i]) for i in choice.option_ids],
         warnings=[*warnings, *not_owned(named, squad)] or None,
-        notes=[*notes, *filter(None, [totals_caveat(ctx.snapshot)])] or None,
-        triple_captain=triple_captain(ctx, tripled, squad, week),
-        other_managers=crowd(ctx) if week == ctx.forecast.gameweeks[0] else None,
+        notes=notes or None,
+        triple_captain=describe_chip(
+            ctx,
+            Chip.TRIPLE_CAPTAIN,
+            named or optimizer.players,
+            squad if ctx.entry_id else None,
+            week,
+        ),
+        other_managers=describe_crowd(ctx) if week == ctx.forecast.gameweeks[0] else None,
     )
 
 
-def found_and_missed(ctx: ToolContext, names: Sequence[str]) -> tuple[list[Player], list[str]]:
+def resolve_leniently(ctx: ToolContext, names: Sequence[str]) -> tuple[list[Player], list[str]]:
     found, missed = [], []
     for name in names:
         try:
@@ -116,42 +112,8 @@ def found_and_missed(ctx: ToolContext, names: Sequence[str]) -> tuple[list[Playe
 
 async def known_squad(ctx: ToolContext, wait: bool) -> Squad | None:
     """A choice between named players is not worth waiting on FPL for."""
-    squad = (await own_team(ctx)).team.squad if wait or ctx.squad_ready else None
+    squad = (await fetch_own_team(ctx.team_state)).squad if wait or ctx.squad_ready else None
     return squad if squad and squad.purchase_tenths else None
-
-
-def default_pool(ctx: ToolContext, squad: Squad | None, gameweek: int) -> list[Player]:
-    if squad:
-        return players_of(ctx, squad)
-    points = ProjectionWindow(ctx.forecast, [gameweek]).totals
-    return nlargest(OPTIONS, ctx.snapshot.players.values(), key=lambda player: points[player.id])
-
-
-def armbands(
-    selector: LineupOptimizer, squad: Squad | None, named: bool
-) -> tuple[int | None, int | None]:
-    if named or squad is None:
-        return selector.armbands(selector.points)
-    lineup = selector.best()
-    return lineup.captain_id, lineup.vice_id
-
-
-def shortlist(
-    selector: LineupOptimizer,
-    named: list[Player],
-    captain_id: int | None,
-    vice_id: int | None,
-) -> list[Player]:
-    """The captain and the vice first. Whoever was named is always on it."""
-    ranked = sorted(
-        selector.players,
-        key=lambda p: (p.id != captain_id, p.id != vice_id, -selector.points[p.id], p.id),
-    )
-    return [
-        player
-        for place, player in enumerate(ranked)
-        if player in named or (place < OPTIONS and selector.points[player.id] > 0)
-    ]
 
 
 def not_owned(named: list[Player], squad: Squad | None) -> Iterator[str]:
@@ -159,15 +121,16 @@ def not_owned(named: list[Player], squad: Squad | None) -> Iterator[str]:
         yield f"Not in your squad: {', '.join(names)}."
 
 
-def option(ctx: ToolContext, selector: LineupOptimizer, player: Player, best: float) -> Option:
-    week, gameweek = selector.week[player.id], selector.gameweek
+def describe_captain(ctx: ToolContext, choice: CaptainChoice, player: Player) -> CaptainOption:
+    week, gameweek = choice.optimizer.week[player.id], choice.optimizer.gameweek
+    behind = round(choice.captain_points, 1) - round(week.points, 1)
     matches = ctx.forecast.projections(player.id, gameweek)
     cameo = matches[0].play_chance - matches[0].sixty_chance if len(matches) == 1 else None
-    return Option(
+    return CaptainOption(
         **summary_fields(ctx, player),
         fixture=gameweek_label(ctx.snapshot, player.club_id, gameweek),
         expected_points=round(week.points, 1),
-        behind_captain_points=max(0, round(round(best, 1) - round(week.points, 1), 1)) or None,
+        behind_captain_points=max(0, round(behind, 1)) or None,
         expected_minutes=round(week.minutes),
         no_minutes_pct=round(100 * (1 - week.play_chance)),
         cameo_pct=None if cameo is None else round(100 * cameo),
@@ -183,26 +146,10 @@ def option(ctx: ToolContext, selector: LineupOptimizer, player: Player, best: fl
     )
 
 
-def triple_captain(
-    ctx: ToolContext, players: list[Player], squad: Squad | None, gameweek: int
-) -> ChipWeeks:
-    weeks = [week for week in ctx.forecast.gameweeks if week >= gameweek]
-    best = {w: max(players, key=lambda p: ctx.forecast.points(p.id, w)) for w in weeks}
-    adds = {week: ctx.forecast.points(player.id, week) for week, player in best.items()}
-    chip = chip_weeks(ctx, Chip.TRIPLE_CAPTAIN, squad if ctx.entry_id else None, adds)
-    chip.played_on = [best[week].name for week in chip.gameweeks] if chip.gameweeks else None
-    return chip
-
-
-def crowd(ctx: ToolContext) -> Crowd:
-    """Managers captain whom they own, and crowd onto the best of those."""
-    last = ctx.snapshot.current_gameweek(ctx.now)
-    favourite = ctx.snapshot.players.get(last.most_captained_id or 0) if last else None
-    points = ProjectionWindow(ctx.forecast, ctx.forecast.gameweeks[:1]).totals
-    guess = max(
-        ctx.snapshot.players.values(), key=lambda p: p.ownership_percent * points[p.id] ** 4
-    )
+def describe_crowd(ctx: ToolContext) -> Crowd:
+    players, last = ctx.snapshot.players, ctx.snapshot.current_gameweek(ctx.now)
+    favourite = players.get(last.most_captained_id or 0) if last else None
     return Crowd(
         most_captained_last_gameweek=favourite.name if favourite else None,
-        our_guess_at_most_captained=guess.name,
+        our_guess_at_most_captained=players[guess_most_captained_id(ctx.forecast)].name,
     )

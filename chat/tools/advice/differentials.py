@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chat.tools.advice.basis import Price, affordable, forecast_weeks
+from chat.tools.advice.common import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, Week, rated_label, span, week_of
 from chat.tools.player_summary import PlayerSummary, summary_fields

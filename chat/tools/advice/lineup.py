@@ -1,18 +1,17 @@
 """Who starts, who wears the armband and the order of the bench."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-from chat.tools.advice.basis import (
+from chat.tools.advice.common import (
     ChipWeeks,
     ComingGameweek,
     Typed,
     armband_reason,
     assumptions,
-    chip_weeks,
+    describe_chip,
     forecast_week,
-    players_of,
 )
 from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
@@ -21,19 +20,21 @@ from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import team_meant
+from fpldata.advice import selection
 from fpldata.advice.autosub_value import OUTFIELD
+from fpldata.advice.risks import find_expiring_chips
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.game import Chip, Player, Position, Status
 from fpldata.managers.squad import Team
-from fpldata.rules.chips import CHIP_NAMES, unused_windows
+from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup, best_lineup
 from fpldata.stats.flags import flag_sentence
 
+# Chances of playing. Below the first a starter gets a warning; below the second he is a doubt.
 LIKELY_TO_PLAY, SAFE = 0.6, 0.85
-CHIP_WARNING_GAMEWEEKS = 4
 
 
-class Pick(ToolResult):
+class LineupPick(ToolResult):
     name: str
     position: Position
     fixture: str
@@ -57,10 +58,10 @@ class LineupAdvice(ToolResult):
     warnings: list[str] | None
     reasons: list[str] | None
     players_with_a_match: int
-    starters: list[Pick]
-    bench: list[Pick]
+    starters: list[LineupPick]
+    bench: list[LineupPick]
     bench_expected_points: float
-    bench_boost: ChipWeeks | None = None
+    bench_boost: ChipWeeks | None
     card: Pitch
 
 
@@ -72,60 +73,48 @@ async def pick_lineup(
     to change; flags and blanks; and what a Bench Boost adds by week. For "g2g?" or "A or B?"."""
     week = forecast_week(ctx, gameweek)
     resolved = await team_meant(ctx, typed, partial=True)
-    team, left_out = resolved.team, resolved.left_out
-    advice = lineup_advice(ctx, team, week, left_out)
-    if advice.bench:
-        advice.bench_boost = bench_boost(ctx, team, week)
-    return advice
-
-
-def lineup_advice(
-    ctx: ToolContext, team: Team, gameweek: int, left_out: Sequence[str] = ()
-) -> LineupAdvice:
-    snapshot, players = ctx.snapshot, players_of(ctx, team.squad)
-    chip = team.squad.chips_played.get(gameweek)
-    selector = LineupOptimizer.of(ctx.forecast, players, gameweek, chip)
-    lineup, points = selector.best(), selector.points
-    gain = selector.total(lineup) - selector.total(team.lineup) if team.lineup else 0
+    snapshot, team = ctx.snapshot, resolved.team
+    choice = selection.pick_lineup(ctx.forecast, team, week)
+    optimizer, lineup, players = choice.optimizer, choice.lineup, choice.optimizer.players
     names: dict[int | None, str] = {player.id: player.name for player in players}
     lines = Counter(snapshot.players[player_id].position for player_id in lineup.starters)
-    troubles = [*left_out, *warnings_about(snapshot, team, players), *worries(selector, lineup)]
-    figures = {player_id: f"{figure:.1f} xP" for player_id, figure in points.items()}
-    promoted = set(lineup.starters) & set(team.lineup.bench if team.lineup else ())
+    troubles = [*warnings_about(snapshot, team, players), *worries(optimizer, lineup)]
+    figures = {player_id: f"{points:.1f} xP" for player_id, points in optimizer.points.items()}
+    chips_known = team.squad if team.picks_gameweek else None
     return LineupAdvice(
         name=team.name or "Typed squad",
-        gameweek=gameweek,
-        basis=basis_of(snapshot, team, corrected=is_corrected(ctx, team)),
+        gameweek=week,
+        basis=basis_of(snapshot, team, resolved.is_corrected),
         formation="-".join(str(lines[position]) for position in OUTFIELD),
         captain=names.get(lineup.captain_id),
         vice=names.get(lineup.vice_id),
-        active_chip=chip and CHIP_NAMES[chip],
-        expected_points_with_subs=round(selector.total(lineup), 1),
-        of_which_subs_and_vice_points=round(selector.cover(lineup), 1),
+        active_chip=optimizer.chip and CHIP_NAMES[optimizer.chip],
+        expected_points_with_subs=round(choice.points, 1),
+        of_which_subs_and_vice_points=round(optimizer.cover(lineup), 1),
         changes=list(changes(names, team.lineup, lineup)) if team.lineup else None,
-        changes_gain_points=max(0, round(gain, 1)) or None,
-        warnings=[*troubles, *expiring_chips(ctx, team)] or None,
-        reasons=[*assumptions(ctx.forecast, selector), *reasons(selector, lineup)] or None,
-        players_with_a_match=sum(week.matches > 0 for week in selector.week.values()),
-        starters=[pick(selector, snapshot.players[i], benched=False) for i in lineup.starters],
-        bench=[pick(selector, snapshot.players[i], benched=True) for i in lineup.bench],
-        bench_expected_points=round(sum(points[i] for i in lineup.bench), 1),
-        card=pitch(snapshot, lineup, gameweek, figures, dict.fromkeys(promoted, "In")),
+        changes_gain_points=max(0, round(choice.gain, 1)) or None,
+        warnings=[*resolved.left_out, *troubles, *expiring_chips(ctx, team)] or None,
+        reasons=[*assumptions(ctx.forecast, optimizer), *reasons(optimizer, lineup)] or None,
+        players_with_a_match=sum(each.matches > 0 for each in optimizer.week.values()),
+        starters=[
+            describe_pick(optimizer, snapshot.players[i], benched=False) for i in lineup.starters
+        ],
+        bench=[describe_pick(optimizer, snapshot.players[i], benched=True) for i in lineup.bench],
+        bench_expected_points=round(sum(optimizer.points[i] for i in lineup.bench), 1),
+        bench_boost=describe_chip(ctx, Chip.BENCH_BOOST, players, chips_known, week)
+        if lineup.bench
+        else None,
+        card=pitch(snapshot, lineup, week, figures, dict.fromkeys(choice.promoted_ids, "In")),
     )
 
 
-def is_corrected(ctx: ToolContext, team: Team) -> bool:
-    own = team.entry_id == ctx.entry_id
-    return own and bool(ctx.team_state.own.corrections)
-
-
-def pick(selector: LineupOptimizer, player: Player, benched: bool) -> Pick:
-    week = selector.week[player.id]
+def describe_pick(optimizer: LineupOptimizer, player: Player, benched: bool) -> LineupPick:
+    week = optimizer.week[player.id]
     matters = week.matches and (benched or week.play_chance < SAFE)
-    return Pick(
+    return LineupPick(
         name=player.name,
         position=player.position,
-        fixture=gameweek_label(selector.snapshot, player.club_id, selector.gameweek),
+        fixture=gameweek_label(optimizer.snapshot, player.club_id, optimizer.gameweek),
         expected_points=round(week.points, 1),
         play_pct=percent(week.play_chance) if matters else None,
         points_if_playing=round(week.points_if_playing, 1) if matters and week.points else None,
@@ -144,52 +133,38 @@ def changes(names: dict[int | None, str], picked: Lineup, best: Lineup) -> Itera
         yield f"Bench order: {', '.join(names[i] for i in best.bench[1:])}."
 
 
-def worries(selector: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
+def worries(optimizer: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
     """Every flag, and any starter who has no match or may well not play."""
-    for player in selector.players:
-        week, starts = selector.week[player.id], player.id in lineup.starters
+    for player in optimizer.players:
+        week, starts = optimizer.week[player.id], player.id in lineup.starters
         if player.status not in (Status.AVAILABLE, Status.GONE):
             yield flag_sentence(player)
         elif starts and week.matches and 0 < week.play_chance < LIKELY_TO_PLAY:
             yield f"{player.name} may not play: we give him {week.play_chance:.0%}."
-    idle = [p for p in selector.players if not selector.week[p.id].matches]
+    idle = [p for p in optimizer.players if not optimizer.week[p.id].matches]
     if idle:
-        yield f"No match in GW{selector.gameweek}: {', '.join(p.name for p in idle)}."
-    if short := sum(not selector.week[i].play_chance for i in lineup.starters):
+        yield f"No match in GW{optimizer.gameweek}: {', '.join(p.name for p in idle)}."
+    if short := sum(not optimizer.week[i].play_chance for i in lineup.starters):
         yield f"{short} of the best eleven will not play, and no substitute can fill in."
 
 
-def reasons(selector: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
+def reasons(optimizer: LineupOptimizer, lineup: Lineup) -> Iterator[str]:
     """For whatever departs from the plain order of expected points."""
-    snapshot, points = selector.snapshot, selector.points
-    plain = best_lineup(snapshot.rules, selector.players, points)
+    snapshot, points = optimizer.snapshot, optimizer.points
+    plain = best_lineup(snapshot.rules, optimizer.players, points)
     for player_id in (i for i in lineup.starters if i in plain.bench):
-        if selector.week[player_id].play_chance < SAFE:
+        if optimizer.week[player_id].play_chance < SAFE:
             name = snapshot.players[player_id].name
             yield f"{name} is worth the risk: if he does not play, a substitute comes on."
     for first, second in pairwise(lineup.bench[1:]):
-        if points[second] > points[first] + 0.1 and selector.week[first].play_chance < SAFE:
+        if points[second] > points[first] + 0.1 and optimizer.week[first].play_chance < SAFE:
             name = snapshot.players[first].name
             yield f"{name} is high on the bench, as he is only brought on if he plays."
-    yield from armband_reason(selector, lineup.captain_id, lineup.vice_id)
+    yield from armband_reason(optimizer, lineup.captain_id, lineup.vice_id)
 
 
 def expiring_chips(ctx: ToolContext, team: Team) -> Iterator[str]:
-    squad = team.squad
-    windows = unused_windows(ctx.snapshot.rules, squad.chips_played, squad.gameweek)
-    ending = [w for w in windows if w.last_gameweek < squad.gameweek + CHIP_WARNING_GAMEWEEKS]
+    ending = find_expiring_chips(ctx.snapshot.rules, team.squad)
     if ending and team.picks_gameweek:
         names = ", ".join(CHIP_NAMES[window.chip] for window in ending)
         yield f"Lost if not played by GW{ending[0].last_gameweek}: {names}."
-
-
-def bench_boost(ctx: ToolContext, team: Team, gameweek: int) -> ChipWeeks:
-    """With today's squad. The gain is less than the bench's points, as some come on anyway."""
-    players = players_of(ctx, team.squad)
-    adds = {}
-    for week in (week for week in ctx.forecast.gameweeks if week >= gameweek):
-        plain = LineupOptimizer.of(ctx.forecast, players, week)
-        lineup = best_lineup(ctx.snapshot.rules, players, plain.points)
-        boosted = LineupOptimizer.of(ctx.forecast, players, week, Chip.BENCH_BOOST)
-        adds[week] = boosted.total(lineup) - plain.total(lineup)
-    return chip_weeks(ctx, Chip.BENCH_BOOST, team.squad if team.picks_gameweek else None, adds)

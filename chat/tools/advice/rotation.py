@@ -3,7 +3,7 @@
 from heapq import nlargest
 from itertools import combinations
 
-from chat.tools.advice.basis import Price, affordable, forecast_weeks
+from chat.tools.advice.common import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, Week, span, week_of
 from chat.tools.player_summary import PlayerSummary, summary_fields

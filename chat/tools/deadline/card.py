@@ -1,25 +1,35 @@
 """The card's facts. All but the move are at hand; the move comes from the planner."""
 
+import asyncio
 from typing import Annotated
 
 from pydantic import Field
 
 from accounts.limits import RateLimited
-from chat.tools.advice.basis import players_of
-from chat.tools.advice.lineup import LineupAdvice, Pick, expiring_chips, is_corrected, lineup_advice
+from accounts.team.state import ResolvedTeam
+from chat.tools.advice.lineup import expiring_chips
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
-from chat.tools.deadline.move import NextMove, Planned, plan_move
-from chat.tools.deadline.risks import Flagged, PriceRisk, flagged, price_risks
-from chat.tools.fixture_format import forecast_caveat, local_time
+from chat.tools.deadline.move import NextMove, describe_move
+from chat.tools.deadline.risks import FlaggedPlayer, PriceRisk, describe_flags, describe_price_risks
+from chat.tools.fixture_format import local_time
+from chat.tools.planning.arguments import planner_for
+from chat.tools.planning.results import MAX_MOVES_NAMED
 from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import gameweek_label
 from chat.tools.team.squad_facts import Money, basis_of, money_of, warnings_about
-from chat.tools.user_team import own_squad, require_deadline
+from chat.tools.user_team import require_deadline, team_meant
+from fpldata.advice.selection import LineupChoice, pick_lineup
 from fpldata.errors import GameError
+from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Position
-from fpldata.jobs import JobError
-from fpldata.managers.squad import Team
+from fpldata.jobs import JobError, too_busy
+from fpldata.planner.deadline import DeadlineAdvice, advise_deadline
+from fpldata.planner.tasks import SOLVE
 from fpldata.rules.lineups import Lineup
+from fpldata.rules.transfers import squad_players
+
+PLAN_TIMEOUT_SECONDS = 15
 
 
 class Armband(ToolResult):
@@ -51,7 +61,7 @@ class DeadlineCard(Money):
     no_move_because: str | None
     lineup: Eleven | None
     captain_without_the_move: str | None
-    flags: list[Flagged]
+    flags: list[FlaggedPlayer]
     expiring_chips: str | None
     price_risks: list[PriceRisk] | None
     warnings: list[str] | None
@@ -65,79 +75,92 @@ async def get_deadline_card(
     """All that the user must settle by the deadline: move or roll, captain, vice, bench order,
     flags, expiring chips and price risks. For "g2g?", or anyone in a hurry."""
     require_deadline(ctx)
-    team = await own_squad(ctx, partial=True)
-    if obstacle := obstacle_to_plan(ctx, team):
-        return deadline_card(ctx, team, no_move_because=obstacle)
+    resolved = await team_meant(ctx, partial=True)
     try:
-        return deadline_card(ctx, team, await plan_move(ctx, team, wait_for_plan))
+        planner = planner_for(ctx, resolved.team, may_solve=wait_for_plan)
+        async with asyncio.timeout(PLAN_TIMEOUT_SECONDS):
+            planned = await advise_deadline(planner)
+    except TimeoutError:
+        return deadline_card(ctx, resolved, no_move_because=str(too_busy(SOLVE)))
     except (ToolError, GameError, JobError, RateLimited) as reason:
-        return deadline_card(ctx, team, no_move_because=str(reason))
-
-
-def obstacle_to_plan(ctx: ToolContext, team: Team) -> str | None:
-    whole = ctx.snapshot.rules.squad_size
-    if len(team.squad.purchase_tenths) < whole:
-        return f"A plan needs all {whole} players."
-    return forecast_caveat(ctx)
+        return deadline_card(ctx, resolved, no_move_because=str(reason))
+    # A redraft needs the plan's own card, and a Free Hit's starts from another squad.
+    fits = len(planned.swaps) <= MAX_MOVES_NAMED and planner.squad is resolved.squad
+    move = describe_move(planner, planned.advice, planned.swaps if fits else {})
+    return deadline_card(ctx, resolved, move, planned if fits else None)
 
 
 def deadline_card(
-    ctx: ToolContext, team: Team, planned: Planned | None = None, no_move_because: str | None = None
+    ctx: ToolContext,
+    resolved: ResolvedTeam,
+    move: NextMove | None = None,
+    planned: DeadlineAdvice | None = None,
+    no_move_because: str | None = None,
 ) -> DeadlineCard:
-    snapshot, squad = ctx.snapshot, team.squad
-    deadline = snapshot.gameweeks[squad.gameweek].deadline
-    players, bought = players_of(ctx, squad), planned.bought if planned else []
-    moved, unmoved = planned.team if planned else team, best_eleven(ctx, team)
-    lineup = best_eleven(ctx, moved) if bought else unmoved
-    captain, otherwise = (each and each.captain and each.captain.name for each in (lineup, unmoved))
+    """The lineup, flags and warnings are for the team after the `planned` move, if there is one."""
+    snapshot, team, squad = ctx.snapshot, resolved.team, resolved.squad
+    players, deadline = snapshot.players, snapshot.gameweeks[squad.gameweek].deadline
+    moved, bought_ids = (planned.team, [*planned.swaps.values()]) if planned else (team, [])
+    is_forecast = squad.gameweek in ctx.forecast.gameweeks
+    unmoved = pick_lineup(ctx.forecast, team, squad.gameweek) if is_forecast else None
+    choice = planned.lineup if planned else unmoved
+    captain_id, other_id = (each.lineup.captain_id if each else None for each in (choice, unmoved))
+    involved = [players[i] for i in (*squad.purchase_tenths, *bought_ids)]
+    kept = squad_players(players, moved.squad)
+    loans = describe_loan_bars(snapshot, kept, [squad.gameweek])
     return DeadlineCard(
         **dict(money_of(squad)),
         name=team.name or "Your team",
         gameweek=squad.gameweek,
         deadline=local_time(ctx, deadline),
         time_left=describe_span(deadline - ctx.now),
-        basis=basis_of(snapshot, team, is_corrected(ctx, team)),
-        move=planned and planned.move,
+        basis=basis_of(snapshot, team, resolved.is_corrected),
+        move=move,
         no_move_because=no_move_because,
-        lineup=lineup,
-        captain_without_the_move=otherwise if otherwise != captain else None,
-        flags=flagged(players + bought, moved.squad.purchase_tenths),
+        lineup=choice and describe_eleven(choice),
+        captain_without_the_move=players[other_id].name
+        if other_id and other_id != captain_id
+        else None,
+        flags=describe_flags(involved, moved.squad.purchase_tenths),
         expiring_chips=next(expiring_chips(ctx, team), None),
-        price_risks=list(price_risks(ctx, squad, bought)) or None,
-        warnings=list(warnings_about(snapshot, moved, players_of(ctx, moved.squad))) or None,
+        price_risks=list(describe_price_risks(ctx, squad, bought_ids)) or None,
+        warnings=[*warnings_about(snapshot, moved, kept), *loans] or None,
     )
 
 
-def best_eleven(ctx: ToolContext, team: Team) -> Eleven | None:
-    if team.squad.gameweek not in ctx.forecast.gameweeks:
-        return None
-    advice = lineup_advice(ctx, team, team.squad.gameweek)
-    spots = [spot for line in advice.card.lines for spot in line]
-    picked = team.lineup or Lineup(starters=(), bench=())
+def describe_eleven(choice: LineupChoice) -> Eleven:
+    optimizer, lineup, players = choice.optimizer, choice.lineup, choice.optimizer.snapshot.players
+    picked, bench = (
+        choice.picked or Lineup(starters=(), bench=()),
+        [players[i] for i in lineup.bench],
+    )
+
+    def describe_armband(player_id: int | None, picked_id: int | None) -> Armband | None:
+        if player_id is None:
+            return None
+        return Armband(
+            name=players[player_id].name,
+            fixture=gameweek_label(
+                optimizer.snapshot, players[player_id].club_id, optimizer.gameweek
+            ),
+            expected_points=round(optimizer.points[player_id], 1),
+            last_picked=players[picked_id].name if picked_id and picked_id != player_id else None,
+        )
+
+    starters = [players[i] for i in lineup.starters]
+    idle = [
+        p
+        for p in starters
+        if not optimizer.snapshot.club_fixtures_in(p.club_id, optimizer.gameweek)
+    ]
     return Eleven(
-        expected_points_with_subs=advice.expected_points_with_subs,
-        captain=armband(ctx, advice, "C", picked.captain_id),
-        vice=armband(ctx, advice, "V", picked.vice_id),
-        bench_order=[pick.name for pick in advice.bench if not is_keeper(pick)],
-        bench_keeper=next((pick.name for pick in advice.bench if is_keeper(pick)), None),
-        start=[spot.name for spot in spots if spot.mark] or None,
-        starters_with_no_match=[spot.name for spot in spots if not spot.opponents] or None,
+        expected_points_with_subs=round(choice.points, 1),
+        captain=describe_armband(lineup.captain_id, picked.captain_id),
+        vice=describe_armband(lineup.vice_id, picked.vice_id),
+        bench_order=[player.name for player in bench if player.position is not Position.GKP],
+        bench_keeper=next(
+            (player.name for player in bench if player.position is Position.GKP), None
+        ),
+        start=[players[i].name for i in choice.promoted_ids] or None,
+        starters_with_no_match=[player.name for player in idle] or None,
     )
-
-
-def armband(
-    ctx: ToolContext, advice: LineupAdvice, letter: str, picked_id: int | None
-) -> Armband | None:
-    spots = (spot for line in advice.card.lines for spot in line)
-    for spot, pick in zip(spots, advice.starters, strict=True):
-        if spot.armband == letter:
-            picked = ctx.snapshot.players[picked_id].name if picked_id else None
-            return Armband(
-                **pick.model_dump(include={"name", "fixture", "expected_points"}),
-                last_picked=None if picked == pick.name else picked,
-            )
-    return None
-
-
-def is_keeper(pick: Pick) -> bool:
-    return pick.position == Position.GKP

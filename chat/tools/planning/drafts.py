@@ -3,34 +3,45 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from msgspec.structs import replace
+from pydantic import Field
 
+from accounts.team.resolve import fetch_own_team
+from accounts.team.state import ResolvedTeam
+from chat.tools.advice.common import forecast_weeks
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, Horizon
+from chat.tools.fixture_format import GameweekNumber, Horizon, span
 from chat.tools.pitch import Pitch, pitch
-from chat.tools.planning import constraints
-from chat.tools.planning.constraints import ChipPlays, Count, Millions, Names
-from chat.tools.planning.desk import DEFAULT_HORIZON, Desk
-from chat.tools.planning.drafting import Footing, edited, footing_for, including
-from chat.tools.planning.facts import PlanFacts, difference, gain, paired, plan_facts
+from chat.tools.planning.arguments import (
+    ChipRequests,
+    planner_for,
+    read_chip,
+    resolve_bans,
+    resolve_chips,
+    resolve_wanted,
+    split_slots,
+)
+from chat.tools.planning.results import PlanResult, describe_plan, describe_swaps, rounded
 from chat.tools.player_summary import PlayerSummary, summary_fields
-from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import gameweek_label, resolve_player
+from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.resolve import gameweek_label, resolve_players
 from chat.tools.team.squad_facts import role_of
-from chat.tools.user_team import EntryId
+from chat.tools.team.transfers import Count, Millions
+from chat.tools.user_team import EntryId, team_meant
+from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.game import Chip
+from fpldata.managers.squad import Team, empty_squad
 from fpldata.names import unique_name
-from fpldata.parsing.chips import find_chip
-from fpldata.planner.advice import SIDE_WORK
-from fpldata.planner.problem import Plan, PlannedWeek, Problem
+from fpldata.planner import drafts
+from fpldata.planner.advice import Advice
+from fpldata.planner.drafts import DraftRequest
+from fpldata.planner.problem import PlannedWeek
 from fpldata.rules.chips import CHIP_NAMES
-from fpldata.rules.money import pounds
-from fpldata.rules.transfers import selling_prices
+from fpldata.rules.money import millions, pounds
+from fpldata.rules.transfers import pair_transfers
 
-Kind = Annotated[
-    Literal["wildcard", "freehit", "new"],
-    BeforeValidator(lambda given: str(find_chip(str(given)[:40]) or given)),
-]
+Kind = Annotated[Literal["wildcard", "freehit", "new"], read_chip]
 
 
 class Drafted(PlayerSummary):
@@ -45,7 +56,7 @@ class DraftCard(ToolResult):
     pitch: Pitch
 
 
-class Draft(PlanFacts):
+class DraftResult(PlanResult):
     caveat: str | None
     gameweek: int
     expected_points_in_that_gameweek: float
@@ -54,7 +65,8 @@ class Draft(PlanFacts):
     players: list[Drafted]
     sell: list[str] | None
     changed_from_draft: list[str] | None
-    gain_over_best_plan_without_chip: float | None
+    gain_over_best_plan_without_chip: float | None  # As time_chip gives it for these gameweeks.
+    chip_gain_gameweeks: str | None
     card: DraftCard
 
 
@@ -70,75 +82,101 @@ async def draft_squad(
     ban: Annotated[Names, Field(description="Players or clubs.")] = (),
     leave_in_bank: Millions = 0,
     budget: Annotated[Millions | None, Field(description="For a new team.")] = None,
-    chips: Annotated[ChipPlays, Field(description="Others to build for.")] = (),
+    chips: Annotated[ChipRequests, Field(description="Others to build for.")] = (),
     draft: Annotated[Names, Field(description="An earlier draft's names, to edit it.")] = (),
     changes: Annotated[Count | None, Field(description="How many of `draft` may go.")] = None,
     entry: EntryId | None = None,
-) -> Draft:
+) -> DraftResult:
     """The optimal legal 15 on a Wildcard or Free Hit, from the user's selling value, or for a new
     team. To edit one, pass its names as `draft`, with earlier bans again.
     Gains are as in plan_transfers."""
-    footing = await footing_for(ctx, None if kind == "new" else Chip(kind), gameweek, budget, entry)
-    desk, earlier = footing.desk, [resolve_player(ctx, name).id for name in draft]
-    problem = footing.problem(1 if kind == "freehit" else horizon, chips)
-    asked = (
-        *constraints.banning(ctx, ban, earlier or desk.squad.purchase_tenths),
-        *including(desk, problem, include, earlier),
-        *constraints.leaving(leave_in_bank),
+    forecast_weeks(ctx)
+    snapshot, gameweek = ctx.snapshot, gameweek or ctx.team_state.gameweek
+    resolved, caveat = await team_to_draft_for(ctx, kind, gameweek, budget, entry)
+    planner = planner_for(ctx, resolved.team)
+    earlier = tuple(player.id for player in resolve_players(ctx, draft))
+    ban_ids, ban_club_ids = resolve_bans(ctx, ban, earlier or planner.squad.purchase_tenths)
+    names, slots = split_slots(include)
+    request = DraftRequest(
+        chip=Chip.FREE_HIT if kind == "freehit" else Chip.WILDCARD,
+        gameweek=gameweek,
+        horizon=horizon,
+        include_ids=resolve_wanted(ctx, planner.squad, names),
+        slots=slots,
+        ban_ids=ban_ids,
+        ban_club_ids=ban_club_ids,
+        min_bank_tenths=round(leave_in_bank * 10),
+        chips=resolve_chips(chips),
+        earlier_ids=earlier,
+        max_changes=changes,
     )
-    problem = problem.wishing(*map(footing.placed, asked))
-    if earlier:
-        problem = await edited(footing, problem, earlier, changes)
-    return await draft_facts(footing, problem, earlier, title(kind, desk))
-
-
-async def draft_facts(footing: Footing, problem: Problem, earlier: list[int], name: str) -> Draft:
-    desk, ctx = footing.desk, footing.desk.ctx
-    advice = await desk.advise(problem, footing.week)
-    chosen = advice.best.weeks[footing.week]
-    sold = [out.name for out, _ in paired(ctx, chosen.sold_ids, chosen.bought_ids) if out]
-    return Draft(
-        **dict(plan_facts(desk, problem, advice, drafted=footing.week)),
-        caveat=footing.caveat,
-        gameweek=footing.gameweek,
+    drafted = await drafts.draft_squad(planner, request)
+    advice, problem = drafted.advice, drafted.advice.problem
+    chosen = advice.best.weeks[advice.week]
+    swaps = pair_transfers(snapshot.players, chosen.sold_ids, chosen.bought_ids)
+    if drafted.what_if_because:
+        caveat = f"{drafted.what_if_because} This draft is only a what-if."
+    no_chip = kind == "new" or planner.squad.gameweek == min(snapshot.gameweeks)
+    return DraftResult(
+        **dict(describe_plan(planner, advice, resolved.is_corrected, drafted=True)),
+        caveat=caveat,
+        gameweek=gameweek,
         expected_points_in_that_gameweek=round(chosen.points, 1),
-        budget=(problem.bank_tenths + sum(problem.selling_tenths.values())) / 10,
-        bank=chosen.bank_tenths / 10,
-        players=list(drafted(ctx, desk, advice.best, chosen)),
-        sell=sold or None,
-        changed_from_draft=difference(ctx, chosen.squad_ids, earlier) if earlier else None,
-        gain_over_best_plan_without_chip=await chip_gain(footing, advice.best),
-        card=DraftCard(title=name, pitch=draft_pitch(ctx, chosen)),
+        budget=millions(problem.bank_tenths + sum(problem.selling_tenths.values())),
+        bank=millions(chosen.bank_tenths),
+        players=list(describe_drafted(ctx, advice)),
+        sell=[out.name for out, _ in swaps if out] or None,
+        changed_from_draft=describe_swaps(snapshot, earlier, chosen.squad_ids) if earlier else None,
+        gain_over_best_plan_without_chip=rounded(drafted.chip_gain),
+        chip_gain_gameweeks=span(drafted.chip_gameweeks) if drafted.chip_gameweeks else None,
+        card=DraftCard(
+            title="Draft" if no_chip else f"{CHIP_NAMES[request.chip]} draft",
+            pitch=draft_pitch(ctx, chosen),
+        ),
     )
 
 
-async def chip_gain(footing: Footing, plan: Plan) -> float | None:
-    desk = footing.desk
-    if footing.chip is None or desk.squad.chip:
-        return None
-    return gain(plan, await desk.solve(desk.problem(len(plan.weeks)), SIDE_WORK))
+async def team_to_draft_for(
+    ctx: ToolContext, kind: str, gameweek: int, budget: float | None, entry: int | None
+) -> tuple[ResolvedTeam, str | None]:
+    """With a caveat, if a new team has to stand in for a squad that we do not know."""
+    rules, new = ctx.snapshot.rules, kind == "new" or budget is not None
+    if not new and (
+        entry
+        or len((await fetch_own_team(ctx.team_state)).squad.purchase_tenths) == rules.squad_size
+    ):
+        return await team_meant(ctx, entry=entry), None
+    squad = empty_squad(rules, ctx.team_state.gameweek, first_week=True)
+    if gameweek != squad.gameweek:
+        raise ToolError(
+            f"Without your squad, a draft can only be for GW{squad.gameweek}. Try /team."
+        )
+    if budget is not None:
+        squad = replace(squad, bank_tenths=round(budget * 10))
+    caveat = f"Your squad is not known, so this is on {pounds(squad.bank_tenths)}. Link it: /team."
+    stands_in = not new and gameweek > min(ctx.snapshot.gameweeks)
+    return ResolvedTeam(
+        Team(squad=squad, name="New team"), ctx.forecast
+    ), caveat if stands_in else None
 
 
-def drafted(ctx: ToolContext, desk: Desk, plan: Plan, week: PlannedWeek) -> Iterator[Drafted]:
-    snapshot, lineup = ctx.snapshot, week.lineup
-    gameweeks = range(week.gameweek, plan.weeks[-1].gameweek + 1)
-    sells_for = selling_prices(snapshot.rules, snapshot.players, desk.squad)
+def describe_drafted(ctx: ToolContext, advice: Advice) -> Iterator[Drafted]:
+    snapshot, week, sells_for = (
+        ctx.snapshot,
+        advice.best.weeks[advice.week],
+        advice.problem.selling_tenths,
+    )
+    gameweeks = advice.problem.gameweeks[advice.week :]
     for player in (snapshot.players[id_] for id_ in week.squad_ids):
         kept = player.id in sells_for and player.id not in week.bought_ids
         yield Drafted(
             **summary_fields(ctx, player)
             | {"name": unique_name(snapshot, player), "in_your_squad": kept or None},
-            selling_price=sells_for[player.id] / 10 if kept else None,
-            role=role_of(lineup, player.id),
+            selling_price=millions(sells_for[player.id]) if kept else None,
+            role=role_of(week.lineup, player.id),
             fixture=gameweek_label(snapshot, player.club_id, week.gameweek),
             expected_points=round(ctx.forecast.total(player.id, gameweeks), 1),
         )
-
-
-def title(kind: str, desk: Desk) -> str:
-    if kind == "new" or desk.squad.gameweek == min(desk.ctx.snapshot.gameweeks):
-        return "Draft"
-    return f"{CHIP_NAMES[Chip(kind)]} draft"
 
 
 def draft_pitch(ctx: ToolContext, week: PlannedWeek) -> Pitch:

@@ -2,20 +2,28 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
 from pydantic import Field
 
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon
 from chat.tools.pitch import Pitch, pitch
-from chat.tools.planning import constraints
-from chat.tools.planning.constraints import ChipPlays, Count, Millions, Names
-from chat.tools.planning.desk import DEFAULT_HORIZON, Desk, desk_for
-from chat.tools.planning.facts import PlanFacts, headline, plan_facts
-from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.user_team import EntryId
+from chat.tools.planning.arguments import (
+    ChipRequests,
+    planner_for,
+    resolve_bans,
+    resolve_chips,
+    resolve_owned,
+    resolve_wanted,
+)
+from chat.tools.planning.results import PlanResult, describe_plan, headline, rounded
+from chat.tools.registry import ToolResult, tool
+from chat.tools.team.transfers import Count, Millions, with_money
+from chat.tools.user_team import EntryId, team_meant
+from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.game import Chip
 from fpldata.planner.problem import Plan, PlannedWeek
+from fpldata.planner.request import PlanRequest
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 
 
@@ -25,7 +33,8 @@ class PlanCard(ToolResult):
     unused_chips: list[str]
 
 
-class TransferPlan(PlanFacts):
+class TransferPlan(PlanResult):
+    points_gained_with_no_later_moves: float | None  # By this week's transfers.
     chips_not_considered: list[Chip] | None  # Still held, and not asked for.
     starters: list[str]
     bench: list[str]
@@ -45,7 +54,7 @@ async def plan_transfers(
     max_moves: Count | None = None,
     max_moves_this_week: Count | None = None,
     leave_in_bank: Millions = 0,
-    chips: Annotated[ChipPlays, Field(description="No gameweek: its best, or kept.")] = (),
+    chips: Annotated[ChipRequests, Field(description="No gameweek: its best, or kept.")] = (),
     free_transfers: Count | None = None,
     bank: Millions | None = None,
     entry: EntryId | None = None,
@@ -53,25 +62,31 @@ async def plan_transfers(
     """The optimal transfers, captain and lineup week by week, beside rolling and the next best.
     For "what do I do", "roll?" and "how do I get X". Gains, margins and costs are for the whole
     plan, in points after hits, counting nearer weeks more, and saved transfers, chips and bench."""
-    desk = with_money(await desk_for(ctx, entry), free_transfers, bank)
-    named = [buy_by_gameweek, *(play.gameweek for play in chips)]
-    problem = desk.problem(constraints.horizon_reaching(desk, horizon, *named))
-    problem = constraints.with_chips(desk, problem, chips).wishing(
-        *constraints.keeping(desk, keep),
-        *constraints.banning(ctx, ban, desk.squad.purchase_tenths),
-        *constraints.buying(
-            desk, buy, constraints.week_of(problem, buy_by_gameweek or desk.squad.gameweek)
-        ),
-        *constraints.limiting(max_hits, max_moves, max_moves_this_week),
-        *constraints.leaving(leave_in_bank),
+    resolved = await team_meant(ctx, entry=entry)
+    planner = planner_for(ctx, with_money(ctx, resolved.team, bank, free_transfers))
+    squad = planner.squad
+    ban_ids, ban_club_ids = resolve_bans(ctx, ban, squad.purchase_tenths)
+    request = PlanRequest(
+        horizon=horizon,
+        keep_ids=tuple(player.id for player in resolve_owned(ctx, squad, keep)),
+        ban_ids=ban_ids,
+        ban_club_ids=ban_club_ids,
+        buy_ids=resolve_wanted(ctx, squad, buy),
+        buy_by_gameweek=buy_by_gameweek,
+        max_hits=max_hits,
+        max_moves=max_moves,
+        max_moves_this_week=max_moves_this_week,
+        min_bank_tenths=round(leave_in_bank * 10),
+        chips=resolve_chips(chips),
     )
-    advice = await desk.advise(replace(problem, max_hits=max(problem.max_hits, max_hits or 0)))
+    advice = await planner.plan(request)
     first, players = advice.best.weeks[0], ctx.snapshot.players
-    held = chips_left(problem.rules, desk.squad.chips_played, problem.first_gameweek)
-    offered = {option.chip for option in problem.chips}
+    held = chips_left(ctx.snapshot.rules, squad.chips_played, squad.gameweek)
+    offered = {option.chip for option in advice.problem.chips}
     unused = [chip for chip in held if chip not in offered]
     return TransferPlan(
-        **dict(plan_facts(desk, problem, advice)),
+        **dict(describe_plan(planner, advice, resolved.is_corrected)),
+        points_gained_with_no_later_moves=rounded(planner.first_moves_gain(advice.best)),
         chips_not_considered=unused or None,
         starters=[players[id_].name for id_ in first.lineup.starters],
         bench=[players[id_].name for id_ in first.lineup.bench],
@@ -84,21 +99,6 @@ async def plan_transfers(
     )
 
 
-def with_money(desk: Desk, free_transfers: int | None, bank: float | None) -> Desk:
-    """What the user states overrides what we worked out, for this plan alone."""
-    team, squad = desk.team, desk.team.squad
-    if free_transfers is not None:
-        if free_transfers > (most := desk.ctx.snapshot.rules.max_free_transfers):
-            raise ToolError(f"Nobody can have more than {most} free transfers.")
-        squad = replace(squad, banked_transfers=free_transfers, transfers_made=0)
-    if bank is not None:
-        team, squad = (
-            replace(team, bank_guessed=False),
-            replace(squad, bank_tenths=round(bank * 10)),
-        )
-    return Desk(desk.ctx, replace(team, squad=squad))
-
-
 def title(ctx: ToolContext, plan: Plan) -> str:
     first, *later = plan.weeks
     if not first.chip and len(first.bought_ids) > 1:
@@ -108,7 +108,7 @@ def title(ctx: ToolContext, plan: Plan) -> str:
     acting = next((week for week in later if week.bought_ids or week.chip), None)
     if acting and not first.bought_ids:
         return f"Roll now, act in GW{acting.gameweek}"
-    return headline(ctx, first)
+    return headline(ctx.snapshot, first)
 
 
 def matches_to_come(ctx: ToolContext, gameweek: int) -> int:

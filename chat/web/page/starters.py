@@ -7,13 +7,13 @@ from itertools import islice
 
 from django.conf import settings
 
-from chat.tools.advice.basis import players_of
 from chat.tools.advice.lineup import expiring_chips
 from chat.tools.context import ToolContext
 from chat.tools.team.squad_facts import uneven_weeks
 from fpldata.game import Status
 from fpldata.managers.squad import Team
 from fpldata.names import unique_name
+from fpldata.rules.transfers import squad_players
 
 MAX_STARTERS = 4
 WEEKS_AHEAD = 4
@@ -46,7 +46,11 @@ def starters(ctx: ToolContext, team: Team) -> list[Suggestion]:
 
 
 def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
-    snapshot, squad, players = ctx.snapshot, team.squad, players_of(ctx, team.squad)
+    snapshot, squad, players = (
+        ctx.snapshot,
+        team.squad,
+        squad_players(ctx.snapshot.players, team.squad),
+    )
     current = snapshot.current_gameweek(ctx.now)
     if team.picks_gameweek and current and not current.finished:
         yield Suggestion("How many points am I on?", "/live")

@@ -11,7 +11,6 @@ from accounts.team.state import load_team_state
 from chat.tools.context import ToolContext
 from chat.tools.deadline.card import DeadlineCard, deadline_card
 from chat.web.page.starters import Suggestion, starters
-from fpldata.managers.squad import Team
 from fpldata.snapshot import Snapshot
 
 log = structlog.get_logger(__name__)
@@ -34,18 +33,18 @@ def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
     season_on, has_squad = team_state.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
     return Welcome(
         opens_with_card=season_on and (has_squad or not team_state.is_current),
-        card=card_or_none(ctx, team) if season_on and has_squad else None,
+        card=card_or_none(ctx) if season_on and has_squad else None,
         has_team=has_squad or team_state.linked is not None,
         needs_typing=season_on and not has_squad and team_state.linked is not None,
         starters=starters(ctx, team),
     )
 
 
-def card_or_none(ctx: ToolContext, team: Team) -> DeadlineCard | None:
+def card_or_none(ctx: ToolContext) -> DeadlineCard | None:
     """As in any other call of a tool, the limit or a crash costs its card and not the page."""
     try:
         async_to_sync(throttle)(ctx.user, "tool calls")
-        return deadline_card(ctx, team)
+        return deadline_card(ctx, ctx.team_state.own)
     except RateLimited:
         return None
     except Exception:

@@ -101,7 +101,7 @@ class Beam:
         if unlimited:
             squads, prices = self._redrawn(squads, stage)
         yield transfers.made(squads, week, 0)
-        worths = self._ahead(step) + self._wished(stage)
+        worths = self._ahead(step) + self._required_bonus(stage)
         worths += self._paths.inside[step][self._pool.members].clip(-WISH_POINTS)
         idle_money = self._paths.bank_gains[step]
         for count in range(1, 1 + (MAX_REPAIRS if unlimited else transfers.most(week))):
@@ -167,7 +167,7 @@ class Beam:
         interest = (
             0 if self._lent else model.problem.values.million_in_bank / 10 * self._bank(squads)
         )
-        squads.value += self._wished(stage)[squads.players].sum(axis=1)
+        squads.value += self._required_bonus(stage)[squads.players].sum(axis=1)
         for week in stage.weeks:
             lineup = self._pool.lineup_values(squads.players, week, self._chips.get(week))
             squads.value += model.weights[week] * (lineup + interest)
@@ -184,8 +184,8 @@ class Beam:
         model, pool = self._model, self._pool
         legal = pool.within_club_limit(squads.players) & (squads.value > NEVER / 2)
         legal &= self._bank(squads) >= model.program.lower[stage.bank]
-        for wish in model.problem.wishes_in(stage.weeks[0]):
-            for quota in wish.quotas:
+        for constraint in model.problem.constraints_in(stage.weeks[0]):
+            for quota in constraint.quotas:
                 held = model.market.among(quota.ids)[pool.members][squads.players].sum(axis=1)
                 legal &= held == held.clip(quota.least, quota.most)
         return legal
@@ -195,7 +195,7 @@ class Beam:
         ahead = self._paths.ahead_in[step] - self._paths.ahead_out[step]
         return ahead[self._pool.members].clip(-WISH_POINTS, WISH_POINTS)
 
-    def _wished(self, stage: ModelWeek) -> Floats:
+    def _required_bonus(self, stage: ModelWeek) -> Floats:
         program, columns = self._model.program, stage.squad[self._pool.members]
         return WISH_POINTS * (program.lower[columns] + program.upper[columns] - 1)
 

@@ -34,19 +34,22 @@ class CandidateArrays:
 
 
 def contenders(problem: Problem) -> list[Candidate]:
-    """Only players whom every wish treats alike can stand in for one another."""
+    """Only players whom every constraint treats alike can stand in for one another."""
     named = [set(ids) for ids in named_sets(problem)]
     groups = grouped(problem.candidates, lambda p: (p.position, *(p.id in ids for ids in named)))
-    kept = {*problem.selling_tenths, *(id_ for wish in problem.wishes for id_ in wish.own_ids)}
+    kept = {
+        *problem.selling_tenths,
+        *(id_ for constraint in problem.constraints for id_ in constraint.own_ids),
+    }
     dropped = {id_ for group in groups.values() for id_ in outdone(problem, group)} - kept
     return [player for player in problem.candidates if player.id not in dropped]
 
 
 def named_sets(problem: Problem) -> Iterator[Collection[int]]:
     yield problem.selling_tenths
-    for wish in problem.wishes:
-        yield wish.avoid_ids
-        yield from (quota.ids for quota in wish.quotas)
+    for constraint in problem.constraints:
+        yield constraint.avoid_ids
+        yield from (quota.ids for quota in constraint.quotas)
 
 
 def outdone(problem: Problem, alike: list[Candidate]) -> list[int]:

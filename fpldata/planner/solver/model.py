@@ -94,7 +94,7 @@ class MilpModel:
             stage = self.chain[-1]
         self._fielded.append(stage)
         self._add_lineup(week, stage)
-        self._grant_wishes(week, stage)
+        self._add_constraints(week, stage)
         interest = self.weights[week] * self.problem.values.million_in_bank / 10
         self._build.earn(self.chain[-1].bank, interest)
         if chip:
@@ -231,29 +231,31 @@ class MilpModel:
         build.put(list(states.values()), build.columns(np.zeros(len(states))))
 
     def _most_moves(self, week: int, free: int) -> int:
-        problem, wishes = self.problem, self.problem.wishes_in(week)
+        problem, constraints = self.problem, self.problem.constraints_in(week)
         quiet = week >= problem.horizon - problem.quiet_weeks
         if quiet or problem.is_unlimited(week, self.schedule.get(week)):
             return 0
-        hits = min([problem.max_hits, *(w.max_hits for w in wishes if w.max_hits is not None)])
-        return min([free + hits, *(w.max_moves for w in wishes if w.max_moves is not None)])
+        hits = min([problem.max_hits, *(w.max_hits for w in constraints if w.max_hits is not None)])
+        return min([free + hits, *(w.max_moves for w in constraints if w.max_moves is not None)])
 
     def _limit_moves(self) -> None:
-        for wish in self.problem.wishes:
-            if wish.max_moves is not None:
+        for constraint in self.problem.constraints:
+            if constraint.max_moves is not None:
                 moves = (
-                    (o.columns, o.counts) for week, o in self.moves.items() if wish.covers(week)
+                    (o.columns, o.counts)
+                    for week, o in self.moves.items()
+                    if constraint.covers(week)
                 )
-                self._build.row(*moves, upper=wish.max_moves)
+                self._build.row(*moves, upper=constraint.max_moves)
 
-    def _grant_wishes(self, week: int, stage: ModelWeek) -> None:
+    def _add_constraints(self, week: int, stage: ModelWeek) -> None:
         build, among = self._build, self.market.among
-        for wish in self.problem.wishes_in(week):
-            build.bound(stage.squad[among(wish.avoid_ids)], upper=0)
-            if stage is not self.chain[-1] and week > wish.first_week:
+        for constraint in self.problem.constraints_in(week):
+            build.bound(stage.squad[among(constraint.avoid_ids)], upper=0)
+            if stage is not self.chain[-1] and week > constraint.first_week:
                 continue  # The real squad already grants it, and a Free Hit's is only lent.
-            build.bound(stage.squad[among(wish.own_ids)], lower=1)
-            build.bound(stage.bank, lower=wish.min_bank_tenths)
-            for quota in wish.quotas:
+            build.bound(stage.squad[among(constraint.own_ids)], lower=1)
+            build.bound(stage.bank, lower=constraint.min_bank_tenths)
+            for quota in constraint.quotas:
                 most = INFINITY if quota.most is None else quota.most
                 build.row((stage.squad[among(quota.ids)], 1), lower=quota.least, upper=most)

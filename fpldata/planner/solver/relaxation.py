@@ -116,10 +116,10 @@ class Relaxation:
 
 
 def likely_players(model: MilpModel) -> Mask:
-    """Where pricing starts: the squad, those wished for, and the best at three prices of money."""
+    """Where pricing starts: the squad, those required, and the best at three prices of money."""
     market = model.market
-    wished = tuple(id_ for wish in model.problem.wishes for id_ in wish.own_ids)
-    likely = market.owned | market.among(wished)
+    required = tuple(id_ for constraint in model.problem.constraints for id_ in constraint.own_ids)
+    likely = market.owned | market.among(required)
     for position in Position:
         players = np.flatnonzero(market.playing(position))
         for points_per_tenth in (0.0, 0.03, 0.3):

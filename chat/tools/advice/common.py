@@ -1,4 +1,4 @@
-"""What advice starts from: a gameweek that is forecast, and a squad."""
+"""Arguments and parts of results that the advice tools share."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -9,13 +9,13 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, forecast_caveat, span
 from chat.tools.registry import ToolError, ToolResult
 from chat.tools.team.squad import SquadText
+from fpldata.advice.chips import chip_points
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.forecast.expected import Forecast
+from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Chip, Player, Position
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, covers
 from fpldata.rules.transfers import Squad
-
-NEAR_TIE_POINTS = 0.3
 
 Typed = Annotated[SquadText, Field(description="A squad as typed. Omit for the user's own.")]
 Price = Annotated[float, Field(gt=0, le=30, description="In millions.")]
@@ -45,10 +45,6 @@ def forecast_week(ctx: ToolContext, gameweek: int | None) -> int:
     return gameweek or weeks[0]
 
 
-def players_of(ctx: ToolContext, squad: Squad) -> list[Player]:
-    return [ctx.snapshot.players[player_id] for player_id in squad.purchase_tenths]
-
-
 def affordable(
     ctx: ToolContext, position: Position | None, max_price: float | None
 ) -> Iterator[Player]:
@@ -60,18 +56,19 @@ def affordable(
     )
 
 
-def chip_weeks(
-    ctx: ToolContext, chip: Chip, squad: Squad | None, adds: dict[int, float]
+def describe_chip(
+    ctx: ToolContext, chip: Chip, players: list[Player], squad: Squad | None, first: int
 ) -> ChipWeeks:
-    """`adds` is by gameweek, from the one in question on. A later window is another chip."""
-    rules, name, first = ctx.snapshot.rules, CHIP_NAMES[chip], min(adds)
+    """From gameweek `first` to the end of its window. `squad` is None if its chips are unknown."""
+    rules, name = ctx.snapshot.rules, CHIP_NAMES[chip]
     played = {
         w: c for w, c in (squad.chips_played if squad else {}).items() if (w, c) != (first, chip)
     }
     if obstacle := chip_unavailable_reason(rules, played, chip, first):
         return ChipWeeks(name=name, status=obstacle)
     last = next(w.last_gameweek for w in rules.chips if w.chip == chip and covers(w, first))
-    weeks = [week for week in adds if week <= last]
+    weeks = [week for week in ctx.forecast.gameweeks if first <= week <= last]
+    adds = [chip_points(ctx.forecast, players, chip, week) for week in weeks]
     held = "Available until" if squad else "If still held, it lasts until"
     active = squad and squad.chips_played.get(first) == chip
     unseen = f" The forecast ends at GW{weeks[-1]}." if weeks[-1] < last else ""
@@ -79,22 +76,24 @@ def chip_weeks(
         name=name,
         status="Active." if active else f"{held} GW{last}.{unseen}",
         gameweeks=weeks,
-        adds_points_with_no_transfers=[round(adds[week], 1) for week in weeks],
+        adds_points_with_no_transfers=[round(each.points, 1) for each in adds],
+        played_on=[ctx.snapshot.players[i].name for _, i in adds if i] or None,
     )
 
 
-def assumptions(forecast: Forecast, selector: LineupOptimizer) -> Iterator[str]:
-    for player in selector.players:
-        if player.id in forecast.overrides and selector.gameweek == forecast.gameweeks[0]:
+def assumptions(forecast: Forecast, optimizer: LineupOptimizer) -> Iterator[str]:
+    yield from describe_loan_bars(forecast.snapshot, optimizer.players, [optimizer.gameweek])
+    for player in optimizer.players:
+        if player.id in forecast.overrides and optimizer.gameweek == forecast.gameweeks[0]:
             minutes = forecast.overrides[player.id]
             yield f"As you said, {player.name} is assumed to play {minutes:.0f} minutes."
 
 
 def armband_reason(
-    selector: LineupOptimizer, captain_id: int | None, vice_id: int | None
+    optimizer: LineupOptimizer, captain_id: int | None, vice_id: int | None
 ) -> Iterator[str]:
-    if captain_id and vice_id and selector.points[vice_id] > selector.points[captain_id] + 0.1:
-        players = selector.snapshot.players
+    if captain_id and vice_id and optimizer.points[vice_id] > optimizer.points[captain_id] + 0.1:
+        players = optimizer.snapshot.players
         yield (
             f"{players[captain_id].name} is the better captain if he plays, and if he gets no"
             f" minutes the armband passes to {players[vice_id].name}."

@@ -1,0 +1,88 @@
+"""From a planning tool's arguments to the planner and the ids that its services take."""
+
+from collections.abc import Collection, Sequence
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from accounts.limits import throttle
+from chat.tools.advice.common import forecast_weeks
+from chat.tools.context import ToolContext
+from chat.tools.fixture_format import GameweekNumber
+from chat.tools.registry import ToolError
+from chat.tools.resolve import resolve_club, resolve_player, resolve_purchases
+from fpldata.game import Chip, Player, Status
+from fpldata.jobs import JobRunner
+from fpldata.managers.squad import Team
+from fpldata.names import is_club
+from fpldata.parsing.chips import find_chip
+from fpldata.parsing.positions import parse_slot
+from fpldata.planner.ideas import Slot
+from fpldata.planner.request import ChipPlay
+from fpldata.planner.service import Planner
+from fpldata.planner.tasks import queue_solver
+from fpldata.rules.transfers import Squad
+
+Ids = tuple[int, ...]
+
+read_chip = BeforeValidator(lambda given: str(find_chip(str(given)[:40]) or given))
+ChipName = Annotated[Chip, read_chip]
+
+
+class ChipRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    chip: ChipName
+    gameweek: GameweekNumber | None = None
+
+
+ChipRequests = Annotated[Sequence[ChipRequest], Field(max_length=4)]
+
+
+def planner_for(ctx: ToolContext, team: Team, may_solve: bool = True) -> Planner:
+    """It solves on the queue, in the user's turn. Unless it may solve, a plan must be cached."""
+
+    async def charge() -> None:
+        if not may_solve:
+            raise ToolError("Not planned yet. Ask for the plan.")
+        await throttle(ctx.user, "plans")
+
+    forecast_weeks(ctx)
+    return Planner(ctx.forecast, team, queue_solver(JobRunner(f"user:{ctx.user.pk}", charge)))
+
+
+def resolve_chips(chips: Sequence[ChipRequest]) -> tuple[ChipPlay, ...]:
+    return tuple(ChipPlay(chip=each.chip, gameweek=each.gameweek) for each in chips)
+
+
+def resolve_owned(ctx: ToolContext, squad: Squad, names: Sequence[str]) -> list[Player]:
+    players = [resolve_player(ctx, name, among=squad.purchase_tenths) for name in names]
+    if others := [player for player in players if player.id not in squad.purchase_tenths]:
+        raise ToolError(f"{others[0].name} is not in the squad.")
+    return players
+
+
+def resolve_wanted(
+    ctx: ToolContext, squad: Squad, names: Sequence[str], sold: Sequence[Player] = ()
+) -> Ids:
+    players = resolve_purchases(ctx, names, sold)
+    for player in players:
+        if player.status == Status.GONE and player.id not in squad.purchase_tenths:
+            raise ToolError(f"{player.name} has left the league and cannot be bought.")
+    return tuple(player.id for player in players)
+
+
+def resolve_bans(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> tuple[Ids, Ids]:
+    """The ids of players, and of clubs."""
+    clubs = [name for name in names if is_club(ctx.snapshot, name)]
+    return (
+        tuple(resolve_player(ctx, name, among=held).id for name in names if name not in clubs),
+        tuple(resolve_club(ctx, name).id for name in clubs),
+    )
+
+
+def split_slots(texts: Sequence[str]) -> tuple[list[str], tuple[Slot, ...]]:
+    """The names, and the open places such as "4.5 def"."""
+    read = [(text, parse_slot(text)) for text in texts]
+    slots = (Slot(position=slot[0], most_tenths=slot[1]) for _, slot in read if slot)
+    return [text for text, slot in read if not slot], tuple(slots)

@@ -1,0 +1,96 @@
+"""The way in to the planner, for a tool, a page, an alert or a replay alike."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+
+from msgspec import structs
+
+from fpldata.advice.selection import LineupOptimizer
+from fpldata.advice.transfers import TransferAdvisor
+from fpldata.errors import GameError
+from fpldata.forecast.expected import Forecast
+from fpldata.managers.squad import Team
+from fpldata.planner.advice import Advice, Solver, advise
+from fpldata.planner.build_problem import build_problem, starting_point
+from fpldata.planner.chips import with_chips
+from fpldata.planner.legality import check_plan
+from fpldata.planner.problem import Plan, Problem
+from fpldata.planner.request import PlanRequest
+from fpldata.planner.solver.search import solve
+from fpldata.planner.solver.work_budget import WorkBudget, full_work
+from fpldata.rules.lineups import lineup_points
+from fpldata.rules.transfers import Squad
+
+
+async def solve_in_process(problem: Problem, share: float) -> Plan | None:
+    """Blocks until it is done, so it is for commands and never for the web process.
+
+    Only work limits it, not the clock, so its plans are the same on any machine.
+    """
+    return solve(problem, WorkBudget(share * full_work(problem), seconds=inf))
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Plans for one team. With the default solver it needs no Celery, Redis or database."""
+
+    forecast: Forecast
+    team: Team
+    solver: Solver = solve_in_process
+
+    def __post_init__(self) -> None:
+        if self.squad.gameweek not in self.forecast.gameweeks:
+            raise GameError(f"There is no forecast for GW{self.squad.gameweek}.")
+        if 0 < len(self.squad.purchase_tenths) < (whole := self.forecast.snapshot.rules.squad_size):
+            raise GameError(f"A plan needs all {whole} players.")
+
+    @cached_property
+    def squad(self) -> Squad:
+        """The one that plans start from."""
+        return starting_point(self.team.squad)
+
+    async def plan(self, request: PlanRequest) -> Advice:
+        problem = self.build_problem(request)
+        problem = problem.with_constraints(*request.constraints(self.forecast.snapshot, problem))
+        max_hits = max(problem.max_hits, request.max_hits or 0)
+        return await self.advise(structs.replace(problem, max_hits=max_hits))
+
+    def build_problem(self, request: PlanRequest) -> Problem:
+        """With the request's horizon and chips, and none of its constraints."""
+        problem = build_problem(
+            self.forecast, self.squad, request.horizon_from(self.squad.gameweek)
+        )
+        return with_chips(problem, self.squad.chips_played, request.chips)
+
+    async def advise(self, problem: Problem, week: int = 0) -> Advice:
+        advice = await advise(self.solve, problem, week)
+        return replace(advice, best=self.with_best_lineup(advice.best, week))
+
+    async def solve(self, problem: Problem, share: float) -> Plan | None:
+        """The only way to a plan, so none is given that has not passed the game's rules."""
+        if plan := await self.solver(problem, share):
+            check_plan(self.forecast.snapshot, self.squad, plan)
+        return plan
+
+    def with_best_lineup(self, plan: Plan, week: int = 0) -> Plan:
+        """The lineup on show allows for substitutes and the vice, as the lineup advice does."""
+        snapshot, weeks, shown = self.forecast.snapshot, list(plan.weeks), plan.weeks[week]
+        players = [snapshot.players[id_] for id_ in shown.squad_ids]
+        optimizer = LineupOptimizer.of(self.forecast, players, shown.gameweek, shown.chip)
+        lineup = optimizer.best()
+        points = lineup_points(lineup, optimizer.points, shown.chip) - shown.hit
+        weeks[week] = structs.replace(shown, lineup=lineup, points=points)
+        check_plan(snapshot, self.squad, plan := structs.replace(plan, weeks=tuple(weeks)))
+        return plan
+
+    def first_moves_gain(self, plan: Plan) -> float | None:
+        """What its transfers for the coming deadline gain by themselves, after any hit.
+
+        None if it makes none, or plays a chip that is not yet active.
+        """
+        first = plan.weeks[0]
+        if not first.sold_ids or first.chip != self.squad.chip:
+            return None
+        advisor = TransferAdvisor(self.forecast, self.squad, len(plan.weeks))
+        return advisor.gain(first.sold_ids, first.bought_ids).after_hit
