@@ -14,7 +14,8 @@ x-app: &app
     REDIS_URL: redis://redis
     # Passed on from the shell too, if it is set there.
     ANTHROPIC_API_KEY:
-    FPLCHAT_URL:
+    # A container listens beyond its loopback, which only a site with an address may do.
+    FPLCHAT_URL: ${FPLCHAT_URL:-http://localhost:${PORT:-8000}}
   depends_on:
     postgres:
       condition: service_healthy
@@ -51,6 +52,12 @@ services:
 
   postgres:
     image: postgres:18
+    # Failed statements and their errors can quote a user's text, so they are not logged.
+    command:
+      - postgres
+      - --log_min_messages=log
+      - --log_min_error_statement=panic
+      - --log_error_verbosity=terse
     restart: unless-stopped
     environment:
       POSTGRES_USER: fplchat

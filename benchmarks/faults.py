@@ -6,7 +6,7 @@ from collections import Counter
 import uvloop
 
 from benchmarks.product import print_table
-from fplchat.listener import allow_many_sockets
+from fplchat.tuning import allow_many_sockets
 from tests.load.deployment import deployed
 from tests.load.faults import FAULTS, background_work_resumes, endure
 

@@ -15,9 +15,9 @@ def in_this_process(home: str, **settings: str) -> Iterator[None]:
     own = {"DJANGO_SETTINGS_MODULE": "fplchat.settings", "FPLCHAT_DEMO": ""}
     os.environ.update(settings | embedded_in(home) | own)
     django.setup()
-    from fplchat.local.database import migrate_if_needed, servers
+    from fplchat.local.database import migrate_if_needed, running_servers
 
-    with servers():
+    with running_servers():
         migrate_if_needed()
         yield
 

@@ -1,15 +1,16 @@
-import gc
-import sys
+import signal
 
-# `up` is five processes. Many images set PYTHONDONTWRITEBYTECODE, under which each would compile
-# every library again, at every start.
-sys.dont_write_bytecode = False
-# At the default of 700, a quarter of a start goes on looking for garbage among the imports.
-gc.set_threshold(20_000)
+from fplchat.tuning import tune_for_imports
 
-from fplchat.cli import main  # noqa: E402
 
-__all__ = ["main"]
+def main() -> None:
+    # Until something has been started, Ctrl-C can simply end the process, with no traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    tune_for_imports()
+    from fplchat.cli import run_command_line
+
+    run_command_line()
+
 
 if __name__ == "__main__":
     main()

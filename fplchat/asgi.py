@@ -7,6 +7,6 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
 django_application = get_asgi_application()
 
-from fplchat.routing import routed  # noqa: E402 (its imports need the apps loaded)
+from fplchat.routing import build_application  # noqa: E402 (its imports need the apps loaded)
 
-application = routed(django_application)
+application = build_application(django_application)

@@ -1,7 +1,7 @@
 """The `fplchat` command, which is also `manage.py`: Django's, with its servers seen to."""
 
+import errno
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,56 +12,72 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
 
-from fplchat.local.children import STOP_SIGNALS, is_supervised, stop_with_supervisor
-from fplchat.local.database import migrate_if_needed, servers
-from fplchat.local.home import Home
+from fplchat.local.children import stop_with_supervisor
+from fplchat.local.database import migrate_if_needed, running_servers
+from fplchat.local.home import Home, has_external_database
 from fplchat.local.metrics import shared_metrics
+from fplchat.local.signals import orderly_exit
+from fpldata.outages import OUTAGE_ERRORS, Outage
 
-# `up` starts the servers itself, once it knows that its port is free.
+# `serve` and `up` start the servers themselves, once they have their port.
 WITHOUT_SERVERS = {
     *("backtest", "check", "diffsettings", "findstatic"),
-    *("sendtestemail", "train_forecast", "up"),
+    *("sendtestemail", "serve", "train_forecast", "up"),
 }
 WITHOUT_MIGRATING = {
     *("backup", "dbshell", "makemigrations", "migrate", "restore"),
     *("showmigrations", "sqlmigrate", "squashmigrations"),
 }
+# On a new, empty site these would overwrite a good file, or seem to have done their work.
+FOR_AN_EXISTING_SITE = {"backup", "changepassword", "clearsessions", "dumpdata", "flush"}
 
 
-def main() -> None:
+def run_command_line() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
-    # Our matrices are small, and numpy's idle threads would spin on the web server's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [argument for argument in sys.argv[1:] if argument != "--demo"]
     if "--demo" in sys.argv:
         os.environ["FPLCHAT_DEMO"] = "1"
     if arguments in (["--version"], ["version"]):
         print(version("fplchat"))
         return
-    _exit_in_order_on_signals()
+    command = arguments[0] if arguments and not {"-h", "--help"} & {*arguments} else "help"
     stop_with_supervisor()
     try:
-        with _needs_of(arguments):
+        with _prepared_for(command):
             execute_from_command_line(["fplchat", *arguments])
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(str(error))
+    except OUTAGE_ERRORS as error:
+        sys.exit(f"{Outage.of(error).message}\n{error}")
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        sys.exit(Outage.DISK_FULL.message)
 
 
 @contextmanager
-def _needs_of(arguments: list[str]) -> Iterator[None]:
-    command = arguments[0] if arguments and not {"-h", "--help"} & {*arguments} else "help"
+def _prepared_for(command: str) -> Iterator[None]:
+    if command == "runserver":
+        raise CommandError("runserver has no sockets and none of our guards. Use up, or serve.")
+    if command in FOR_AN_EXISTING_SITE:
+        _require_a_site()
     with ExitStack() as needs:
         if command == "serve":
             needs.enter_context(shared_metrics(Home(settings.FPLCHAT_HOME)))
         django.setup()
+        orderly_exit.install()
         if command in get_commands().keys() - WITHOUT_SERVERS:
-            needs.enter_context(servers())
-            if command not in WITHOUT_MIGRATING and not is_supervised():
+            needs.enter_context(running_servers())
+            if command not in WITHOUT_MIGRATING:
                 migrate_if_needed()
         yield
 
 
-def _exit_in_order_on_signals() -> None:
-    """Python's default for SIGTERM skips every `finally`, and would leave the servers running."""
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+def _require_a_site() -> None:
+    """Checked before the settings are loaded, as they would make the home and its secret."""
+    home = Home.from_environment()
+    if not has_external_database() and home.postgres_major() is None:
+        raise CommandError(
+            f"There is no site in {home.path}. Set FPLCHAT_HOME or DATABASE_URL as the site has "
+            "it. Nothing was changed."
+        )

@@ -1,12 +1,17 @@
-"""What an operator's probes and Prometheus read."""
+"""What an operator's probes and Prometheus read, and what users see in an outage."""
 
+import asyncio
 import os
 import secrets
+import sys
+from typing import NoReturn
 
+import structlog
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
 from django.views.decorators.http import require_safe
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
@@ -17,9 +22,18 @@ from prometheus_client import (
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from chat.runs.runner import this_runner
-from fpldata.connections import db_sync_to_async
+from fplchat.logs import describe_error
+from fpldata.connections import async_redis, db_sync_to_async
 from fpldata.metrics import RefreshCollector
+from fpldata.outages import OUTAGE_ERRORS, RETRY_AFTER_SECONDS, Outage, breakers
 from fpldata.store import current_snapshot
+
+log = structlog.get_logger(__name__)
+
+WATCH_EVERY_SECONDS = 1
+# Postgres cannot report free space, but a result that outgrows `work_mem` goes to a temporary file.
+# Sent together, the two statements are one transaction.
+SPILL_TO_DISK = "SET LOCAL work_mem = '64kB'; SELECT count(*) FROM generate_series(1, 5000)"
 
 
 @require_safe
@@ -29,18 +43,53 @@ async def health(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 async def ready(request: HttpRequest) -> HttpResponse:
-    obstacle = await what_stops_answers()
-    return JsonResponse({"status": obstacle or "ready"}, status=503 if obstacle else 200)
+    reason = await why_not_ready()
+    return JsonResponse({"status": reason or "ready"}, status=503 if reason else 200)
 
 
-async def what_stops_answers() -> str | None:
+async def why_not_ready() -> str | None:
     if this_runner().draining:
         return "shutting down"
-    try:
-        await db_sync_to_async(lambda: connection.cursor().execute("SELECT 1"))()
-    except DatabaseError:
-        return "no database"
+    if error := await probe_servers():
+        return Outage.of(error).value
     return None if await current_snapshot() else "no FPL data yet"
+
+
+async def probe_servers() -> Exception | None:
+    """Postgres's error, or else Redis's. They are asked together, so that the waits overlap."""
+    probes = db_sync_to_async(write_temporary_file, urgent=True)(), async_redis().ping()
+    results = await asyncio.gather(*probes, return_exceptions=True)
+    return next((result for result in results if isinstance(result, Exception)), None)
+
+
+def write_temporary_file() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(SPILL_TO_DISK)
+
+
+async def watch_servers() -> NoReturn:
+    """Log each outage once, with its cause, and keep the breaker for a full disk current."""
+    known = None
+    while True:
+        error = await probe_servers()
+        outage = error and Outage.of(error)
+        breakers.disk_full = outage is Outage.DISK_FULL
+        if outage is not known:
+            if error:
+                log.error("outage", cause=Outage.of(error).value, error=describe_error(error))
+            else:
+                log.warning("outage over")
+        known = outage
+        await asyncio.sleep(WATCH_EVERY_SECONDS)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's `handler500`. An outage, in a view or in middleware, is a 503 that names it."""
+    if not isinstance(error := sys.exception(), OUTAGE_ERRORS):
+        return defaults.server_error(request)
+    # Drawn without the request, whose user and session may need the server that is away.
+    page = render_to_string("503.html", {"message": Outage.of(error).message})
+    return HttpResponse(page, status=503, headers={"Retry-After": str(RETRY_AFTER_SECONDS)})
 
 
 @require_safe
@@ -48,7 +97,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not may_read_metrics(request):
         advice = "Set FPLCHAT_METRICS_TOKEN and send it as a bearer token, or sign in as staff.\n"
         return HttpResponse(advice, "text/plain", 401, headers={"WWW-Authenticate": "Bearer"})
-    return HttpResponse(generate_latest(everything()), CONTENT_TYPE_LATEST)
+    return HttpResponse(generate_latest(collect_metrics()), CONTENT_TYPE_LATEST)
 
 
 def may_read_metrics(request: HttpRequest) -> bool:
@@ -58,7 +107,7 @@ def may_read_metrics(request: HttpRequest) -> bool:
     return request.user.is_staff
 
 
-def everything() -> CollectorRegistry:
+def collect_metrics() -> CollectorRegistry:
     registry = CollectorRegistry()
     registry.register(RefreshCollector())
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:

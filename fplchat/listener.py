@@ -1,7 +1,7 @@
 """The socket that the web process accepts connections on."""
 
 import errno
-import resource
+import ipaddress
 import socket
 from argparse import ArgumentParser
 
@@ -10,7 +10,6 @@ from django.core.management import CommandError
 
 # Everyone arrives in the same minute. Twisted's own queue holds 50.
 BACKLOG = 2048
-OPEN_FILES = 16_384
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -18,12 +17,13 @@ def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=settings.PORT, help="Default: PORT, or 8000.")
 
 
-def address_of(listener: socket.socket) -> str:
+def url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def listen(host: str, port: int) -> socket.socket:
+    require_public_url(host)
     if port not in range(65536):
         raise CommandError(f"{port} is not a port. Choose one up to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -42,7 +42,16 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def allow_many_sockets() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+def require_public_url(host: str) -> None:
+    if not settings.FPLCHAT_URL and not is_loopback(host):
+        raise CommandError(
+            "To serve other machines, set FPLCHAT_URL. Without it, anyone who reached the port "
+            "could sign up unverified and spend your model budget."
+        )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -8,20 +8,17 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
-from chat.api.handler import TokenHandler
 from chat.routing import websocket_application
 from chat.web.page.cards import compile_templates
 from fpldata.connections import per_loop
 
 
-def routed(django_application: Any) -> ASGIApp:
+def build_application(django_application: Any) -> ASGIApp:
     # Work that would otherwise fall to the first question.
     static_prefix()
     compile_templates()
     get_resolver().check()
-    token_handler: Any = TokenHandler()
-    api_calls, api_pages = cross_origin(token_handler), cross_origin(django_application)
-    mcp = cross_origin(mcp_application)
+    api, mcp = allow_listed_origins(django_application), allow_listed_origins(mcp_application)
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
@@ -29,7 +26,7 @@ def routed(django_application: Any) -> ASGIApp:
         elif scope["path"].rstrip("/") == "/mcp":
             await mcp(scope, receive, send)
         elif scope["path"].startswith(("/api/", "/agent/")):
-            await (api_calls if scope["method"] == "POST" else api_pages)(scope, receive, send)
+            await api(scope, receive, send)
         else:
             await django_application(scope, receive, send)
 
@@ -37,19 +34,19 @@ def routed(django_application: Any) -> ASGIApp:
 
 
 @per_loop
-def mcp_door() -> asyncio.Task[ASGIApp]:
+def import_mcp_application() -> asyncio.Task[ASGIApp]:
     # MCP's library is a tenth of a process's memory, and most sites are never called this way.
     path = "chat.api.mcp_transport.mcp_application"
     return asyncio.create_task(asyncio.to_thread(import_string, path))
 
 
 async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
-    door = await asyncio.shield(mcp_door())
-    await door(scope, receive, send)
+    application = await asyncio.shield(import_mcp_application())
+    await application(scope, receive, send)
 
 
-def cross_origin(door: ASGIApp) -> ASGIApp:
+def allow_listed_origins(application: ASGIApp) -> ASGIApp:
     """Open to pages at the listed origins, if any. They send a token; cookies are not allowed."""
     return CORSMiddleware(
-        door, settings.CORS_ORIGINS, allow_methods=["GET", "POST"], allow_headers=["*"]
+        application, settings.CORS_ORIGINS, allow_methods=["GET", "POST"], allow_headers=["*"]
     )

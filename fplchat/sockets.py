@@ -17,7 +17,3 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         # Daphne's raises once the closing handshake has begun, before the application knows.
         if self.state == self.STATE_OPEN:
             self.sendMessage(content.encode() if isinstance(content, str) else content, binary)
-
-    def sendData(self, data: bytes, *_: object, **__: object) -> None:  # noqa: N802
-        # Autobahn's colours a line for the debug log at each frame, whatever the level.
-        self.transport.write(data)

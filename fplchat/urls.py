@@ -8,6 +8,8 @@ admin.site.site_header = admin.site.site_title = "FPL Chat"
 # The admin's own sign-in form would bypass allauth's limits on guessing.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
+handler500 = health.server_error
+
 urlpatterns = [
     path("", include("chat.urls")),
     path("account/", include("accounts.urls")),

@@ -1,25 +1,23 @@
 """Daphne, with bounded requests and a shutdown that lets answers finish.
 
-Importing this installs Twisted's reactor, so only `serve` does.
+Each override here and in sockets.py has a test in tests/local. Importing this installs Twisted's
+reactor, so only `serve` does.
 """
 
 import asyncio
 import json
-import signal
 import socket
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from fplchat.loop import loop
-
-# isort: split
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, reactor
 from django.conf import settings
 
-from chat.warmup import warm_up
+from chat.api.limits import describe_limit
 from fplchat.sockets import BoundedSocket
-from fpldata.store import keep_current
+
+Lifetime = Callable[[Callable[[], object]], Awaitable[None]]
 
 MAX_FRAME_BYTES = 256 * 1024
 LAST_FRAMES_SECONDS = 0.25
@@ -60,8 +58,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def _refuse(self) -> None:
         if self.transport.disconnecting:
             return
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        body = json.dumps({"detail": f"A request's body may be at most {limit:,} bytes."})
+        body = json.dumps({"detail": describe_limit(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)})
         self.transport.write(
             "HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
@@ -77,12 +74,13 @@ class BoundedFactory(HTTPFactory):  # type: ignore[misc]
 
 
 class WebServer(Server):  # type: ignore[misc]
-    def __init__(
-        self, application: object, listener: socket.socket, drain: Callable[[], Awaitable[None]]
-    ) -> None:
+    """Serves for as long as `lifetime` runs, which is given the means to stop listening."""
+
+    def __init__(self, application: object, listener: socket.socket, lifetime: Lifetime) -> None:
         super().__init__(
             application,
-            endpoints=["adopted in _listen"],
+            # Daphne demands an endpoint, but has none for an open IPv6 socket or another factory.
+            endpoints=["replaced below"],
             ready_callable=self._listen,
             signal_handlers=False,
             # At daphne's 5 s, a rush of reconnections would time out and come again.
@@ -91,33 +89,28 @@ class WebServer(Server):  # type: ignore[misc]
             websocket_max_frame_size=MAX_FRAME_BYTES,
         )
         self.endpoints: list[str] = []
-        self._listener, self._drain = listener, drain
-        self._stop_asked = asyncio.Event()
+        self._listener, self._lifetime = listener, lifetime
 
     def _listen(self) -> None:
         self.ws_factory.protocol = BoundedSocket
         with self._listener as listener:
             port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(self))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, self._stop_asked.set)
-        self._lifetime = loop.create_task(self._stop_when_asked(port))
+        self._serving = asyncio.get_event_loop().create_task(self._serve(port))
 
-    async def _stop_when_asked(self, port: Any) -> None:
-        chores = [asyncio.create_task(chore()) for chore in (keep_current, warm_up)]
-        await self._stop_asked.wait()
-        port.stopListening()
+    async def _serve(self, port: Any) -> None:
         try:
-            await self._drain()
+            await self._lifetime(port.stopListening)
             await asyncio.sleep(LAST_FRAMES_SECONDS)
             for protocol in list(self.connections):
                 if isinstance(protocol, BoundedSocket):
                     protocol.dropConnection(abort=False)
-            if tasks := [task for task in self._applications() if not task.done()]:
-                await asyncio.wait(tasks, timeout=LAST_REQUESTS_SECONDS)
+            await self.wait_for_requests()
         finally:
-            for chore in chores:
-                chore.cancel()
             self.stop()
+
+    async def wait_for_requests(self) -> None:
+        if tasks := self._applications():
+            await asyncio.wait(tasks, timeout=LAST_REQUESTS_SECONDS)
 
     def kill_all_applications(self) -> None:
         # Daphne's own fails on a connection that has not yet sent its request.

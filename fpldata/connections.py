@@ -13,23 +13,17 @@ import redis.asyncio
 from channels.db import DatabaseSyncToAsync
 from django.conf import settings
 from django.db import OperationalError
+from psycopg.errors import DiskFull
 from psycopg_pool import PoolTimeout
+
+from fpldata.outages import ASYNC_REDIS_OPTIONS, SYNC_REDIS_OPTIONS, breakers
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# A caller that blocks on Redis must wake sooner than this.
-REDIS_TIMEOUT_SECONDS = 3
-REDIS_OPTIONS: dict[str, Any] = {
-    "socket_timeout": REDIS_TIMEOUT_SECONDS,
-    "socket_connect_timeout": 1,
-    "max_connections": 2000,
-}
-
 # More would only fight the event loop for the interpreter.
 _threads = ThreadPoolExecutor(max_workers=3, thread_name_prefix="database")
 _urgent_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="urgent")
-_gave_up_at = 0.0
 
 
 def per_loop(build: Callable[[], R]) -> Callable[[], R]:
@@ -47,12 +41,12 @@ def per_loop(build: Callable[[], R]) -> Callable[[], R]:
 
 @cache
 def sync_redis() -> redis.Redis:
-    return redis.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
+    return redis.Redis.from_url(settings.REDIS_URL, **SYNC_REDIS_OPTIONS)
 
 
 @per_loop
 def async_redis() -> redis.asyncio.Redis:
-    return redis.asyncio.Redis.from_url(settings.REDIS_URL, **REDIS_OPTIONS)
+    return redis.asyncio.Redis.from_url(settings.REDIS_URL, **ASYNC_REDIS_OPTIONS)
 
 
 def db_sync_to_async(
@@ -61,19 +55,21 @@ def db_sync_to_async(
     """Make blocking database work awaitable, and hand its connection back to the pool after.
 
     Channels' own wrapper shares one thread with every socket's dispatch, and a bare async ORM
-    call keeps its connection for as long as its task lives.
+    call keeps its connection for as long as its task lives. Urgent work has a thread of its own.
     """
 
     def attempt(asked_at: float, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        global _gave_up_at
         # When one call gives up on Postgres, so do those queued behind it, not each in its turn.
-        if asked_at < _gave_up_at:
+        if asked_at < breakers.postgres_timed_out_at:
             raise OperationalError("Postgres is not answering.")
+        # A short question might still fit on a full disk, but its answer would be lost.
+        if breakers.disk_full and not urgent:
+            raise OperationalError("The database's disk is full.") from DiskFull()
         try:
             return function(*args, **kwargs)
         except OperationalError as error:
             if isinstance(error.__cause__, PoolTimeout):
-                _gave_up_at = time.monotonic()
+                breakers.postgres_timed_out_at = time.monotonic()
             raise
 
     threads = _urgent_thread if urgent else _threads

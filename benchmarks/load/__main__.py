@@ -13,8 +13,8 @@ import psutil
 import uvloop
 
 from benchmarks.product import percentile, print_table
-from fplchat.listener import allow_many_sockets
 from fplchat.local.locks import wait_until
+from fplchat.tuning import allow_many_sockets
 from tests.load.crowd import BaselineManager, Question, rush
 from tests.load.deployment import Deployment, deployed
 from tests.load.model import DELTAS_PER_SECOND, Model

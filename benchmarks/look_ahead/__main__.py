@@ -13,7 +13,7 @@ from django.conf import settings
 from benchmarks.product import percentile, print_table
 from chat.agent.claude import connections
 from chat.tools.registry import all_tools
-from fplchat.local.database import migrate_if_needed, servers
+from fplchat.local.database import migrate_if_needed, running_servers
 from tests.agent.questions.cases import load
 from tests.agent.questions.chats import Outcome, outcomes
 from tests.fakes.claude import Claude
@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--each", action="store_true", help="list calls: ~ background, ! failed")
     options = parser.parse_args()
-    with servers():
+    with running_servers():
         migrate_if_needed()
         measured = asyncio.run(measure(options.sets))
     if options.each:

@@ -1,1 +1,1 @@
-"""The doors for programs: JSON, AG-UI and MCP. Each is thin over `chat.runs` and `chat.tools`."""
+"""The APIs for programs: JSON, AG-UI and MCP. Each is thin over `chat.runs` and `chat.tools`."""

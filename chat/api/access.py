@@ -1,4 +1,4 @@
-"""What the doors share: who is asking."""
+"""Who is calling the API."""
 
 from django.http import HttpRequest
 from ninja.security import HttpBearer
@@ -7,7 +7,6 @@ from accounts.models import User
 from accounts.tokens import bearer_of
 from fpldata.connections import db_sync_to_async
 
-DATABASE_DOWN = "Our database is unavailable. Try again shortly."
 NO_TOKEN = "Send `Authorization: Bearer <token>`, with a token from the account page."
 
 
@@ -16,7 +15,7 @@ class TokenRequest(HttpRequest):
 
 
 class BearerTokenAuth(HttpBearer):
-    """A sign-in cookie opens none of these doors, so they need no CSRF check."""
+    """A sign-in cookie is not accepted here, so these routes need no CSRF check."""
 
     async def __call__(self, request: HttpRequest) -> User | None:
         return await self.authenticate(request, request.headers.get("Authorization", ""))

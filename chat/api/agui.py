@@ -6,13 +6,14 @@ from ag_ui import core as ui
 from ag_ui.encoder import EventEncoder
 from django.http import StreamingHttpResponse
 from ninja import Router
-from pydantic import BaseModel, Field, ValidationError
 
 from chat.api.access import TokenRequest
+from chat.api.agui_input import INPUT_SCHEMA, RunInput, parse_run_input
 from chat.api.base import PROBLEMS, ErrorResponse
+from chat.api.faults import outcome_of
+from chat.api.tool_schemas import as_json
 from chat.models import AgentRun, RunStatus
 from chat.runs.follow import follow
-from chat.runs.refusal import RequestRejected
 from chat.runs.start import ask
 from chat.tools.calls import compact_json
 
@@ -21,47 +22,30 @@ router = Router(tags=["AG-UI"])
 EVENT_STREAM = {"description": "AG-UI events.", "content": {"text/event-stream": {}}}
 
 
-class RunInput(BaseModel):
-    """The part of AG-UI's RunAgentInput that we trust. History, tools and state are ours."""
-
-    thread_id: str = Field(alias="threadId", description="Names the conversation.")
-    run_id: str = Field(alias="runId", description="The idempotency key.")
-    messages: list[dict[str, object]] = Field(description="Only the user's last one is read.")
-
-    @property
-    def question(self) -> str:
-        last = next((m for m in reversed(self.messages) if m.get("role") == "user"), None)
-        try:
-            content = ui.UserMessage.model_validate({"id": ""} | (last or {})).content
-        except ValidationError:
-            raise RequestRejected(
-                "messages: There must be a message with the role `user`."
-            ) from None
-        if isinstance(content, str):
-            return content
-        return "\n".join(part.text for part in content if isinstance(part, ui.TextPart))
-
-
 @router.post(
     "/agent/run",
     response={200: None, PROBLEMS: ErrorResponse},
-    openapi_extra={"responses": {200: EVENT_STREAM}},
+    openapi_extra={
+        "requestBody": as_json(INPUT_SCHEMA) | {"required": True},
+        "responses": {200: EVENT_STREAM},
+    },
 )
-async def run_agent(request: TokenRequest, body: RunInput) -> StreamingHttpResponse:
+async def run_agent(request: TokenRequest) -> StreamingHttpResponse:
     """Ask a question, or follow or replay the run that this `runId` began."""
+    body = parse_run_input(request.body)
     run = await ask(request.auth, body.question, key=body.run_id, thread=body.thread_id)
     return StreamingHttpResponse(
-        frames_of(run, body),
+        stream_frames(run, body),
         content_type="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
 
 
-async def frames_of(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
-    encode, narrator = EventEncoder().encode, AguiEventMapper()
+async def stream_frames(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
+    encode, mapper = EventEncoder().encode, AguiEventMapper()
     yield encode(ui.RunStartedEvent(thread_id=body.thread_id, run_id=body.run_id))
     async for state in follow(run):
-        if frame := "".join(map(encode, narrator.news_of(state))):
+        if frame := "".join(map(encode, mapper.map_state(state))):
             yield frame
         run = state
     if run.notice:
@@ -84,22 +68,22 @@ class AguiEventMapper:
         self._trace: object = None
         self._begun: set[str] = set()
         self._ended: set[str] = set()
-        self._told = 0  # Characters of the answer.
+        self._sent_length = 0  # Characters of the answer.
 
-    def news_of(self, run: AgentRun) -> Iterator[ui.BaseEvent]:
+    def map_state(self, run: AgentRun) -> Iterator[ui.BaseEvent]:
         if run.trace is not self._trace:
             self._trace = run.trace
-            yield from self._calls(run)
+            yield from self._map_calls(run)
         message_id = str(run.pk)
-        if fresh := run.answer[self._told :]:
-            if not self._told:
+        if fresh := run.answer[self._sent_length :]:
+            if not self._sent_length:
                 yield ui.TextMessageStartEvent(message_id=message_id, role="assistant")
-            self._told = len(run.answer)
+            self._sent_length = len(run.answer)
             yield ui.TextMessageContentEvent(message_id=message_id, delta=fresh)
-        if self._told and not run.is_live:
+        if self._sent_length and not run.is_live:
             yield ui.TextMessageEndEvent(message_id=message_id)
 
-    def _calls(self, run: AgentRun) -> Iterator[ui.BaseEvent]:
+    def _map_calls(self, run: AgentRun) -> Iterator[ui.BaseEvent]:
         for call in run.calls:
             if call.id not in self._begun:
                 self._begun.add(call.id)
@@ -109,5 +93,7 @@ class AguiEventMapper:
             if call.id not in self._ended and (call.finished or not run.is_live):
                 self._ended.add(call.id)
                 yield ui.ToolCallResultEvent(
-                    message_id=f"{call.id}-result", tool_call_id=call.id, content=call.text
+                    message_id=f"{call.id}-result",
+                    tool_call_id=call.id,
+                    content=compact_json(outcome_of(call)),
                 )

@@ -2,16 +2,20 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, Schema, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
-from chat.api.access import DATABASE_DOWN, NO_TOKEN, BearerTokenAuth
+from chat.api.access import NO_TOKEN, BearerTokenAuth
+from chat.api.agui_input import INPUT_COMPONENTS
+from chat.api.limits import describe_limit
 from chat.api.tool_schemas import tool_paths
 from chat.runs.refusal import RequestRejected
+from chat.tools.calls import MAX_MISTAKES
+from fpldata.outages import OUTAGE_ERRORS, RETRY_AFTER_SECONDS, Outage
 
 
 class ErrorResponse(Schema):
@@ -26,7 +30,7 @@ class Api(NinjaAPI):
         schema = super().get_openapi_schema(**options)
         paths, components = tool_paths(schema["paths"].pop("/api/tools/{name}")["post"])
         schema["paths"] |= paths
-        schema["components"]["schemas"] |= components
+        schema["components"]["schemas"] |= components | INPUT_COMPONENTS
         return schema
 
 
@@ -43,20 +47,19 @@ api = Api(
 )
 
 
-def problem(detail: str, status: int, **headers: str) -> HttpResponse:
-    named = {name.replace("_", "-"): value for name, value in headers.items()}
-    return JsonResponse({"detail": detail}, status=status, headers=named)
+def error_response(detail: str, status: int, retry_seconds: int | None = None) -> HttpResponse:
+    headers = {"Retry-After": str(retry_seconds)} if retry_seconds else {}
+    return JsonResponse({"detail": detail}, status=status, headers=headers)
 
 
 @api.exception_handler(RequestRejected)
 def refused(request: HttpRequest, error: RequestRejected) -> HttpResponse:
-    headers = {"Retry_After": str(error.retry_seconds)} if error.retry_seconds else {}
-    return problem(str(error), error.status, **headers)
+    return error_response(str(error), error.status, error.retry_seconds)
 
 
 @api.exception_handler(AuthenticationError)
 def unknown_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    return problem(NO_TOKEN, 401, WWW_Authenticate="Bearer")
+    return JsonResponse({"detail": NO_TOKEN}, status=401, headers={"WWW-Authenticate": "Bearer"})
 
 
 @api.exception_handler(ValidationError)
@@ -65,14 +68,18 @@ def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
         # A body's location starts with "body" and the name of the view's parameter.
         return ".".join(map(str, location[2 if location[0] == "body" else 1 :])) or "body"
 
-    return problem(" ".join(f"{field(e['loc'])}: {e['msg']}." for e in error.errors[:5]), 422)
+    mistakes = (f"{field(e['loc'])}: {e['msg']}." for e in error.errors[:MAX_MISTAKES])
+    return error_response(" ".join(mistakes), 422)
 
 
 @api.exception_handler(RequestDataTooBig)
 def too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
-    return problem("The request's body is over 2.5 MB.", 413)
+    return error_response(describe_limit(settings.DATA_UPLOAD_MAX_MEMORY_SIZE), 413)
 
 
-@api.exception_handler(OperationalError)
-def database_down(request: HttpRequest, error: OperationalError) -> HttpResponse:
-    return problem(DATABASE_DOWN, 503, Retry_After="5")
+def unavailable(request: HttpRequest, error: Any) -> HttpResponse:
+    return error_response(Outage.of(error).message, 503, RETRY_AFTER_SECONDS)
+
+
+for error_class in OUTAGE_ERRORS:
+    api.add_exception_handler(error_class, unavailable)

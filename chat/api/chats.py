@@ -5,10 +5,13 @@ from typing import Any, Self
 from uuid import UUID
 
 from ninja import Query, Router
+from ninja.decorators import decorate_view
 from pydantic import BaseModel, Field
 
 from chat.api.access import TokenRequest
 from chat.api.base import PROBLEMS, ErrorResponse
+from chat.api.faults import outcome_of
+from chat.api.limits import limit_body
 from chat.figures.check import CheckedFigure
 from chat.models import KEY_LENGTH, QUESTION_LENGTH, AgentRun, Conversation
 from chat.runs.follow import finished
@@ -38,7 +41,7 @@ class ChatRequest(BaseModel):
 class ToolCall(BaseModel):
     name: str
     arguments: dict[str, Any]
-    result: dict[str, Any] = Field(description="For a call that failed, only `error`.")
+    result: dict[str, Any] = Field(description="For a call that failed, `error` and `status`.")
     iteration: int = Field(description="The model call that asked for it; 0 for the look-ahead.")
 
 
@@ -65,7 +68,9 @@ class ChatReply(BaseModel):
             run=run.pk,
             iterations=run.model_calls,
             tool_calls=[
-                ToolCall(name=c.name, arguments=c.arguments, result=c.facts, iteration=c.round)
+                ToolCall(
+                    name=c.name, arguments=c.arguments, result=outcome_of(c), iteration=c.round
+                )
                 for c in run.calls
             ],
             figures=run.figures,
@@ -85,6 +90,7 @@ class ConversationTurns(ConversationSummary):
 
 
 @router.post("/api/chat", response={200: ChatReply, PROBLEMS: ErrorResponse})
+@decorate_view(limit_body)
 async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
     """Ask a question or run a slash command, and wait for the whole answer."""
     run = await ask(
@@ -93,25 +99,26 @@ async def chat(request: TokenRequest, body: ChatRequest) -> ChatReply:
     return ChatReply.of(await finished(run))
 
 
+# These two are not async: Django runs them in a thread, as a long page would hold the event loop.
 @router.get(
     "/api/conversations", response={200: list[ConversationSummary], PROBLEMS: ErrorResponse}
 )
-async def conversations(request: TokenRequest, page: Query[Page]) -> list[Conversation]:
+def conversations(request: TokenRequest, page: Query[Page]) -> list[Conversation]:
     """Your conversations, the latest first."""
-    return [c async for c in Conversation.objects.owned_by(request.auth)[page.rows]]
+    return list(Conversation.objects.owned_by(request.auth)[page.rows])
 
 
 @router.get(
     "/api/conversations/{conversation_id}",
     response={200: ConversationTurns, PROBLEMS: ErrorResponse},
 )
-async def conversation(
+def conversation(
     request: TokenRequest, conversation_id: UUID, page: Query[Page]
 ) -> ConversationTurns:
     """One conversation, with its turns in order."""
-    found = await Conversation.objects.owned_by(request.auth).filter(pk=conversation_id).afirst()
+    found = Conversation.objects.owned_by(request.auth).filter(pk=conversation_id).first()
     if found is None:
         raise RequestRejected("There is no such conversation.", 404)
     runs = found.runs.shown().defer("transcript")[page.rows]
     summary = ConversationSummary.model_validate(found)
-    return ConversationTurns(**dict(summary), turns=[ChatReply.of(run) async for run in runs])
+    return ConversationTurns(**dict(summary), turns=[ChatReply.of(run) for run in runs])

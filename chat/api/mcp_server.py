@@ -10,6 +10,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from chat.agent.prompt import opening_message
+from chat.api.faults import describe_failure, outcome_of
 from chat.api.mcp_resources import RESOURCES
 from chat.commands.registry import all_commands
 from chat.models import QUESTION_LENGTH
@@ -18,6 +19,7 @@ from chat.runs.refusal import RequestRejected
 from chat.tools.calls import Call, call_tool, compact_json, data_age
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
+from fpldata.outages import OUTAGE_ERRORS, RETRY_AFTER_SECONDS, Outage
 
 Request = ServerRequestContext[Any]
 
@@ -33,7 +35,10 @@ async def context_of(request: Request) -> ToolContext:
     try:
         return await admit_tool_call(request.request.scope["token_user"])
     except RequestRejected as error:
-        raise MCPError(types.INVALID_REQUEST, str(error)) from None
+        failure = describe_failure(str(error), error.status, error.retry_seconds)
+    except OUTAGE_ERRORS as error:
+        failure = describe_failure(Outage.of(error).message, 503, RETRY_AFTER_SECONDS)
+    raise MCPError(types.INVALID_REQUEST, failure["error"], failure)
 
 
 async def list_tools(request: Request, params: object) -> types.ListToolsResult:
@@ -55,7 +60,11 @@ async def list_tools(request: Request, params: object) -> types.ListToolsResult:
 async def run_tool(request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
     call = await call_tool(await context_of(request), Call(params.name, params.arguments or {}))
     if call.fault:
-        return types.CallToolResult(content=[types.TextContent(text=call.error)], is_error=True)
+        return types.CallToolResult(
+            content=[types.TextContent(text=call.error)],
+            structured_content=outcome_of(call),
+            is_error=True,
+        )
     return types.CallToolResult(
         content=[types.TextContent(text=call.text)], structured_content=call.facts
     )

@@ -8,7 +8,7 @@ from pydantic_core import core_schema
 from chat.tools.registry import Json, all_tools
 
 
-class AsSent(GenerateJsonSchema):
+class ResultSchemaGenerator(GenerateJsonSchema):
     """Results as programs get them: with no `card` fields, and without those that are None."""
 
     def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
@@ -36,7 +36,7 @@ def tool_paths(operation: Json) -> tuple[Json, Json]:
         [(tool.arguments, "validation") for tool in tools]
         + [(tool.result, "serialization") for tool in tools],
         ref_template="#/components/schemas/{model}",
-        schema_generator=AsSent,
+        schema_generator=ResultSchemaGenerator,
     )
     paths = {}
     for tool in tools:

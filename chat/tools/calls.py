@@ -1,10 +1,11 @@
-"""Calling a tool by name. Every door and the model's loop come through `call_tool`."""
+"""Calling a tool by name. The page, the APIs and the model's loop come through `call_tool`."""
 
 import inspect
 import json
 import time
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from itertools import islice
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -19,6 +20,7 @@ from chat.tools.registry import Json, Tool, ToolError, all_tools
 from fpldata.api.errors import FplError, FplMissing
 from fpldata.errors import GameError
 from fpldata.jobs import JobError
+from fpldata.outages import OUTAGE_ERRORS, RETRY_AFTER_SECONDS, Outage
 
 log = structlog.get_logger(__name__)
 
@@ -29,7 +31,8 @@ TOOL_SECONDS = Histogram(
     buckets=(0.001, 0.005, 0.015, 0.05, 0.25, 1, 3, 10),
 )
 
-Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "fpl_down", "crashed"]
+Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "unavailable", "crashed"]
+MAX_MISTAKES = 5  # That one refusal lists.
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Call:
     result: Json | None = None  # As the card reads it.
     error: str = ""
     fault: Fault | None = None
+    retry_seconds: int | None = None  # For a fault that will pass.
     milliseconds: float = 0
 
     @property
@@ -91,25 +95,33 @@ async def call_tool(ctx: ToolContext, call: Call) -> Call:
 
 
 async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
-    if "\\u0000" in json.dumps(call.arguments):  # Postgres cannot store it.
-        return replace(call, fault="bad_arguments", error="arguments: Text cannot contain NUL.")
     try:
-        arguments = tool.arguments.model_validate(call.arguments)
+        arguments = tool.arguments.model_validate(trim_unknown(tool, call.arguments))
     except ValidationError as error:
         return replace(call, fault="bad_arguments", error=describe_mistakes(tool, error))
+    if "\\u0000" in json.dumps(call.arguments):  # Postgres cannot store it.
+        return replace(call, fault="bad_arguments", error="arguments: Text cannot contain NUL.")
     try:
         outcome = tool.function(ctx, **dict(arguments))
         result = await outcome if inspect.isawaitable(outcome) else outcome
     except (ToolError, GameError, FplMissing) as error:
         return replace(call, fault="refused", error=str(error))
-    except (FplError, JobError) as error:
-        return replace(call, fault="fpl_down", error=str(error))
     except RateLimited as error:
-        return replace(call, fault="limited", error=str(error))
+        return replace(call, fault="limited", error=str(error), retry_seconds=error.retry_seconds)
+    except (FplError, JobError, *OUTAGE_ERRORS) as error:
+        why = Outage.of(error).message if isinstance(error, OUTAGE_ERRORS) else str(error)
+        return replace(call, fault="unavailable", error=why, retry_seconds=RETRY_AFTER_SECONDS)
     except Exception:
         log.exception("tool crashed", tool=tool.name)
         return replace(call, fault="crashed", error="This look-up failed on our side. Try again.")
     return replace(call, result=data_age(ctx) | result.model_dump(mode="json", exclude_none=True))
+
+
+def trim_unknown(tool: Tool, arguments: Json) -> Json:
+    """With only the first few unknown arguments, as pydantic builds an error for each one."""
+    fields = tool.arguments.model_fields
+    unknown = islice((name for name in arguments if name not in fields), MAX_MISTAKES)
+    return {name: arguments[name] for name in (*fields, *unknown) if name in arguments}
 
 
 def data_age(ctx: ToolContext) -> Json:
@@ -119,7 +131,7 @@ def data_age(ctx: ToolContext) -> Json:
 def describe_mistakes(tool: Tool, error: ValidationError) -> str:
     allowed = ", ".join(tool.arguments.model_fields) or "none"
     mistakes = []
-    for mistake in error.errors()[:5]:
+    for mistake in error.errors(include_url=False)[:MAX_MISTAKES]:
         where = ".".join(str(step)[:40] for step in mistake["loc"]) or "arguments"
         unknown = mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1
         why = f"No such argument. The arguments are: {allowed}" if unknown else mistake["msg"]

@@ -10,9 +10,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-# Under nohup, a closed terminal stops nothing.
-_HANGUP = () if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else (signal.SIGHUP,)
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, *_HANGUP)
 GRACE_VARIABLE = "FPLCHAT_CHILD_GRACE_SECONDS"
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 30

@@ -10,13 +10,15 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from fplchat.local.children import is_supervised
 from fplchat.local.embedded import EmbeddedServers
+from fpldata.outages import SERVER_TIMEOUT_SECONDS, TimedConnection
 
 MIGRATION_LOCK = int.from_bytes(b"migrate")
 
 
 @contextmanager
-def servers() -> Iterator[EmbeddedServers]:
+def running_servers() -> Iterator[EmbeddedServers]:
     with EmbeddedServers.from_settings() as embedded:
         try:
             yield embedded
@@ -25,6 +27,8 @@ def servers() -> Iterator[EmbeddedServers]:
 
 
 def migrate_if_needed() -> None:
+    if is_supervised():  # `up` has migrated already.
+        return
     with connect() as turn:
         # Processes that start together, on any machine, take turns.
         turn.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
@@ -33,6 +37,13 @@ def migrate_if_needed() -> None:
             print("Setting up the database…", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0)
     disconnect()
+
+
+def limit_query_time() -> None:
+    """For a web process, which must answer promptly. A refresh or a migration may take minutes."""
+    disconnect()
+    pool = connection.settings_dict["OPTIONS"]["pool"]
+    pool.update(connection_class=TimedConnection, timeout=SERVER_TIMEOUT_SECONDS)
 
 
 def connect() -> psycopg.Connection[Any]:

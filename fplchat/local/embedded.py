@@ -11,6 +11,7 @@ from fplchat.local.locks import is_held, lock
 from fplchat.local.postgres import EmbeddedPostgres
 from fplchat.local.redis import EmbeddedRedis
 from fplchat.local.server import Server
+from fplchat.local.signals import orderly_exit
 
 
 class EmbeddedServers:
@@ -30,8 +31,8 @@ class EmbeddedServers:
     def __enter__(self) -> Self:
         try:
             for server in self.servers:
-                self._claims.append(lock(_users(server), fcntl.LOCK_SH))
-                with lock(_turn(server)):
+                self._claims.append(lock(_usage_lock(server), fcntl.LOCK_SH))
+                with lock(_control_lock(server)):
                     server.ensure()
         except BaseException:
             self.__exit__()
@@ -39,28 +40,30 @@ class EmbeddedServers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        while self._claims:
-            self._claims.pop().close()
-        for server in self.servers:
-            with lock(_turn(server)):
-                if not is_held(_users(server)):
-                    server.stop()
+        with orderly_exit.deferred():
+            while self._claims:
+                self._claims.pop().close()
+            for server in self.servers:
+                with lock(_control_lock(server)):
+                    if not is_held(_usage_lock(server)):
+                        server.stop()
 
     def revive(self) -> list[str]:
         """Start any server that has died, and return the names of those."""
         revived = []
         for server in self.servers:
-            with lock(_turn(server)):
+            with lock(_control_lock(server)):
                 if not server.is_running():
                     server.ensure()
                     revived.append(server.name)
         return revived
 
 
-def _users(server: Server) -> Path:
+def _usage_lock(server: Server) -> Path:
+    """Shared by every command that is using a server."""
     return server.pid_file.with_suffix(".users")
 
 
-def _turn(server: Server) -> Path:
+def _control_lock(server: Server) -> Path:
     """Held to start or stop a server."""
     return server.pid_file.with_suffix(".turn")

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -17,13 +18,31 @@ IS_ROOT = os.geteuid() == 0
 FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,70}", re.ASCII)
 
 
-def default_home() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "fplchat"
+def is_demo() -> bool:
+    return os.environ.get("FPLCHAT_DEMO", "").strip().lower() in {"1", "true", "yes", "on"}
+
+
+def has_external_database() -> bool:
+    """The demo's fictional season must never reach a real database."""
+    return bool(os.environ.get("DATABASE_URL", "").strip()) and not is_demo()
 
 
 @dataclass(frozen=True)
 class Home:
     path: Path
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+        path = Path(os.environ.get("FPLCHAT_HOME", "").strip() or shared / "fplchat")
+        return cls(path.expanduser().resolve() / ("demo" if is_demo() else ""))
+
+    def postgres_major(self) -> int | None:
+        """The version that made the embedded database, if there is one. This creates nothing."""
+        try:
+            return int((self.path / "private/postgres/data/PG_VERSION").read_text())
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return None
 
     @cached_property
     def private(self) -> Path:

@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import sys
@@ -12,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from django.conf import settings
 from django.core.management import CommandError
 
 from fplchat.local.home import IS_ROOT
-from fplchat.local.programs import Package, programs_folder
+from fplchat.local.programs import Package, major_version, programs_folder
 from fplchat.local.server import Server
 
 PACKAGE = Package(
@@ -26,6 +28,13 @@ PACKAGE = Package(
     url_setting="DATABASE_URL",
 )
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+# A failed statement, its error and the error's detail can each quote a user's text. What is left
+# is the server's own life: starts, stops, checkpoints and crashes. docker-compose.yml has the same.
+LOG_OPTIONS = [
+    "--log_min_messages=log",
+    "--log_min_error_statement=panic",
+    "--log_error_verbosity=terse",
+]
 
 
 def package_for(major: int) -> Package:
@@ -34,6 +43,8 @@ def package_for(major: int) -> Package:
 
 class EmbeddedPostgres(Server):
     name = "Postgres"
+    # No setting stops Postgres from logging the statement that was running at a PANIC.
+    kept_log_line = re.compile(r"^[\d-]+ [\d:.]+ \S+ \[\d+\] (LOG|FATAL|PANIC): ")
 
     @property
     def folder(self) -> Path:
@@ -41,18 +52,26 @@ class EmbeddedPostgres(Server):
 
     def launch(self) -> None:
         run_as = {"env": {"LC_ALL": LOCALE}, **_account()}
-        version = self.folder / "data/PG_VERSION"
         # A data folder opens only under the major version that made it.
-        package = package_for(int(version.read_text())) if version.exists() else PACKAGE
+        made_by, wanted = self.home.postgres_major(), settings.POSTGRES_VERSION
+        if made_by and wanted and made_by != wanted:
+            raise CommandError(
+                f"The database in {self.home.path} is of Postgres {made_by}. To move to {wanted}, "
+                "back it up without FPLCHAT_POSTGRES_VERSION, and restore into a new FPLCHAT_HOME."
+            )
+        package = package_for(major) if (major := made_by or wanted) else PACKAGE
         programs = programs_folder(package, run_as)
         with self._handed_over(run_as) as (folder, fds):
-            if not version.exists():
+            if made_by is None:
+                found = major_version(programs / "postgres", run_as)
+                where = f"in {self.home.path}, on Postgres {found}"
+                print(f"Making a new site {where}.", file=sys.stderr)
                 self._create(programs, folder, pass_fds=fds, **run_as)
             # Left by a hard kill. Postgres would take a zombie or a reused pid for their owner.
             for stale in ("data/postmaster.pid", ".s.PGSQL.5432.lock"):
                 (self.folder / stale).unlink(missing_ok=True)
             options = ["-D", f"{folder}/data", "-k", folder, "-h", "", "-p", "5432"]
-            self.spawn([programs / "postgres", *options], fds, **run_as)
+            self.spawn([programs / "postgres", *options, *LOG_OPTIONS], fds, **run_as)
 
     def answers(self) -> bool:
         try:

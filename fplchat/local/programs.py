@@ -32,12 +32,13 @@ class Package:
     majors: range
     download_major: int
     url_setting: str
+    """The setting that makes the package needless, if there is one."""
 
 
 def programs_folder(package: Package, run_as: dict[str, Any]) -> Path:
     for folder in _search_path():
         complete = all(os.access(folder / name, os.X_OK) for name in package.programs)
-        if complete and _major_version(folder / package.programs[0], run_as) in package.majors:
+        if complete and major_version(folder / package.programs[0], run_as) in package.majors:
             return folder
     prefix = _downloads() / f"{package.name}-{package.download_major}"
     _download(package, prefix)
@@ -53,7 +54,7 @@ def _search_path() -> Iterator[Path]:
             yield from sorted(Path("/").glob(pattern), reverse=True)
 
 
-def _major_version(server: Path, run_as: dict[str, Any]) -> int | None:
+def major_version(server: Path, run_as: dict[str, Any]) -> int | None:
     try:
         said = subprocess.run([server, "--version"], capture_output=True, text=True, **run_as)
     except OSError:
@@ -81,9 +82,10 @@ def _download(package: Package, prefix: Path) -> None:
                 asyncio.run(_install(f"{package.name} {package.download_major}.*", prefix))
                 finished.touch()
     except Exception as error:  # rattler's errors share no base class.
+        instead = f", or set {package.url_setting}" if package.url_setting else ""
         raise CommandError(
             f"Could not download {package.name} {package.download_major} to {prefix}: {error}\n"
-            f"Install it with your package manager, or set {package.url_setting}."
+            f"Install it with your package manager{instead}."
         ) from error
     finally:
         os.umask(umask)

@@ -9,14 +9,14 @@ from typing import Self
 
 from django.core.management import CommandError
 
-from fplchat.local.children import STOP_SIGNALS, Child
+from fplchat.local.children import Child
 from fplchat.local.embedded import EmbeddedServers
 from fplchat.local.locks import wait_until
+from fplchat.local.signals import ECHO_SECONDS, STOP_SIGNALS
 from fplchat.settings.environment import text
+from fplchat.tuning import CHILD_ENVIRONMENT
 
 WEB_GRACE_SECONDS = 40
-# make and uv can pass on a signal that the terminal has already sent us.
-ECHO_SECONDS = 0.5
 
 
 class Supervisor:
@@ -26,9 +26,7 @@ class Supervisor:
         self.servers, self.listener, self.say = servers, listener, say
         port, fd = listener.getsockname()[1], listener.fileno()
         # The terminal is for a person: only trouble is logged, unless they ask for more.
-        shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")}
-        # glibc would give each of a request's threads a heap of its own, and seldom hand it back.
-        shared["MALLOC_ARENA_MAX"] = text("MALLOC_ARENA_MAX", "1")
+        shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")} | CHILD_ENVIRONMENT
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
         self.background = [
             # Celery's banners are all that workers print. Their logs go to standard error.
@@ -68,11 +66,11 @@ class Supervisor:
         for child in children:
             child.ask_to_stop()
         wait_until(
-            lambda: self._hurried() or not any(child.is_running() for child in children),
+            lambda: self._is_signalled_again() or not any(child.is_running() for child in children),
             max(child.grace_seconds for child in children),
         )
         for child in children:
             child.kill()
 
-    def _hurried(self) -> bool:
+    def _is_signalled_again(self) -> bool:
         return self.stopping and self._signalled_at[-1] - self._signalled_at[0] > ECHO_SECONDS

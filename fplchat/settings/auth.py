@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 from environ import Env
 
-from fplchat.settings.deployment import FPLCHAT_URL, REDIS_URL
-from fplchat.settings.environment import text, whole_number
+from fplchat.settings.deployment import FPLCHAT_URL
+from fplchat.settings.environment import read_url, text, whole_number
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -35,17 +35,9 @@ ACCOUNT_RATE_LIMITS = {"signup": "10/m/ip,50/d/ip"} if FPLCHAT_URL else {}
 # The client is this many entries from the end of X-Forwarded-For; earlier ones can be forged.
 ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("FPLCHAT_PROXIES", 1 if FPLCHAT_URL else 0)
 
-# allauth counts attempts here, so its limits hold across processes.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
-        "LOCATION": REDIS_URL,
-        "KEY_PREFIX": "cache",
-    }
-}
-
 # With no mail server, a password reset's link goes to the terminal of whoever runs the site.
-vars().update(Env.email_url_config(text("EMAIL_URL", "consolemail://")))
+_email_url = read_url("EMAIL_URL", "smtp+tls", *Env.EMAIL_SCHEMES)
+vars().update(Env.email_url_config(_email_url or "consolemail://"))
 EMAIL_TIMEOUT = 10
 _host = urlsplit(FPLCHAT_URL).hostname or "localhost"
 DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", f"FPL Chat <noreply@{_host}>")

@@ -1,46 +1,47 @@
 """Where this installation lives: its home, its servers, its secret, its FPL and its address."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
 from environ import Env
 
-from fplchat.local.home import Home, default_home
-from fplchat.settings.environment import parsed, text, whole_number
+from fplchat.local.home import Home, has_external_database, is_demo
+from fplchat.settings.environment import parsed, read_url, text, whole_number
 from fpldata.demo import DEMO_NOW
+from fpldata.outages import SYNC_REDIS_OPTIONS
 
 
-def _moment(value: str) -> datetime:
+def _parse_time(value: str) -> datetime:
     moment = datetime.fromisoformat(value)
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _url(name: str, *schemes: str) -> str:
-    def check(value: str) -> str:
-        parts = urlsplit(value)
-        if parts.scheme not in schemes or parts.port == 0:
-            raise ValueError(name)
-        return value
+DEMO = is_demo()
 
-    return parsed(name, check, "", f"a URL that starts with {schemes[0]}://")
-
-
-DEMO = text("FPLCHAT_DEMO").lower() in {"1", "true", "yes", "on"}
-
-_home_path = Path(text("FPLCHAT_HOME") or default_home()).expanduser().resolve()
-FPLCHAT_HOME = _home_path / "demo" if DEMO else _home_path
-_home = Home(FPLCHAT_HOME)
+_home = Home.from_environment()
+FPLCHAT_HOME = _home.path
 SECRET_KEY = text("SECRET_KEY") or _home.secret_key()
 
-# The demo's fictional season must never reach a real database.
-_database_url = "" if DEMO else _url("DATABASE_URL", "postgres", "postgresql")
-_redis_url = "" if DEMO else _url("REDIS_URL", "redis", "rediss", "unix")
+_database_url = (
+    read_url("DATABASE_URL", "postgres", "postgresql") if has_external_database() else ""
+)
+_redis_url = "" if DEMO else read_url("REDIS_URL", "redis", "rediss", "unix")
 EMBEDDED_POSTGRES = not _database_url
 EMBEDDED_REDIS = not _redis_url
 DATABASE_URL = _database_url or _home.database_url
 REDIS_URL = _redis_url or _home.redis_url
+POSTGRES_VERSION = whole_number("FPLCHAT_POSTGRES_VERSION", 0)
+
+# allauth counts attempts here, so its limits hold across processes.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": [REDIS_URL],
+        "KEY_PREFIX": "cache",
+        "OPTIONS": SYNC_REDIS_OPTIONS,
+    }
+}
 
 DATABASES = {"default": Env.db_url_config(DATABASE_URL)}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
@@ -59,14 +60,14 @@ DATABASES["default"]["OPTIONS"] = {
 }
 
 FPL_API_BASE = (
-    _url("FPL_API_BASE", "https", "http").rstrip("/") or "https://fantasy.premierleague.com/api"
+    read_url("FPL_API_BASE", "https", "http").rstrip("/") or "https://fantasy.premierleague.com/api"
 )
-FPL_NOW = parsed("FPL_NOW", _moment, None, "a time such as 2026-04-10T17:00Z")
+FPL_NOW = parsed("FPL_NOW", _parse_time, None, "a time such as 2026-04-10T17:00Z")
 if DEMO:
     FPL_NOW = DEMO_NOW
 
 
-def _origin(value: str) -> str:
+def _parse_origin(value: str) -> str:
     """The address as a browser writes it in an Origin header."""
     parts = urlsplit(value.lower() if "://" in value else f"https://{value.lower()}")
     default_port = {"http": 80, "https": 443}[parts.scheme]
@@ -78,7 +79,9 @@ def _origin(value: str) -> str:
 
 
 PORT = whole_number("PORT", 8000)
-FPLCHAT_URL = parsed("FPLCHAT_URL", _origin, "", "an address with no path: https://example.com")
+FPLCHAT_URL = parsed(
+    "FPLCHAT_URL", _parse_origin, "", "an address with no path: https://example.com"
+)
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS]
 if FPLCHAT_URL:

@@ -1,14 +1,20 @@
 """Reading the environment. A blank value means the default, and a bad one is named."""
 
 import os
+import re
 from collections.abc import Callable
 from typing import TypeVar
+from urllib.parse import quote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
 D = TypeVar("D")
 N = TypeVar("N", int, float)
+
+# A user and password: all before the last @ of a URL without its query.
+CREDENTIALS = re.compile(r"(?<=://)[^:/]*:.*(?=@)")
+QUERY = re.compile(r"(\?\w+=.*)")
 
 
 def text(name: str, default: str = "") -> str:
@@ -29,6 +35,20 @@ def whole_number(name: str, default: int) -> int:
 
 def number(name: str, default: float) -> float:
     return parsed(name, lambda value: _not_negative(float(value)), default, "a number, such as 2.5")
+
+
+def read_url(name: str, *schemes: str) -> str:
+    """A URL, or "" if it is unset. A password may be pasted in as it is, with any / # ? or @."""
+
+    def parse(value: str) -> str:
+        address, *query = QUERY.split(value, maxsplit=1)
+        url = CREDENTIALS.sub(lambda found: quote(found[0], safe=":%"), address, 1) + "".join(query)
+        parts = urlsplit(url)
+        if parts.scheme not in schemes or parts.port == 0:
+            raise ValueError(name)
+        return url
+
+    return parsed(name, parse, "", f"a URL that starts with {schemes[0]}://")
 
 
 def _not_negative(value: N) -> N:

@@ -4,6 +4,7 @@ import logging
 
 import structlog
 
+from fplchat.logs import format_traceback, redact_arguments
 from fplchat.settings.environment import parsed
 
 LOG_LEVEL = parsed(
@@ -18,7 +19,7 @@ _enrich: list[structlog.typing.Processor] = [
     structlog.stdlib.add_logger_name,
     structlog.stdlib.add_log_level,
     structlog.processors.TimeStamper(fmt="iso"),
-    structlog.processors.format_exc_info,
+    structlog.processors.ExceptionRenderer(format_traceback),
 ]
 structlog.configure(
     processors=[
@@ -40,7 +41,8 @@ LOGGING = {
         "json": {
             "()": structlog.stdlib.ProcessorFormatter,
             "processor": structlog.processors.JSONRenderer(),
-            "foreign_pre_chain": _enrich,
+            "foreign_pre_chain": [redact_arguments, *_enrich],
+            "pass_foreign_args": True,
         }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},

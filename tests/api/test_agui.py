@@ -64,7 +64,7 @@ async def test_threads_and_run_ids_are_per_user(api, program, alice, stranger):
 @pytest.mark.parametrize(
     ("body", "detail"),
     [
-        ({"threadId": "t", "messages": []}, "runId: Field required"),
+        ({"threadId": "t", "messages": []}, "missing required field `runId`"),
         ({"threadId": "t", "runId": "r", "messages": []}, "role `user`"),
         ({"threadId": "", "runId": "r", "messages": [{"role": "user", "content": "a"}]}, "thread"),
     ],

@@ -4,7 +4,7 @@ import pytest
 from django.core.asgi import get_asgi_application
 
 from chat.tools.registry import all_tools
-from fplchat.routing import routed
+from fplchat.routing import build_application
 
 
 async def test_a_chat_reply_has_its_calls_by_iteration(api, claude, stars):
@@ -82,14 +82,14 @@ async def test_a_tools_body_is_its_arguments_and_its_reply_its_result(api, stars
         ("/api/tools/get_players", b'{"nme": ["a"]}', 422, "The arguments are: names"),
         ("/api/tools/get_players", b"[1]", 400, "a JSON object"),
         ("/api/tools/get_players", b'{"names": ["\xff"]}', 400, "a JSON object"),
-        ("/api/tools/get_players", b'{"a":' + b"[" * 100_000, 400, "a JSON object"),
-        ("/api/tools/get_players", b" " * 3_000_000, 413, "2.5 MB"),
+        ("/api/tools/get_players", b'{"a":' + b"[" * 60_000, 400, "a JSON object"),
+        ("/api/tools/get_players", b" " * 3_000_000, 413, "at most 65,536 bytes"),
         ("/api/tools/nothing", b"{}", 404, "get_players"),
         ("/api/chat", b"{}", 422, "question: Field required"),
         ("/api/chat", b'{"question": "hi", "conversation": 3}', 422, "conversation: "),
         ("/api/chat", b'{"question": "%s"}' % (b"x" * 4001), 422, "4000 characters"),
         ("/api/chat", b"{", 400, "Cannot parse"),
-        ("/api/chat", b" " * 3_000_000, 413, "2.5 MB"),
+        ("/api/chat", b" " * 3_000_000, 413, "at most 65,536 bytes"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -126,7 +126,7 @@ async def test_cross_origin_use_is_off_until_origins_are_listed(program, setting
     closed = await (await program()).options(path, headers=asking)
     assert "Access-Control-Allow-Origin" not in closed.headers
     settings.CORS_ORIGINS = ["https://app.example"]
-    opened = await program(app=routed(get_asgi_application()))
+    opened = await program(app=build_application(get_asgi_application()))
     allowed = (await opened.options(path, headers=asking)).headers
     assert allowed["Access-Control-Allow-Origin"] == "https://app.example"
     assert "Access-Control-Allow-Credentials" not in allowed

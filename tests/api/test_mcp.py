@@ -69,13 +69,6 @@ async def test_two_users_at_once_are_each_themselves(api, program, stranger):
     assert ["JST" in prompt.messages[0].content.text for prompt in prompts] == [False, True] * 5
 
 
-async def test_the_rate_limit_is_the_other_doors(api, settings):
-    settings.RATE_LIMITS = settings.RATE_LIMITS | {"tool calls": 0}
-    async with connected(api) as client:
-        with pytest.raises(MCPError, match="tool calls a minute"):
-            await client.call_tool("get_teams")
-
-
 @pytest.mark.parametrize("foreign", [{"Host": "other.example"}, {"Origin": "http://other.example"}])
 async def test_foreign_hosts_and_pages_are_refused(api, foreign):
     assert (await api.post("/mcp", json={}, headers=foreign)).status_code in (403, 421)

@@ -75,6 +75,11 @@ class Running:
             self.output += line
         return found
 
+    def all_output(self):
+        """Waits for it to end."""
+        self.output += "".join(iter(lambda: self._lines.get(timeout=TIMEOUT_SECONDS), ""))
+        return self.output
+
     def ready_at(self):
         address = self.says(r"http://127\.0\.0\.1:\d+")[0]
         assert wait_until(lambda: answers(f"{address}/ready"), TIMEOUT_SECONDS), self.output

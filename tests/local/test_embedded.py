@@ -51,6 +51,27 @@ def test_servers_come_back_after_a_hard_kill_with_their_data(home):
         assert query(home, "SELECT name FROM kept") == "Saka"
 
 
+def test_the_logs_outlast_a_restart_and_never_hold_what_a_statement_said(home):
+    with EmbeddedServers(home) as embedded, pytest.raises(psycopg.DataError, match="private"):
+        query(home, "SELECT 'private words'::uuid")
+    postgres, redis = (server.log_file for server in embedded.servers)
+    before = postgres.read_text(), redis.read_text()
+    assert "private words" not in before[0]
+    with postgres.open("a") as log:
+        log.write("2026-01-01 10:00:00.000 UTC [1] STATEMENT:  SELECT\n\t'private words'\n")
+    with EmbeddedServers(home):
+        assert postgres.read_text().startswith(before[0])
+        assert redis.read_text().startswith(before[1])
+    assert "private words" not in postgres.read_text()
+
+
+def test_asking_for_another_version_of_postgres_says_how_to_move(home, settings):
+    with EmbeddedServers(home, redis=False):
+        settings.POSTGRES_VERSION = home.postgres_major() + 1
+    with pytest.raises(CommandError, match="restore into a new FPLCHAT_HOME"):
+        EmbeddedServers(home, redis=False).__enter__()
+
+
 def test_other_users_have_no_way_in(home):
     with EmbeddedServers(home) as embedded:
         assert stat.S_IMODE(home.private.stat().st_mode) == 0o700

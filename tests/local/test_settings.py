@@ -6,21 +6,22 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url
 
 from fplchat.checks import check_settings
-from fplchat.local import programs
-from fplchat.settings import deployment
+from fplchat.local import home, programs
+from fplchat.settings import auth, deployment
 from fpldata.demo import DEMO_NOW
 from tests.local.processes import embedded_in, run
 
 
 @pytest.fixture
 def read(monkeypatch, tmp_path_factory):
-    def read(**environment):
+    def read(module=deployment, **environment):
         fresh = embedded_in(tmp_path_factory.mktemp("home")) | {"SECRET_KEY": ""}
         for name, value in (fresh | environment).items():
             monkeypatch.setenv(name, value)
-        return SimpleNamespace(**runpy.run_path(deployment.__file__))
+        return SimpleNamespace(**runpy.run_path(module.__file__))
 
     return read
 
@@ -71,6 +72,20 @@ def test_a_database_url_keeps_its_options(read):
     assert database.DATABASES["default"]["PASSWORD"] == "p@ss"
 
 
+@pytest.mark.parametrize("password", ["AbC/d+Ef", "123/abc", "a#b?c", "p@ss:[w]", "é℀"])
+def test_a_password_is_taken_as_it_was_pasted(read, password):
+    mail = read(auth, EMAIL_URL=f"smtp+tls://me@example.com:{password}@mail.invalid:587")
+    assert ("me@example.com", password) == (mail.EMAIL_HOST_USER, mail.EMAIL_HOST_PASSWORD)
+    assert (mail.EMAIL_HOST, mail.EMAIL_PORT) == ("mail.invalid", 587)
+    site = read(
+        DATABASE_URL=f"postgres://u:{password}@db.invalid:5432/fpl?application_name=a@b",
+        REDIS_URL=f"redis://:{password}@redis.invalid/1",
+    )
+    database, redis = site.DATABASES["default"], parse_url(site.REDIS_URL)
+    assert (database["PASSWORD"], database["HOST"]) == (password, "db.invalid")
+    assert (redis["password"], redis["host"]) == (password, "redis.invalid")
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -80,12 +95,14 @@ def test_a_database_url_keeps_its_options(read):
         ("FPLCHAT_URL", "ftp://example.com"),
         ("DATABASE_URL", "mysql://u:hunter2@db.invalid/fpl"),
         ("REDIS_URL", "redis://:hunter2@redis.invalid:port"),
+        ("EMAIL_URL", "smtp://u:hunter2/x"),
+        ("EMAIL_URL", "u:hunter2@mail.invalid"),
         ("FPL_API_BASE", "fpl.invalid/api"),
     ],
 )
 def test_a_bad_setting_is_named_without_its_value(read, name, value):
     with pytest.raises(ImproperlyConfigured, match=f"^{name} must be") as refusal:
-        read(**{name: value})
+        read(auth if name == "EMAIL_URL" else deployment, **{name: value})
     assert value not in str(refusal.value)
 
 
@@ -111,7 +128,8 @@ def test_a_public_site_passes_the_deployment_checks_and_they_start_no_server(tmp
 
 def test_the_manual_has_every_setting_and_no_other():
     folder = Path(deployment.__file__).parent
-    source = "".join(file.read_text() for file in [*folder.glob("*.py"), Path(programs.__file__)])
+    files = [*folder.glob("*.py"), Path(home.__file__), Path(programs.__file__)]
+    source = "".join(file.read_text() for file in files)
     read = re.findall(r'(?:text|parsed|number|_url)\(\s*"([A-Z_]+)"|"(FPLCHAT_\w+)"', source)
     manual = (folder.parents[1] / "docs/settings.md").read_text()
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", manual, re.MULTILINE))

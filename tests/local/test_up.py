@@ -5,8 +5,8 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
-from fplchat.local.locks import wait_until
-from tests.local.processes import TIMEOUT_SECONDS, Running, answers, still_running, submit
+from fplchat.local.locks import is_held, wait_until
+from tests.local.processes import TIMEOUT_SECONDS, Running, answers, run, still_running, submit
 
 
 def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, settings):
@@ -49,6 +49,26 @@ def test_a_busy_port_is_named_with_what_to_do():
             call_command("up", port=port)
 
 
-def test_other_machines_are_not_served_without_a_public_address():
+@pytest.mark.parametrize("moment", ["postgres.log", "postgres.pid", "redis.log", "redis.pid"])
+def test_ctrl_c_during_start_up_is_quiet_and_leaves_nothing_running(tmp_path, moment):
+    private = tmp_path / "demo/private"
+    with Running("up", "--demo", "--port=0", FPLCHAT_HOME=str(tmp_path)) as up:
+        assert wait_until((private / moment).exists, TIMEOUT_SECONDS)
+        for _ in range(2):  # From the terminal, and again from make.
+            up.process.send_signal(signal.SIGINT)
+    assert "Traceback" not in up.all_output()
+    assert not any(is_held(private / f"{name}.pid") for name in ("postgres", "redis"))
+
+
+def test_ctrl_c_among_the_imports_prints_nothing(tmp_path):
+    (tmp_path / "django.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    done = run("up", PYTHONPATH=str(tmp_path))
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, "")
+
+
+@pytest.mark.parametrize("command", ["up", "serve"])
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "fpl.invalid"])
+def test_other_machines_are_not_served_without_a_public_address(command, host, monkeypatch):
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("It listened."))
     with pytest.raises(CommandError, match="set FPLCHAT_URL"):
-        call_command("up", host="0.0.0.0", port=0)
+        call_command(command, host=host, port=0)

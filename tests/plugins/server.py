@@ -1,4 +1,4 @@
-"""The web process on a real port: daphne, on a thread of its own, so it sees a test's settings.
+"""The web process on a real port: our own server, in a thread, so that it sees a test's settings.
 
 It has its own event loop and so its own runs. To a test's loop, it is another process.
 """
@@ -8,30 +8,33 @@ import threading
 
 import pytest
 
-from chat.agent.claude import connections
 from chat.runs.runner import drain, this_runner
+from fplchat.listener import listen, url_of
 from fpldata.connections import async_redis
 
 
-class WebServer:
+class ServerThread:
     def __init__(self):
         # Importing daphne's server installs Twisted's reactor, which few tests need.
-        from daphne.server import Server, twisted_loop
+        from daphne.server import twisted_loop
 
         from fplchat.asgi import application
+        from fplchat.web import WebServer
 
-        ready = threading.Event()
-        self.loop = twisted_loop
-        self._daphne = Server(
-            application,
-            ["tcp:port=0:interface=127.0.0.1"],
-            signal_handlers=False,
-            ready_callable=ready.set,
-        )
-        self._thread = threading.Thread(target=self._daphne.run, daemon=True)
+        listener = listen("127.0.0.1", 0)
+        self.url, self.loop = url_of(listener), twisted_loop
+        self._ready, self._closing = threading.Event(), asyncio.Event()
+        self._server = WebServer(application, listener, self._run_until_closed)
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
         self._thread.start()
-        assert ready.wait(30)
-        self.url = "http://{}:{}".format(*self._daphne.listening_addresses[0])
+        assert self._ready.wait(30)
+
+    async def _run_until_closed(self, stop_listening):
+        self._ready.set()
+        await self._closing.wait()
+        stop_listening()
+        await drain()
+        await async_redis().aclose()
 
     def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(30)
@@ -41,27 +44,19 @@ class WebServer:
         for run_id in this_runner().executions:
             this_runner().stop(run_id)
         tasks = [execution.task for execution in this_runner().executions.values()]
-        tasks += filter(
-            None, (c.get("application_instance") for c in self._daphne.connections.values())
-        )
         if tasks:
             await asyncio.wait(tasks, timeout=5)
+        await self._server.wait_for_requests()
 
     def close(self):
-        async def release():
-            await drain()
-            await connections().aclose()
-            await async_redis().aclose()
-
-        self.run(release())
-        self.loop.call_soon_threadsafe(self._daphne.stop)
+        self.loop.call_soon_threadsafe(self._closing.set)
         self._thread.join(30)
         self.loop.close()
 
 
 @pytest.fixture(scope="session")
 def web_server(servers):
-    server = WebServer()
+    server = ServerThread()
     yield server
     server.close()
 

@@ -15,6 +15,7 @@ from django.db import connection, connections, transaction
 from redis import Redis
 
 from fplchat.local.embedded import EmbeddedServers
+from fpldata.outages import Breakers, breakers
 
 LOOPBACK = {None, "", "localhost", "127.0.0.1", "::1"}
 # Marks a Redis database as the tests' own, so that the next run may empty it.
@@ -109,3 +110,9 @@ def transactional_db(django_db_setup, django_db_blocker):
             cursor.execute(f"LOCK {', '.join(tables)} IN EXCLUSIVE MODE")
             cursor.execute("".join(f"DELETE FROM {table};" for table in tables))
         connection.close()
+
+
+@pytest.fixture(autouse=True)
+def closed_breakers():
+    """A timeout that one test causes must not fail the next."""
+    vars(breakers).update(vars(Breakers()))

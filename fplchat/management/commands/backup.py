@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from fplchat.backups import back_up
+from fplchat.backups.dump import back_up
 
 
 class Command(BaseCommand):

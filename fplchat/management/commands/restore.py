@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from fplchat.backups import restore
+from fplchat.backups.restore import restore
 
 
 class Command(BaseCommand):

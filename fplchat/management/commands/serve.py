@@ -1,12 +1,20 @@
-import gc
+import asyncio
+import signal
 import socket
 from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Callable
 from typing import Any
 
 import structlog
 from django.core.management import BaseCommand
 
-from fplchat.listener import add_address_arguments, address_of, allow_many_sockets, listen
+from chat.runs.runner import drain
+from chat.warmup import warm_up
+from fplchat.health import watch_servers
+from fplchat.listener import add_address_arguments, listen, require_public_url, url_of
+from fplchat.local.database import limit_query_time, migrate_if_needed, running_servers
+from fplchat.tuning import install_uvloop, tune_for_serving
+from fpldata.store import keep_current
 
 log = structlog.get_logger(__name__)
 
@@ -20,16 +28,27 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, fd: int | None, **_: Any) -> None:
         listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
-        allow_many_sockets()
+        require_public_url(listener.getsockname()[0])
+        with listener, running_servers():
+            migrate_if_needed()
+            limit_query_time()
+            install_uvloop()
+            from fplchat.asgi import application
+            from fplchat.web import WebServer
 
-        from fplchat.web import WebServer  # noqa: I001 (the reactor must be installed first)
-        from chat.runs.runner import drain
-        from fplchat.asgi import application
-
-        # What is loaded by now lives for ever. Scanning it again would pause every stream.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(2000)  # Raised for the imports, it would now let garbage pile up.
-        log.info("serving", address=address_of(listener))
-        WebServer(application, listener, drain).run()
+            tune_for_serving()
+            log.info("serving", address=url_of(listener))
+            WebServer(application, listener, run_until_signalled).run()
         log.info("stopped")
+
+
+async def run_until_signalled(stop_listening: Callable[[], object]) -> None:
+    signalled = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+    tasks = [asyncio.create_task(work()) for work in (keep_current, warm_up, watch_servers)]
+    await signalled.wait()
+    stop_listening()
+    await drain()
+    for task in tasks:
+        task.cancel()

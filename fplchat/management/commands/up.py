@@ -1,4 +1,3 @@
-import ipaddress
 import socket
 import time
 from argparse import ArgumentParser
@@ -9,8 +8,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from redis import RedisError
 
-from fplchat.listener import add_address_arguments, address_of, listen
-from fplchat.local.database import migrate_if_needed, servers
+from fplchat.listener import add_address_arguments, listen, url_of
+from fplchat.local.database import migrate_if_needed, running_servers
 from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
 from fpldata.connections import sync_redis
@@ -31,9 +30,8 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
         with listen(host, port) as listener:
-            refuse_unguarded_address(listener)
             self.say(f"Starting FPL Chat. Its files are in {settings.FPLCHAT_HOME}")
-            with servers() as embedded:
+            with running_servers() as embedded:
                 migrate_if_needed()
                 require_redis()
                 with Supervisor(embedded, listener, self.say) as supervisor:
@@ -55,7 +53,7 @@ class Command(BaseCommand):
 
     def announce(self, listener: socket.socket) -> None:
         public = f", for {settings.FPLCHAT_URL}" if settings.FPLCHAT_URL else ""
-        self.say(f"FPL Chat is at {address_of(listener)}{public} (Ctrl-C stops it)")
+        self.say(f"FPL Chat is at {url_of(listener)}{public} (Ctrl-C stops it)")
         if settings.DEMO:
             self.say("This is the demo: its season, clubs and players are fictional.")
         if not settings.ANTHROPIC_API_KEY:
@@ -66,14 +64,6 @@ class Command(BaseCommand):
         with suppress(OSError):
             self.stdout.write(line)
             self.stdout.flush()
-
-
-def refuse_unguarded_address(listener: socket.socket) -> None:
-    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback and not settings.FPLCHAT_URL:
-        raise CommandError(
-            "To serve other machines, set FPLCHAT_URL. Without it, anyone who reached the port "
-            "could sign up unverified and spend your model budget."
-        )
 
 
 def require_redis() -> None:

@@ -7,9 +7,7 @@ from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand
 
 from fplchat.celery import app
-
-# On a shared machine, streams come first.
-NICENESS = {"refresh": 5, "solve": 10}
+from fplchat.tuning import WORKER_NICENESS
 
 
 class Command(BaseCommand):
@@ -17,11 +15,11 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("queue", choices=NICENESS)
+        parser.add_argument("queue", choices=WORKER_NICENESS)
         parser.add_argument("--concurrency", type=int, default=2, help="Default: %(default)s.")
 
     def handle(self, *, queue: str, concurrency: int, **_: Any) -> None:
-        os.nice(NICENESS[queue])
+        os.nice(WORKER_NICENESS[queue])
         # The checks would load the whole web stack into every worker.
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # It warns root against pickled tasks, which we refuse, and names an option that we lack.

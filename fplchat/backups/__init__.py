@@ -1,0 +1,1 @@
+"""Backups of the database, embedded or not, in pg_dump's own format."""

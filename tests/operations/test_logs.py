@@ -1,0 +1,39 @@
+"""What an error says can quote a user, so the log has its class and its place."""
+
+import json
+import logging
+
+import pytest
+import structlog
+from django.db import IntegrityError, OperationalError
+
+from accounts.models import User
+
+PRIVATE = "alice@example.com"
+
+
+@pytest.fixture
+def logged(caplog, settings):
+    options = dict(settings.LOGGING["formatters"]["json"])
+    caplog.handler.setFormatter(options.pop("()")(**options))
+    return lambda: [json.loads(line) for line in caplog.text.splitlines()]
+
+
+def test_a_failed_statement_is_logged_without_its_values(alice, logged):
+    with pytest.raises(IntegrityError, match=PRIVATE) as failure:
+        User.objects.create(email=PRIVATE)
+    error = ExceptionGroup(PRIVATE, [failure.value])
+    structlog.get_logger().error("ours", exc_info=error)
+    logging.getLogger("library").error("It failed: %s", failure.value, exc_info=error)
+    logging.getLogger("daphne.server").warning("Slow: %s", f"/search/?q={PRIVATE}")
+    ours, theirs, _ = logged()
+    assert "UniqueViolation" in ours["exception"]
+    assert __file__ in ours["exception"]
+    assert theirs["event"] == "It failed: IntegrityError"
+    assert PRIVATE not in str(logged())
+
+
+def test_a_servers_failure_is_logged_with_its_cause(logged):
+    error = OperationalError(f"No space left on device\nCONTEXT: {PRIVATE}")
+    logging.getLogger("library").error("It failed: %s", error)
+    assert logged()[0]["event"] == "It failed: OperationalError: No space left on device"
