@@ -30,7 +30,9 @@ Event = ToolCallEvent | Text | Notice
 
 
 class RunFailed(Exception):
-    """The turn failed, and may work if retried. The message is for the user."""
+    """The turn failed, and may work if retried. The message is for the user, and the
+    cause for the operator.
+    """
 
     def __init__(self, notice: str, cause: str = "") -> None:
         super().__init__(notice)

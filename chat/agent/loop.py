@@ -7,12 +7,13 @@ from dataclasses import replace
 import structlog
 from django.conf import settings
 
-from chat.agent.claude import BrokenStream, stream_reply
+from chat.agent.claude import stream_reply
 from chat.agent.events import Event, Notice, RunFailed, Text, ToolCallEvent
+from chat.agent.failures import BrokenStream, StaleThinking, explain_endless_thinking
 from chat.agent.lookahead import look_ahead
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
-from chat.agent.turn import ChatHistory, Turn
+from chat.agent.turn import ChatHistory, Turn, without_thinking
 from chat.commands.registry import parse_command
 from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
@@ -98,6 +99,8 @@ class Agent:
                 if not reply.tool_uses:  # A request may not end on the model's own words.
                     turn.messages.append(user_message("Go on."))
                 continue
+            if reply.only_thought:
+                raise explain_endless_thinking()
             if notice := FINAL_NOTICES.get(reply.stop_reason or ""):
                 yield Notice(notice)
             elif not reply.text.strip():
@@ -105,12 +108,11 @@ class Agent:
             return
 
     async def write(self, *, may_call_tools: bool) -> AsyncIterator[Text]:
-        """One reply. If it breaks before the user has seen a word of it, a second try."""
+        """One reply. If it fails in a way that we can mend before a word is shown, a second try."""
         turn = self.turn
-        messages = self.history.messages + turn.messages
         gap = "\n\n" if self.has_written else ""  # Keeps two rounds' words apart.
         for last_try in (False, True):
-            turn.reply = Reply()
+            messages, turn.reply = self.history.messages + turn.messages, Reply()
             try:
                 async for text in stream_reply(
                     self.ctx.user, messages, turn.reply, turn.usage, may_call_tools=may_call_tools
@@ -121,6 +123,16 @@ class Agent:
             except BrokenStream:
                 if last_try or turn.reply.text:
                     raise
+            except StaleThinking:
+                if last_try:
+                    raise
+                self.drop_thinking()
+
+    def drop_thinking(self) -> None:
+        messages = list(map(without_thinking, self.history.messages))
+        self.history = replace(self.history, messages=messages)
+        self.turn.messages = list(map(without_thinking, self.turn.messages))
+        self.turn.dropped_thinking = True
 
     async def call(self, calls: list[Call]) -> AsyncIterator[ToolCallEvent]:
         """Calls that write go first, in order, so that the rest see what they wrote."""
@@ -144,9 +156,15 @@ class Agent:
 
 
 def read_calls(reply: Reply, round_number: int) -> list[Call]:
-    calls = [Call(use["name"], use["input"], use["id"], round_number) for use in reply.tool_uses]
-    if reply.stop_reason == "tool_use":
-        allowed, advice = MAX_CALLS_PER_ROUND, f"At most {MAX_CALLS_PER_ROUND} calls at once."
-    else:
-        allowed, advice = 0, "This call was cut off or malformed, and was not run. Make it again."
-    return calls[:allowed] + [replace(c, fault="refused", error=advice) for c in calls[allowed:]]
+    calls = []
+    for index, use in enumerate(reply.tool_uses):
+        call = Call(use["name"], use["input"], use["id"], round_number)
+        if reply.stop_reason != "tool_use" or call.id in reply.malformed_ids:
+            advice = "This call was cut off or malformed, and was not run. Make it again."
+            call = replace(call, fault="refused", error=advice)
+        elif index >= MAX_CALLS_PER_ROUND:
+            call = replace(
+                call, fault="refused", error=f"At most {MAX_CALLS_PER_ROUND} calls at once."
+            )
+        calls.append(call)
+    return calls

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import anthropic
 import msgspec
@@ -38,13 +39,25 @@ def prefix_for(model: str) -> Prefix:
             "name": tool.name,
             "description": tool.description,
             # The API takes few schema keywords; this moves the others into descriptions.
-            "input_schema": anthropic.transform_schema(tool.schema),
+            "input_schema": anthropic.transform_schema(inline_references(tool.schema, tool.schema)),
         }
         for tool in all_tools().values()
     ]
     system = text_block(INSTRUCTIONS) | {"cache_control": {"type": "ephemeral", "ttl": "1h"}}
     fields = {"model": model, "tools": tools, "system": [system]}
     return Prefix(fields, hashlib.sha256(msgspec.json.encode(fields)).hexdigest()[:16])
+
+
+def inline_references(part: Any, schema: Json) -> Any:
+    """`part` with each $ref replaced by its definition, as some local servers drop a $ref."""
+    if isinstance(part, list):
+        return [inline_references(item, schema) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if "$ref" in part:
+        part = schema["$defs"][part["$ref"].removeprefix("#/$defs/")] | part
+    kept = (key for key in part if key not in ("$ref", "$defs"))
+    return {key: inline_references(part[key], schema) for key in kept}
 
 
 def text_block(text: str) -> Json:

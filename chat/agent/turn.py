@@ -10,6 +10,10 @@ from chat.tools.calls import Call
 from chat.tools.registry import Json
 
 
+def without_thinking(message: Json) -> Json:
+    return message | {"content": [b for b in message["content"] if "thinking" not in b["type"]]}
+
+
 @dataclass(frozen=True)
 class ChatHistory:
     """What the model can see of earlier turns: their messages, or else a digest of them."""
@@ -25,6 +29,7 @@ class Turn:
     question: str
     messages: list[Json]
     compacted: bool = False  # The messages open with a digest.
+    dropped_thinking: bool = False  # The API refused earlier thinking, so it is never sent again.
     usage: Usage = field(default_factory=Usage)
     # The round under way, not yet among the messages.
     reply: Reply = field(default_factory=Reply)

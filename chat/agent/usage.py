@@ -8,7 +8,6 @@ from django.conf import settings
 from chat.tools.registry import Json
 
 # As multiples of the price of input.
-CACHE_READ_PRICE = 0.1
 CACHE_WRITE_PRICE = 1.25
 HOUR_CACHE_WRITE_PRICE = 2.0
 # Where tokens must be guessed, guess high: prose has about four bytes to a token, our JSON three.
@@ -39,13 +38,15 @@ def cost_of(reported: Json) -> int:
     for_an_hour = reported.get("cache_creation", {}).get("ephemeral_1h_input_tokens", 0)
     as_input = (
         reported.get("input_tokens", 0)
-        + reported.get("cache_read_input_tokens", 0) * CACHE_READ_PRICE
         + reported.get("cache_creation_input_tokens", 0) * CACHE_WRITE_PRICE
         + for_an_hour * (HOUR_CACHE_WRITE_PRICE - CACHE_WRITE_PRICE)
     )
     input_cost: float = as_input * settings.ANTHROPIC_INPUT_PRICE
     output_cost: float = reported.get("output_tokens", 0) * settings.ANTHROPIC_OUTPUT_PRICE
-    return math.ceil(input_cost + output_cost)
+    read_cost: float = (
+        reported.get("cache_read_input_tokens", 0) * settings.ANTHROPIC_CACHE_READ_PRICE
+    )
+    return math.ceil(input_cost + output_cost + read_cost)
 
 
 def highest_cost(request_bytes: int, max_tokens: int) -> int:

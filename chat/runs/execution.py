@@ -6,6 +6,7 @@ from contextvars import Context
 from typing import Any
 
 import structlog
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
@@ -27,12 +28,11 @@ from fpldata.store import current_snapshot
 
 log = structlog.get_logger(__name__)
 
-RUN_SECONDS = 180
 STORE_ATTEMPTS = 30
 
 NO_DATA = "FPL's data has not loaded yet. Try again in a moment."
 CRASHED = "Something went wrong on our side. Try again."
-TOO_LONG = f"The answer took over {RUN_SECONDS // 60} minutes and was given up. Try again."
+TOO_LONG = "The answer took too long and was given up. Try again."
 
 
 class Execution:
@@ -72,6 +72,8 @@ class Execution:
             **vars(self.turn.usage),
             "transcript": self.turn.transcript(),
             "compacted": self.turn.compacted,
+            # Later turns drop all thinking up to a run whose prefix is not theirs.
+            "prefix": "" if self.turn.dropped_thinking else self.run.prefix,
         }
 
     async def _answer(self, opens_conversation: bool) -> None:
@@ -95,7 +97,7 @@ class Execution:
         return ChatHistory() if opens_conversation else load_history(self.run)
 
     async def _finalize(self) -> None:
-        await asyncio.wait([self._work], timeout=RUN_SECONDS)
+        await asyncio.wait([self._work], timeout=settings.MAX_RUN_SECONDS)
         self.end(RunStatus.FAILED, TOO_LONG, "The run passed its time limit.")
         ending = await self._await_outcome()
         self.progress.abandon_calls()

@@ -7,9 +7,8 @@ from django.db.models import Subquery
 from django.db.models.functions import Coalesce
 
 from chat.agent.digest import digest_of
-from chat.agent.turn import ChatHistory
+from chat.agent.turn import ChatHistory, without_thinking
 from chat.models import AgentRun
-from chat.tools.registry import Json
 
 # About 50,000 tokens. Beyond it a turn costs more, even from the cache, than its past is worth.
 COMPACT_AFTER_BYTES = 150_000
@@ -36,7 +35,3 @@ def load_history(run: AgentRun) -> ChatHistory:
     calls = [(call, other.created_at) for other in sent for call in other.calls if call.result]
     dates = {call.id: date for call, date in calls}
     return ChatHistory(messages, [call for call, _ in calls], dates=dates)
-
-
-def without_thinking(message: Json) -> Json:
-    return message | {"content": [b for b in message["content"] if "thinking" not in b["type"]]}

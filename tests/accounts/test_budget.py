@@ -69,4 +69,4 @@ def test_each_kind_of_token_has_its_price():
         "cache_creation_input_tokens": 600,
         "cache_creation": {"ephemeral_1h_input_tokens": 400, "ephemeral_5m_input_tokens": 200},
     }
-    assert cost_of(reported) == 200 + 100 + 200 + 400 * 4 + 200 * 2.5
+    assert cost_of(reported) == 200 + 100 + 100 + 400 * 4 + 200 * 2.5

@@ -19,6 +19,9 @@ from tests.fakes.claude_rules import Invalid, PromptCache, signature_for, valida
 ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
+    402: "billing_error",
+    404: "not_found_error",
+    413: "request_too_large",
     429: "rate_limit_error",
     500: "api_error",
     529: "overloaded_error",
@@ -33,7 +36,10 @@ class Script:
     calls: list = field(default_factory=list)  # Of (name, arguments).
     stop_reason: str | None = None
     status: int = 200
+    error: dict = field(default_factory=dict)  # Fields of a refusal's error, such as its message.
+    retry_after: int | None = None
     thinks: bool = True
+    interleaves: bool = False  # As llama.cpp: calls start with no input, and all blocks end last.
     word_seconds: float = 0
     hold_after: int | None = None  # Wait for `release()`; without it, a stall.
     fault: str | None = None  # "error" in the stream, "cut" cleanly, or "drop" the connection.
@@ -70,10 +76,10 @@ class Claude:
     def will_call(self, name, /, **arguments):
         return self.will(calls=[(name, arguments)])
 
-    def will_refuse(self, status, times=3):
+    def will_refuse(self, status, times=3, retry_after=None, **error):
         """The SDK tries three times."""
         for _ in range(times):
-            self.will(status=status)
+            self.will(status=status, error=error, retry_after=retry_after)
 
     def close(self):
         self._wait_for(self._runner.cleanup())
@@ -105,7 +111,11 @@ class Claude:
             self.rejections.append(str(error))
             return refusal(400, str(error))
         if script.status != 200:
-            return refusal(script.status, "As scripted")
+            return refusal(
+                script.status,
+                retry_after=script.retry_after,
+                **{"message": "As scripted"} | script.error,
+            )
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(http)
         try:
@@ -129,13 +139,13 @@ class Claude:
         return script
 
 
-def error_of(status, message):
-    return {"type": "error", "error": {"type": ERROR_TYPES[status], "message": message}}
+def error_of(status, message, **fields):
+    return {"type": "error", "error": {"type": ERROR_TYPES[status], "message": message} | fields}
 
 
-def refusal(status, message):
-    headers = {"retry-after-ms": "1"}
-    return web.json_response(error_of(status, message), status=status, headers=headers)
+def refusal(status, message, retry_after=None, **fields):
+    headers = {"retry-after": str(retry_after)} if retry_after else {"retry-after-ms": "1"}
+    return web.json_response(error_of(status, message, **fields), status=status, headers=headers)
 
 
 def block_events(index, start, deltas):
@@ -166,8 +176,14 @@ async def events_of(script, request, usage):
     yield {"type": "message_start", "message": message}
     yield {"type": "ping"}
     words, interrupt_at = 0, script.hold_after or (0 if script.fault else script.hold_after)
+    stops = []
     for index, (start, deltas) in enumerate(blocks_in(script, request)):
+        if script.interleaves:
+            start.pop("input", None)
         for event in block_events(index, start, deltas):
+            if script.interleaves and event["type"] == "content_block_stop":
+                stops.append(event)
+                continue
             if words == interrupt_at:
                 if script.fault == "error":
                     yield error_of(529, "Overloaded")
@@ -180,6 +196,8 @@ async def events_of(script, request, usage):
             if event.get("delta", {}).get("type") == "text_delta":
                 words += 1
                 await asyncio.sleep(script.word_seconds)
+    for event in stops:
+        yield event
     stop_reason = script.stop_reason or ("tool_use" if script.calls else "end_turn")
     yield {
         "type": "message_delta",

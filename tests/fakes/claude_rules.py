@@ -10,6 +10,9 @@ SCHEMA_KEYWORDS = {
 BYTES_PER_TOKEN = 3
 SMALLEST_CACHED_TOKENS = 512
 LOOK_BACK_BLOCKS = 20
+STALE_THINKING = (
+    "Invalid `signature` in `thinking` block. The block is bound to a different conversation."
+)
 
 
 class Invalid(Exception):
@@ -39,6 +42,8 @@ def validate(request):
         require(name not in request, f"{name}: not supported by this model")
     thinking = request.get("thinking", {}).get("type")
     require(thinking not in ("disabled", "enabled"), "thinking: only adaptive is supported")
+    lacks_effort = request["model"].startswith("claude-haiku-4-5") and "output_config" in request
+    require(not lacks_effort, "This model does not support the effort parameter.")
     choice = request.get("tool_choice", {}).get("type", "auto")
     require(choice in ("auto", "none"), "tool_choice: a tool cannot be forced")
     require(json.dumps(request).count('"cache_control":') <= 4, "too many cache breakpoints")
@@ -76,7 +81,7 @@ def validate_messages(request):
                 require(request.get("tools"), "tool_use blocks need tools")
             if block["type"] == "thinking":
                 valid = block["signature"] == signature_for(request, messages[:place])
-                require(valid, f"messages.{place}: what came before this thinking has changed")
+                require(valid, f"messages.{place}: {STALE_THINKING}")
 
 
 class PromptCache:

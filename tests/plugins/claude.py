@@ -1,4 +1,5 @@
 import asyncio
+import runpy
 
 import pytest
 
@@ -6,6 +7,7 @@ from chat.agent.claude import connections
 from chat.runs.follow import finished
 from chat.runs.runner import this_runner
 from chat.runs.start import ask
+from fplchat.settings import assistant
 from tests.fakes.claude import Claude
 
 
@@ -25,6 +27,20 @@ def claude(claude_server, settings):
     settings.ANTHROPIC_BASE_URL = claude_server.url
     yield claude_server
     assert claude_server.rejections == []
+
+
+@pytest.fixture
+def configure_model(settings, monkeypatch):
+    """Take the model's settings from these environment variables, as a new process would."""
+
+    def configure(**environment):
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        for name, value in runpy.run_path(assistant.__file__).items():
+            if name.startswith("ANTHROPIC_") or name == "MAX_RUN_SECONDS":
+                setattr(settings, name, value)
+
+    return configure
 
 
 @pytest.fixture

@@ -108,7 +108,9 @@ def refuse_unusable(options: dict[str, Any]) -> None:
             " FPL_API_BASE and FPL_NOW."
         )
     if not settings.ANTHROPIC_API_KEY and not options["list"]:
-        raise CommandError("There is no model to evaluate. Set ANTHROPIC_API_KEY.")
+        raise CommandError(
+            "There is no model to evaluate. Set ANTHROPIC_API_KEY or FPLCHAT_LOCAL_MODEL_URL."
+        )
 
 
 async def choose_tasks(world: World, entry_id: int | None, starts: list[str]) -> list[Task]:
