@@ -24,6 +24,7 @@ THRESHOLDS = np.array([DEFENSIVE_THRESHOLDS.get(position, 0) for position in POS
 # In whole matches, which sendings-off leave a little short. Slack lets a thin side fall shorter.
 KEEPER_PLACES, OUTFIELD_PLACES = 0.995, 9.93
 KEEPER_SLACK, OUTFIELD_SLACK = 0.01, 0.1
+DOUBT_SHRINKAGE, DOUBT_PLAY_CHANCE = 0.4, 0.74
 ACTIONS_SHAPE = 14  # Of the negative binomial: counts vary a little more than Poisson's.
 
 
@@ -35,8 +36,8 @@ class ForecastModel:
     def predict(self, features: Features) -> Rates:
         about, rates = features.about, self.predict_returns(features)
         eligible = about["eligible"][:, None]
-        chances = eligible * self.selection.predict(features.selection) + (1 - eligible) * ~PLAYED
-        rates["chance"] = fill_each_side(chances, about)
+        chances = shrink_after_doubt(self.selection.predict(features.selection), features)
+        rates["chance"] = fill_each_side(eligible * chances + (1 - eligible) * ~PLAYED, about)
         at_the_back = (about["position"] < 2) * (rates["chance"][:, -1] + 1e-6) + 1e-12
         clean_sheet = group_means(rates["clean_sheet"][:, -1], at_the_back, about["side"])
         rates["club_clean_sheet"] = np.outer(clean_sheet, np.ones(len(BAND_STARTS)))
@@ -64,6 +65,19 @@ class ForecastModel:
         arrays = flatten("selection", self.selection) | flatten("returns", self.returns)
         with file.open("wb") as out:
             np.savez_compressed(out, allow_pickle=False, **arrays)
+
+
+def shrink_after_doubt(chances: Array, features: Features) -> Array:
+    """Move a doubtful regular's later matches towards the usual chance of playing.
+
+    The network reads too much into how a doubt looks this week. Regressing what happened on its
+    forecasts for such matches, in 2023-24 and 2024-25, gave a slope near 0.6.
+    """
+    known, plays = features.selection, 1 - chances[:, :1]
+    doubt = (known["chance"] >= 0.5) & (known["chance"] < 1) & (known["role"] >= 0.5)
+    shrunk = plays + DOUBT_SHRINKAGE * (DOUBT_PLAY_CHANCE - plays)
+    scaled = np.where(PLAYED, chances * shrunk / plays.clip(1e-9), 1 - shrunk)
+    return np.where((doubt & (features.about["ahead"] > 0))[:, None], scaled, chances)
 
 
 def fill_each_side(chances: Array, about: Columns) -> Array:

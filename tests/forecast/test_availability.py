@@ -63,6 +63,12 @@ def test_an_undated_knock_discounts_the_next_match_and_then_heals():
     assert min(share[1:]) > 0.75
 
 
+def test_a_regulars_doubt_counts_for_less_five_weeks_on_than_the_network_has_it():
+    forecast, doubt = forecast_if(), named("Nico O'Reilly")
+    assert doubt.chance_of_playing == 75
+    assert forecast.week(doubt.id, 38).play_chance == pytest.approx(0.65, abs=0.02)  # Not 0.60.
+
+
 def test_a_lower_chance_of_playing_means_fewer_points():
     bruno = named("B.Fernandes")
     doubts = [flagged(bruno, Status.DOUBTFUL, c, f"Knock - {c}% chance") for c in (25, 50, 75)]
