@@ -12,6 +12,7 @@ from fpldata.forecast.archive import ArchiveError
 from fpldata.forecast.arrays import Array, Columns
 from fpldata.forecast.metrics import ForecastOutcome, Grade, grade
 from fpldata.forecast.model import ForecastModel
+from fpldata.forecast.rates import Rates
 from fpldata.forecast.training import TrainingWeek, train
 
 REFIT_EVERY_GAMEWEEKS = 8
@@ -24,9 +25,13 @@ class BacktestWeek:
     model: ForecastModel  # Trained on nothing later than the week's deadline.
 
     @cached_property
+    def rates(self) -> Rates:
+        return self.model.predict(self.week.features)
+
+    @cached_property
     def forecast(self) -> Columns:
         """By row of the week's features."""
-        return self.model.predict(self.week.features).expect()
+        return self.rates.expect()
 
     def by_player(self, values: Array, ahead: int = 0) -> dict[int, float]:
         """Summed over a double, for the players whose club has a match."""

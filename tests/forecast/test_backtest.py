@@ -4,6 +4,7 @@ from functools import partial
 from io import StringIO
 from statistics import correlation
 
+import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -126,3 +127,12 @@ def test_the_model_can_be_rebuilt_and_learns(history, tmp_path, monkeypatch):
         m.predict(features).expect() for m in (load_model(tmp_path / "model.npz"), shipped_model())
     )
     assert correlation(rebuilt["minutes"].tolist(), shipped["minutes"].tolist()) > 0.8
+
+
+def test_a_backtests_samples_have_its_forecasts_as_their_means(history):
+    file = history.parent / "samples.npz"
+    forecasts = backtest(history, "--samples", file, first=4)[4]
+    with np.load(file) as samples:
+        assert samples["points_4"].shape == (1000, len(forecasts))
+        means = dict(zip(samples["elements_4"].tolist(), samples["points_4"].mean(0), strict=True))
+    assert means == pytest.approx(forecasts, abs=0.05)
