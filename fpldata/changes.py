@@ -1,15 +1,17 @@
 """What changed between refreshes. Each kind's `before` and `after` hold its fields below."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from datetime import datetime
 from typing import Any
 
 import msgspec
 from django.db.models import Q
 
-from fpldata.game import Fixture, Gameweek, Player, Season
+from fpldata.game import Fixture, Gameweek, Player, Season, Status
 from fpldata.models import Change, SeasonRow
-from fpldata.snapshot import Snapshot
+from fpldata.snapshot import Snapshot, grouped
+from fpldata.stats.set_pieces import DUTIES
 
 Kind = Change.Kind
 Subject = Player | Fixture | Gameweek
@@ -19,7 +21,7 @@ PLAYER_FIELDS = {
     Kind.NEWS: ("news",),
     Kind.PRICE: ("price_tenths",),
     Kind.CLUB: ("club_id",),
-    Kind.SET_PIECES: ("penalty_order", "free_kick_order", "corner_order"),
+    Kind.SET_PIECES: tuple(DUTIES),
 }
 NEW_PLAYER_FIELDS = ("club_id", "price_tenths")
 FIXTURE_FIELDS = ("gameweek", "kickoff")
@@ -37,6 +39,24 @@ def changes_since(
     fixture_ids = {f.id for club_id in club_ids for f in snapshot.club_fixtures(club_id)}
     theirs = Q(player_id__in=player_ids) | Q(fixture_id__in=fixture_ids) | Q(kind=Kind.DEADLINE)
     return list(changes.filter(theirs))
+
+
+def net_changes(changes: list[Change]) -> list[Change]:
+    """One copy for each subject and kind, newest first, without what changed and changed back."""
+    netted = []
+    for run in grouped(changes, lambda c: (c.kind, c.player_id, c.fixture_id, c.gameweek)).values():
+        change = copy(run[-1])
+        change.before = run[0].before
+        # A player who has recovered is at 100%, not back to none, so flags compare as words.
+        compared = describe_stored_flag if change.kind == Kind.FLAG else dict
+        if compared(change.before) != compared(change.after):
+            netted.append(change)
+    return sorted(netted, key=lambda change: change.at, reverse=True)
+
+
+def describe_stored_flag(values: dict[str, Any]) -> str:
+    status = values["status"]
+    return str(status if status == Status.AVAILABLE else values["news"] or status)
 
 
 def watched_since(snapshot: Snapshot) -> datetime | None:

@@ -112,6 +112,10 @@ class Player(Stats, frozen=True, kw_only=True):
     price_calibrating: bool = False
 
     @property
+    def net_transfers(self) -> int:
+        return self.transfers_in - self.transfers_out
+
+    @property
     def start_price_tenths(self) -> int:
         return self.price_tenths - self.season_price_change_tenths
 

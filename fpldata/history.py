@@ -8,12 +8,14 @@ from fpldata.game import Season
 from fpldata.snapshot import grouped
 
 
-def carried_over(fresh: Season, held: Season | None) -> Season:
+def carry_over_history(fresh: Season, held: Season | None) -> Season:
     """Fresh players and fixtures, with the history that we already hold of the same season."""
     if held is None:
-        return tidied(replace(fresh, past_season_gaps=frozenset(p.id for p in fresh.players)))
+        return normalize_season(
+            replace(fresh, past_season_gaps=frozenset(p.id for p in fresh.players))
+        )
     newcomers = {player.id for player in fresh.players} - {player.id for player in held.players}
-    return tidied(
+    return normalize_season(
         replace(
             fresh,
             matches=held.matches,
@@ -25,7 +27,7 @@ def carried_over(fresh: Season, held: Season | None) -> Season:
     )
 
 
-def tidied(season: Season) -> Season:
+def normalize_season(season: Season) -> Season:
     """In order, with no row for an unlisted player or an unplayed match, and its gaps named."""
     listed = {player.id for player in season.players}
     fixtures = {fixture.id for fixture in season.fixtures}

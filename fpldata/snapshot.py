@@ -58,7 +58,7 @@ class Snapshot:
         self._matches_by_fixture = grouped(played, lambda match: match.fixture_id)
         past = sorted(season.past_seasons, key=lambda row: row.start_year)
         self._past_seasons = grouped(past, lambda row: row.player_id)
-        self._derived: dict[Callable[[Snapshot], Any], Any] = {}
+        self._derived: dict[tuple[Callable[..., Any], tuple[Hashable, ...]], Any] = {}
 
     @property
     def version(self) -> int:
@@ -68,16 +68,16 @@ class Snapshot:
     def name(self) -> str:
         return season_name(self.season.start_year)
 
-    def derived(self, build: Callable[["Snapshot"], Value]) -> Value:
-        """The result of `build(self)`, worked out once for this version."""
-        if build not in self._derived:
-            self._derived[build] = build(self)
-        return cast(Value, self._derived[build])
+    def derived(self, build: Callable[..., Value], *args: Hashable) -> Value:
+        """The result of `build(self, *args)`, worked out once for this version."""
+        if (build, args) not in self._derived:
+            self._derived[build, args] = build(self, *args)
+        return cast(Value, self._derived[build, args])
 
     def derive_like(self, earlier: "Snapshot") -> None:
         """Work out now whatever was wanted of an earlier version, so that no question need."""
-        for build in list(earlier._derived):
-            self.derived(build)
+        for build, args in list(earlier._derived):
+            self.derived(build, *args)
 
     def confirmed_at(self, fetched_at: datetime) -> "Snapshot":
         """The same version, which FPL has since given us again. It shares every index."""
@@ -118,6 +118,9 @@ class Snapshot:
     def club_fixtures_in(self, club_id: int, gameweek: int | None) -> list[Fixture]:
         """None in a blank, two in a double."""
         return [f for f in self.gameweek_fixtures(gameweek) if club_id in (f.home_id, f.away_id)]
+
+    def club_fixtures_over(self, club_id: int, gameweeks: Iterable[int]) -> list[Fixture]:
+        return [match for week in gameweeks for match in self.club_fixtures_in(club_id, week)]
 
     def matches(self, player_id: int) -> list[PlayerMatchStats]:
         return self._matches.get(player_id, [])

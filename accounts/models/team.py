@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models.user import User
 from accounts.team.corrections import CorrectionData
-from fpldata.api.managers import MAX_NAME_LENGTH
+from fpldata.api.leagues import MAX_NAME_LENGTH
 from fpldata.managers.squad import Team
 
 

@@ -54,10 +54,6 @@ def local_time(ctx: ToolContext, moment: datetime) -> str:
     return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
-def matches_in(snapshot: Snapshot, club_id: int, gameweeks: Sequence[int]) -> list[Fixture]:
-    return [match for week in gameweeks for match in snapshot.club_fixtures_in(club_id, week)]
-
-
 def rated_label(snapshot: Snapshot, club_id: int, gameweek: int) -> str:
     """ "ARS (H) 5 + BUR (A) 2": each opponent, the venue and FPL's difficulty; or "blank"."""
     fixtures = snapshot.club_fixtures_in(club_id, gameweek)
@@ -84,10 +80,6 @@ def pairing(snapshot: Snapshot, fixture: Fixture) -> str:
     return (
         f"{snapshot.clubs[fixture.home_id].name} {between} {snapshot.clubs[fixture.away_id].name}"
     )
-
-
-def unscheduled_labels(snapshot: Snapshot, club_id: int) -> list[str]:
-    return [fixture_label(snapshot, f, club_id) for f in snapshot.club_fixtures_in(club_id, None)]
 
 
 def week_of(snapshot: Snapshot, club_id: int, gameweek: int, figure: float | None = None) -> Week:

@@ -31,12 +31,12 @@ def lag_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
     return None
 
 
-def reading_caveat(reader: ManagerClient, shown_gameweek: int | None = None) -> str | None:
+def reading_caveat(client: ManagerClient, shown_gameweek: int | None = None) -> str | None:
     """`shown_gameweek` is the one that stands for the current one, which it may not be."""
-    current = reader.lifetimes.gameweek
-    trouble = f"{reader.failure} Some details may be missing." if reader.failure else None
-    if reader.stale_since:
-        age = describe_span(timezone.now() - reader.stale_since)
+    current = client.ttl.gameweek
+    trouble = f"{client.failure} Some details may be missing." if client.failure else None
+    if client.stale_since:
+        age = describe_span(timezone.now() - client.stale_since)
         trouble = f"FPL is updating or not answering, so managers' data is {age} old."
     behind = f"FPL has not given GW{current}'s picks yet, so this is GW{shown_gameweek}."
     return joined(trouble, None if shown_gameweek in (None, current) else behind)

@@ -15,12 +15,14 @@ from fpldata.game import Club, Fixture, Gameweek, Player, Position, Season
 BOOTSTRAP = "bootstrap-static/"
 FIXTURES = "fixtures/"
 
-FIXTURE = {
+SCHEDULED_FIXTURE = {
     "id": "id",
     "gameweek": "event",
     "kickoff": "kickoff_time",
     "home_id": "team_h",
     "away_id": "team_a",
+}
+FIXTURE = SCHEDULED_FIXTURE | {
     "home_goals": "team_h_score",
     "away_goals": "team_a_score",
     "home_difficulty": "team_h_difficulty",
@@ -42,7 +44,7 @@ class CoreData(NamedTuple):
     sides: Sides
 
 
-def fetch_overview(get: Get) -> CoreData:
+def fetch_core_data(get: Get) -> CoreData:
     bootstrap = decode(_required(get, BOOTSTRAP), Bootstrap)
     fixtures = decode(_required(get, FIXTURES), list[Row])
     try:

@@ -4,8 +4,15 @@ from datetime import datetime
 
 from msgspec import field
 
-from fpldata.api.managers import plain_name
 from fpldata.game import Record
+
+MAX_NAME_LENGTH = 40
+
+
+def plain_name(text: str) -> str:
+    """A stranger's name for a team, a league or themselves, as one short printable line."""
+    printable = "".join(c if c.isprintable() else " " for c in text[: 4 * MAX_NAME_LENGTH])
+    return " ".join(printable.split())[:MAX_NAME_LENGTH]
 
 
 class League(Record, frozen=True, kw_only=True):
@@ -26,6 +33,13 @@ class League(Record, frozen=True, kw_only=True):
     @property
     def head_to_head(self) -> bool:
         return self.scoring == "h"
+
+
+class Membership(League, frozen=True, kw_only=True):
+    """A league as a team's own page lists it."""
+
+    rank: int | None = field(name="entry_rank", default=None)
+    size: int | None = field(name="rank_count", default=None)
 
 
 class Member(Record, frozen=True, kw_only=True):
@@ -64,7 +78,7 @@ class Members(Record, frozen=True, kw_only=True):
     results: tuple[Member, ...] = ()
 
 
-class Standings(Record, frozen=True, kw_only=True):
+class StandingsPage(Record, frozen=True, kw_only=True):
     league: League
     ranked: Members = field(name="standings")
     waiting: Members = field(name="new_entries", default_factory=Members)

@@ -1,42 +1,24 @@
 """What FPL publishes about one manager, in our own words."""
 
 from msgspec import field
+from msgspec.structs import replace
 
+from fpldata.api.leagues import Membership, plain_name
 from fpldata.game import Chip, Record
-
-MAX_NAME_LENGTH = 40
-
-
-def plain_name(text: str) -> str:
-    """A stranger's name for a team, a league or themselves, as one short printable line."""
-    printable = "".join(c if c.isprintable() else " " for c in text[: 4 * MAX_NAME_LENGTH])
-    return " ".join(printable.split())[:MAX_NAME_LENGTH]
 
 
 def known_chip(name: str | None) -> Chip | None:
     return next((chip for chip in Chip if chip == name), None)
 
 
-class Membership(Record, frozen=True, kw_only=True):
-    id: int
-    raw_name: str = field(name="name")
-    league_type: str | None = None
-    rank: int | None = field(name="entry_rank", default=None)
-    last_rank: int | None = field(name="entry_last_rank", default=None)
-    size: int | None = field(name="rank_count", default=None)
-
-    @property
-    def name(self) -> str:
-        return plain_name(self.raw_name)
-
-    @property
-    def private(self) -> bool:
-        return self.league_type == "x"
-
-
 class Memberships(Record, frozen=True, kw_only=True):
     classic: tuple[Membership, ...] = ()
     h2h: tuple[Membership, ...] = ()
+
+    @property
+    def private_first(self) -> list[Membership]:
+        both = [*self.classic, *(replace(league, scoring="h") for league in self.h2h)]
+        return sorted(both, key=lambda league: not league.private)
 
 
 class Entry(Record, frozen=True, kw_only=True):

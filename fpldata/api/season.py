@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from fpldata.api.core_data import CoreData, fetch_overview
+from fpldata.api.core_data import CoreData, fetch_core_data
 from fpldata.api.errors import FplError
 from fpldata.api.fingerprints import (
     MOVING,
@@ -20,7 +20,7 @@ from fpldata.api.payloads import Get
 from fpldata.api.set_pieces import SET_PIECE_NOTES, read_set_piece_notes
 from fpldata.api.summaries import read_summary, summary_path, with_summaries
 from fpldata.game import Season
-from fpldata.history import carried_over, tidied
+from fpldata.history import carry_over_history, normalize_season
 
 Page = TypeVar("Page")
 # Runs a function over some numbers as `map` does, and may say how far it is with these pages.
@@ -31,7 +31,7 @@ MAX_ERRORS = 4
 
 
 def read_season(get: Get) -> Season:
-    reader = SeasonReader(get, fetch_overview(get))
+    reader = SeasonReader(get, fetch_core_data(get))
     reader.read_gameweeks()
     reader.read_players()
     reader.read_notes()
@@ -54,7 +54,7 @@ class SeasonReader:
         held_marks: Mapping[str, str] | None = None,
         each: Each = in_turn,
     ) -> None:
-        self.season = carried_over(overview.season, held)
+        self.season = carry_over_history(overview.season, held)
         self.marks: dict[str, str] = {}
         self.errors: list[FplError] = []
         self._get = get
@@ -68,7 +68,7 @@ class SeasonReader:
         pages = self._read("gameweeks", marks, live_path, lambda body, _: read_live(body) or None)
         self._moving = [week for n in pages if marks[n] == MOVING for week in pages[n]]
         weeks = [week for page in pages.values() for week in page]
-        self.season = tidied(with_live(self.season, weeks, self._sides))
+        self.season = normalize_season(with_live(self.season, weeks, self._sides))
 
     def read_players(self) -> None:
         season = self.season
@@ -80,8 +80,8 @@ class SeasonReader:
         )
         if summaries:
             # A player's own page lags behind a match under way.
-            season = tidied(with_summaries(season, summaries))
-            self.season = tidied(with_live(season, self._moving, self._sides))
+            season = normalize_season(with_summaries(season, summaries))
+            self.season = normalize_season(with_live(season, self._moving, self._sides))
 
     def read_notes(self) -> None:
         pages = self._read(

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from fpldata.api.bootstrap import CLUB, read_player
+from fpldata.api.core_data import SCHEDULED_FIXTURE
 from fpldata.api.errors import FplError
 from fpldata.api.payloads import STATS, Row, record
 from fpldata.api.summaries import MATCH
@@ -30,18 +31,11 @@ from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
 from fpldata.snapshot import Snapshot, grouped
 
 MATCH_LENGTH = timedelta(hours=2)
-FIXTURE = {
-    "id": "id",
-    "gameweek": "event",
-    "kickoff": "kickoff_time",
-    "home_id": "team_h",
-    "away_id": "team_a",
-}
 GAMEWEEK = {"id": "id", "deadline": "deadline_time"}
 COLUMNS = {
     "events": {*GAMEWEEK.values()},
     "teams": {*CLUB.values()},
-    "fixtures": {*FIXTURE.values()},
+    "fixtures": {*SCHEDULED_FIXTURE.values()},
     "player_fixtures": {"element", "code", *MATCH.values()} - {"defensive_contribution", "value"},
     "deadlines": {"event", "element", "code", "team", "element_type", "now_cost", "status"},
 }
@@ -149,7 +143,9 @@ def read_whole(folder: Path, match_rows: list[Row]) -> Season:
         clubs=tuple(record(Club, row, CLUB) for row in read_table(folder, "teams")),
         players=(),
         gameweeks=tuple(sorted(gameweeks, key=lambda week: week.id)),
-        fixtures=tuple(record(Fixture, row, FIXTURE) for row in read_table(folder, "fixtures")),
+        fixtures=tuple(
+            record(Fixture, row, SCHEDULED_FIXTURE) for row in read_table(folder, "fixtures")
+        ),
         matches=tuple(
             record(PlayerMatchStats, row, MATCH, player_id=row["element"]) for row in match_rows
         ),

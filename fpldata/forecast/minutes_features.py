@@ -5,10 +5,10 @@ import numpy as np
 from fpldata.forecast.arrays import Array, Columns, columns, group_ranks, numbers
 from fpldata.forecast.match_history import DEPTH, MatchHistoryArrays
 from fpldata.forecast.news import News
+from fpldata.rules.bans import BANS
 from fpldata.rules.scoring import FULL_APPEARANCE_MINUTES
 
 LONGEST_BAN_MATCHES = 3
-YELLOW_CARD_BANS = {5: 1, 10: 2, 15: 3}
 
 
 def recent_mean(
@@ -41,8 +41,8 @@ def banned_matches(matches: Columns) -> Array:
         to_serve = np.where(banned[:, match], to_serve - 1, 0)
         booked = matches["yellow_cards"][:, match]
         yellows += booked
-        for total, length in YELLOW_CARD_BANS.items():
-            to_serve[(booked > 0) & (yellows == total)] = length
+        for ban in BANS:  # Whatever the cut-off: only a match that he did miss counts.
+            to_serve[(booked > 0) & (yellows == ban.yellow_cards)] = ban.matches
         to_serve[matches["red_cards"][:, match] > 0] = LONGEST_BAN_MATCHES
     return banned
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import TypeVar
@@ -28,6 +29,13 @@ async def free_of_charge(requests: int) -> None:
     pass
 
 
+async def optional(reading: Awaitable[Page]) -> Page | None:
+    """For what an answer can do without if FPL fails. The client keeps the failure."""
+    with suppress(FplError):
+        return await reading
+    return None
+
+
 class ManagerClient:
     """A page is None if FPL has none. If FPL fails, an old copy stands in, or FplError is raised.
 
@@ -43,10 +51,10 @@ class ManagerClient:
         lane: Lane = Lane.USER,
     ) -> None:
         self.snapshot = snapshot
-        self.lifetimes = TTLPolicy(snapshot, now)
+        self.ttl = TTLPolicy(snapshot, now)
         # If old copies stood in: when the oldest was fetched, and the gameweek that it knew of.
         self.stale_since: datetime | None = None
-        self.known_gameweek = self.lifetimes.gameweek
+        self.known_gameweek = self.ttl.gameweek
         self._cache = cache_of(asyncio.get_running_loop())
         self._queue = self._cache.queue_of(asker)
         self._charge = charge
@@ -56,45 +64,43 @@ class ManagerClient:
         self.failure: FplError | None = None
 
     async def entry(self, entry_id: int) -> Entry | None:
-        return await self.read(f"entry/{entry_id}/", Entry, self.lifetimes.live)
+        return await self.read(f"entry/{entry_id}/", Entry, self.ttl.live)
 
     async def history(self, entry_id: int) -> EntryHistory | None:
-        return await self.read(
-            f"entry/{entry_id}/history/", EntryHistory, self.lifetimes.until_scored
-        )
+        return await self.read(f"entry/{entry_id}/history/", EntryHistory, self.ttl.until_scored)
 
     async def transfers(self, entry_id: int) -> list[Transfer] | None:
         """Newest first, with those of Wildcards and Free Hits."""
         path = f"entry/{entry_id}/transfers/"
-        return await self.read(path, list[Transfer], self.lifetimes.until_deadline)
+        return await self.read(path, list[Transfer], self.ttl.until_deadline)
 
     async def picks(self, entry_id: int, gameweek: int) -> Picks | None:
-        if not 0 < gameweek <= self.lifetimes.gameweek:
+        if not 0 < gameweek <= self.ttl.gameweek:
             return None
         final = self.snapshot.gameweeks[gameweek].checked
-        lifetime = FINAL if final else self.lifetimes.until_scored
-        return await self.read(f"entry/{entry_id}/event/{gameweek}/picks/", Picks, lifetime)
+        ttl = FINAL if final else self.ttl.until_scored
+        return await self.read(f"entry/{entry_id}/event/{gameweek}/picks/", Picks, ttl)
 
-    async def read(self, path: str, shape: type[Page], lifetime: TTL) -> Page | None:
+    async def read(self, path: str, shape: type[Page], ttl: TTL) -> Page | None:
         key = f"managers:{self.snapshot.season.start_year}:{path}"
         subject = re.sub(r"(?<=\d)/.*", "", path)
-        download = partial(self._download, path, shape, lifetime)
-        wanted = CacheRequest(key, subject, shape, lifetime.version_tag, download)
-        held = await self._cache.recall(wanted)
-        if held and wanted.is_met_by(held):
-            return held.page
-        if held and held.page is None:
-            held = None  # That a page was missing once says nothing of now.
+        download = partial(self._download, path, shape, ttl)
+        wanted = CacheRequest(key, subject, shape, ttl.version_tag, download)
+        cached = await self._cache.recall(wanted)
+        if cached and wanted.is_met_by(cached):
+            return cached.page
+        if cached and cached.page is None:
+            cached = None  # That a page was missing once says nothing of now.
         try:
-            return (await self._renew(wanted, can_do_without=held is not None)).page
+            return (await self._renew(wanted, can_do_without=cached is not None)).page
         except FplError as error:
-            if held is None:
+            if cached is None:
                 self.failure = error
                 raise
-            fetched_at = datetime.fromtimestamp(held.fetched_at, UTC)
+            fetched_at = datetime.fromtimestamp(cached.fetched_at, UTC)
             self.stale_since = min(fetched_at, self.stale_since or fetched_at)
-            self.known_gameweek = min(held.gameweek, self.known_gameweek)
-            return held.page
+            self.known_gameweek = min(cached.gameweek, self.known_gameweek)
+            return cached.page
 
     async def _renew(self, wanted: CacheRequest[Page], can_do_without: bool) -> CacheEntry[Page]:
         async with self._queue:
@@ -121,13 +127,13 @@ class ManagerClient:
             return self._failures.get(subject)
         return next(iter(self._failures.values()), FplError(TOO_SLOW) if can_do_without else None)
 
-    async def _download(self, path: str, shape: type[Page], lifetime: TTL) -> CacheEntry[Page]:
-        gameweek, tag = self.lifetimes.gameweek, lifetime.version_tag
+    async def _download(self, path: str, shape: type[Page], ttl: TTL) -> CacheEntry[Page]:
+        gameweek, tag = self.ttl.gameweek, ttl.version_tag
         try:
             reply = await fetch(path, self._lane)
         except FplMissing:
             return CacheEntry(None, time.time(), time.time() + BRIEF_SECONDS, gameweek, tag)
         # An old copy from FPL's CDN may be from before the game last moved on.
         is_old = time.time() - reply.made_at > BRIEF_SECONDS
-        until = max(time.time() + (BRIEF_SECONDS if is_old else lifetime.seconds), reply.expires_at)
+        until = max(time.time() + (BRIEF_SECONDS if is_old else ttl.seconds), reply.expires_at)
         return CacheEntry(decode(reply.body, shape), reply.made_at, until, gameweek, tag)

@@ -1,25 +1,24 @@
 """Who is in a league, and who plays whom, a page at a time up to a cap."""
 
-from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fpldata.api.errors import FplError, FplMissing
+from fpldata.api.errors import FplMissing
 from fpldata.api.leagues import (
     League,
     Member,
+    Membership,
     Pairing,
     Pairings,
-    Standings,
+    StandingsPage,
     pairings_path,
     standings_path,
 )
-from fpldata.api.managers import Membership
 from fpldata.errors import GameError
 from fpldata.game import Record
-from fpldata.managers.client import ManagerClient
+from fpldata.managers.client import ManagerClient, optional
 
 # A live table costs FPL a request for each manager.
 MAX_MEMBERS = 250
@@ -37,23 +36,23 @@ class LeagueMembers(Record, frozen=True, kw_only=True):
 
 class Rival(NamedTuple):
     entry_id: int
-    roll: LeagueMembers | None
+    standings: LeagueMembers | None
 
     @property
     def league(self) -> League | None:
-        return self.roll.league if self.roll else None
+        return self.standings.league if self.standings else None
 
     def rank_of(self, entry_id: int) -> int | None:
-        members = self.roll.members if self.roll else ()
+        members = self.standings.members if self.standings else ()
         return next((member.rank for member in members if member.entry_id == entry_id), None)
 
 
-async def fetch_members(reader: ManagerClient, league_id: int, head_to_head: bool) -> LeagueMembers:
-    pages = [await fetch_standings(reader, league_id, head_to_head, 1)]
+async def fetch_members(client: ManagerClient, league_id: int, head_to_head: bool) -> LeagueMembers:
+    pages = [await fetch_standings_page(client, league_id, head_to_head, 1)]
     league = pages[0].league
     cap = MAX_MEMBERS if league.private else MAX_PUBLIC_MEMBERS
     while has_more(pages[-1]) and len(members_on(pages)) < cap and len(pages) < cap:
-        pages.append(await fetch_standings(reader, league_id, head_to_head, len(pages) + 1))
+        pages.append(await fetch_standings_page(client, league_id, head_to_head, len(pages) + 1))
     members = members_on(pages)
     complete = not has_more(pages[-1]) and len(members) <= cap
     return LeagueMembers(
@@ -65,20 +64,20 @@ async def fetch_members(reader: ManagerClient, league_id: int, head_to_head: boo
     )
 
 
-async def fetch_standings(
-    reader: ManagerClient, league_id: int, head_to_head: bool, page: int
-) -> Standings:
+async def fetch_standings_page(
+    client: ManagerClient, league_id: int, head_to_head: bool, page: int
+) -> StandingsPage:
     path = standings_path(league_id, head_to_head, page)
-    if standings := await reader.read(path, Standings, reader.lifetimes.live):
+    if standings := await client.read(path, StandingsPage, client.ttl.live):
         return standings
-    raise FplMissing(f"There is no league {league_id} in the {reader.snapshot.name} game.")
+    raise FplMissing(f"There is no league {league_id} in the {client.snapshot.name} game.")
 
 
-def has_more(page: Standings) -> bool:
+def has_more(page: StandingsPage) -> bool:
     return any(part.has_next and part.results for part in (page.ranked, page.waiting))
 
 
-def members_on(pages: list[Standings]) -> list[Member]:
+def members_on(pages: list[StandingsPage]) -> list[Member]:
     """Pages are cached apart, so a manager on the move can be on two of them."""
     waiting = {member.entry_id: member for page in pages for member in page.waiting.results}
     ranked = {member.entry_id: member for page in pages for member in page.ranked.results}
@@ -86,11 +85,11 @@ def members_on(pages: list[Standings]) -> list[Member]:
     return [*ranked.values(), *unranked]
 
 
-async def fetch_pairings(reader: ManagerClient, league_id: int, gameweek: int) -> list[Pairing]:
+async def fetch_pairings(client: ManagerClient, league_id: int, gameweek: int) -> list[Pairing]:
     pairings: list[Pairing] = []
     for number in range(1, MAX_MEMBERS):
         path = pairings_path(league_id, gameweek, number)
-        page = await reader.read(path, Pairings, reader.lifetimes.live) or Pairings()
+        page = await client.read(path, Pairings, client.ttl.live) or Pairings()
         pairings += page.results
         if not (page.has_next and page.results) or len(pairings) >= MAX_MEMBERS:
             break
@@ -98,58 +97,59 @@ async def fetch_pairings(reader: ManagerClient, league_id: int, gameweek: int) -
 
 
 async def fetch_membership(
-    reader: ManagerClient, entry_id: int, league: League
+    client: ManagerClient, entry_id: int, league: League
 ) -> Membership | None:
     """A team's own page gives its rank in a league and the league's size, however large."""
-    entry = await reader.entry(entry_id)
-    joined = entry.leagues.classic + entry.leagues.h2h if entry else ()
+    entry = await client.entry(entry_id)
+    joined = entry.leagues.private_first if entry else ()
     return next((each for each in joined if each.id == league.id), None)
 
 
 async def count_managers(
-    reader: ManagerClient, roll: LeagueMembers, own_id: int | None
+    client: ManagerClient, standings: LeagueMembers, own_id: int | None
 ) -> int | None:
     """The size of a league that was not read in full. None if FPL does not say."""
-    for entry_id in filter(None, (own_id, roll.members[0].entry_id)):
-        with suppress(FplError):
-            membership = await fetch_membership(reader, entry_id, roll.league)
-            if membership and (membership.size or 0) > len(roll.members):
-                return membership.size
+    for entry_id in filter(None, (own_id, standings.members[0].entry_id)):
+        membership = await optional(fetch_membership(client, entry_id, standings.league))
+        if membership and (membership.size or 0) > len(standings.members):
+            return membership.size
     return None
 
 
-async def find_nearest_rival(reader: ManagerClient, roll: LeagueMembers, own_id: int) -> Rival:
+async def find_nearest_rival(client: ManagerClient, standings: LeagueMembers, own_id: int) -> Rival:
     """The head-to-head opponent, or the next above in FPL's table: next below, for its leader."""
-    league = f"“{roll.league.name}”"
-    if any(member.entry_id == own_id for member in roll.joining):
+    league = f"“{standings.league.name}”"
+    if any(member.entry_id == own_id for member in standings.joining):
         raise GameError(f"FPL has yet to put you in the table of {league}. Name a manager.")
-    if roll.league.head_to_head:
-        pairings = await fetch_pairings(reader, roll.league.id, reader.lifetimes.gameweek)
+    if standings.league.head_to_head:
+        pairings = await fetch_pairings(client, standings.league.id, client.ttl.gameweek)
         pairs = ([pairing.first_id, pairing.second_id] for pairing in pairings)
         ids = next((pair for pair in pairs if own_id in pair), [own_id])
     else:
-        roll = await read_around(reader, roll, own_id)
-        ids = [member.entry_id for member in roll.members if member.rank]
+        standings = await read_around(client, standings, own_id)
+        ids = [member.entry_id for member in standings.members if member.rank]
     if own_id not in ids:
         raise GameError(f"You are not in the part of {league} that FPL gave us. Name a manager.")
     for entry_id in ids[max(0, ids.index(own_id) - 1) :]:
         if entry_id and entry_id != own_id:
-            return Rival(entry_id, roll)
+            return Rival(entry_id, standings)
     raise GameError(f"You have no opponent in {league} this gameweek. Name a manager.")
 
 
-async def read_around(reader: ManagerClient, roll: LeagueMembers, entry_id: int) -> LeagueMembers:
+async def read_around(
+    client: ManagerClient, standings: LeagueMembers, entry_id: int
+) -> LeagueMembers:
     """For a team past the cap, the pages around its rank in place of the top of the table."""
-    if roll.complete or any(member.entry_id == entry_id for member in roll.members):
-        return roll
-    membership = await fetch_membership(reader, entry_id, roll.league)
+    if standings.complete or any(member.entry_id == entry_id for member in standings.members):
+        return standings
+    membership = await fetch_membership(client, entry_id, standings.league)
     if not (membership and membership.rank):
-        return roll
+        return standings
     # Those who are level share a rank, so a team can be on a later page than its rank suggests.
     first = max(0, membership.rank - 2) // PAGE_SIZE + 1
-    pages: list[Standings] = []
+    pages: list[StandingsPage] = []
     for page in range(first, first + MAX_MEMBERS // PAGE_SIZE):
-        pages.append(await fetch_standings(reader, roll.league.id, False, page))
+        pages.append(await fetch_standings_page(client, standings.league.id, False, page))
         if not has_more(pages[-1]) or any(m.entry_id == entry_id for m in members_on(pages)):
             break
-    return replace(roll, members=members_on(pages))
+    return replace(standings, members=members_on(pages))

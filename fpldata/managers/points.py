@@ -1,7 +1,7 @@
 """A manager's points in a gameweek, worked out from their picks and the players' matches."""
 
+from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Picks, Transfer
 from fpldata.game import Record
-from fpldata.managers.client import ManagerClient
-from fpldata.managers.squad import lineup_as_picked, picks_or_none
+from fpldata.managers.client import ManagerClient, optional
+from fpldata.managers.squad import lineup_as_picked
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
 from fpldata.rules.substitutions import LineupAfterAutosubs, field_lineup
@@ -31,6 +31,7 @@ class ManagerGameweek(Record, frozen=True, kw_only=True):
     tallies: dict[int, PlayerLivePoints]
     computed: bool  # If not, our match data falls short and the score is as FPL last gave it.
     points: int  # Before the hit.
+    points_before: int = 0  # In earlier gameweeks.
 
     @property
     def hit(self) -> int:
@@ -39,6 +40,10 @@ class ManagerGameweek(Record, frozen=True, kw_only=True):
     @property
     def net_points(self) -> int:
         return self.points - self.hit
+
+    @property
+    def total_points(self) -> int:
+        return self.points_before + self.net_points
 
     @property
     def counted_ids(self) -> list[int]:
@@ -60,33 +65,37 @@ class ManagerGameweek(Record, frozen=True, kw_only=True):
         return self.fielded.armband_id not in (None, self.lineup.captain_id)
 
     @property
-    def armband_points(self) -> int:
+    def settled_armband_points(self) -> int | None:
+        """None until they are known: a captain who has yet to play has not failed."""
         armband_id = self.fielded.armband_id
+        if not self.computed or armband_id in self.left_ids:
+            return None
         return 0 if armband_id is None else self.contribution(armband_id)
 
     def contribution(self, player_id: int) -> int:
         return self.tallies[player_id].points * self.fielded.multipliers[player_id]
 
 
-async def published_gameweek(reader: ManagerClient, entry_id: int) -> int:
+async def published_gameweek(client: ManagerClient, entry_id: int) -> int:
     """The current gameweek; or the one before, while FPL is updating after a deadline."""
-    current = reader.lifetimes.gameweek
+    current = client.ttl.gameweek
     for gameweek in (current, current - 1):
-        if await picks_or_none(reader, entry_id, gameweek):
+        if await optional(client.picks(entry_id, gameweek)):
             return gameweek
     return current
 
 
 async def fetch_sheet(
-    reader: ManagerClient, entry_id: int, board: Scoreboard
+    client: ManagerClient, entry_id: int, board: Scoreboard, first_gameweek: int = 1
 ) -> ManagerGameweek | None:
-    if (picks := await reader.picks(entry_id, board.week.id)) is None:
+    """None if FPL has no picks for it. Its total counts from `first_gameweek`."""
+    if (picks := await client.picks(entry_id, board.week.id)) is None:
         return None
     sheet = score_picks(board, picks)
     # FPL has the last word on a settled week, unless our copy may be from before it settled.
-    if board.week.checked and not reader.stale_since and sheet.points != picks.week.points:
-        return as_published(sheet)
-    return sheet
+    if board.week.checked and not client.stale_since and sheet.points != picks.week.points:
+        sheet = as_published(sheet)
+    return replace(sheet, points_before=await total_before(client, entry_id, picks, first_gameweek))
 
 
 def score_picks(board: Scoreboard, picks: Picks) -> ManagerGameweek:
@@ -124,38 +133,31 @@ def cover_for(board: Scoreboard, sheet: ManagerGameweek, player_id: int) -> int 
 
 
 async def total_before(
-    reader: ManagerClient, entry_id: int, picks: Picks, first_gameweek: int = 1
+    client: ManagerClient, entry_id: int, picks: Picks, first_gameweek: int
 ) -> int:
     """The points from `first_gameweek` up to that of the picks."""
     week = picks.week
     # Until a week is first scored, nothing says whether its total has had the hit taken off.
     if first_gameweek == 1 and not (week.hit and week.rank is None):
         return week.total_points - week.points + week.hit
-    if (history := await reader.history(entry_id)) is None:
+    if (history := await client.history(entry_id)) is None:
         raise FplError("FPL did not give this team's history.")
     earlier = (w for w in history.weeks if first_gameweek <= w.gameweek < week.gameweek)
     return sum(w.points - w.hit for w in earlier)
 
 
 async def fetch_moves(
-    reader: ManagerClient, entry_id: int, picks: Picks
+    client: ManagerClient, entry_id: int, picks: Picks
 ) -> GameweekTransfers | None:
     """The gameweek's net transfers. None if FPL will not say, which need not sink an answer."""
     if not (picks.week.transfers or picks.chip in TRANSFER_CHIPS):
         return GameweekTransfers([], [])
-    with suppress(FplError):
-        if (transfers := await reader.transfers(entry_id)) is not None:
-            return net_transfers(transfers, picks.week.gameweek)
-    return None
+    transfers = await optional(client.transfers(entry_id))
+    return None if transfers is None else net_transfers(transfers, picks.week.gameweek)
 
 
 def net_transfers(transfers: Iterable[Transfer], gameweek: int) -> GameweekTransfers:
     """Who was sold and who was bought, leaving out anyone who went and came back."""
-    balance: dict[int, int] = {}
-    for transfer in transfers:
-        if transfer.gameweek == gameweek:
-            balance[transfer.sold_id] = balance.get(transfer.sold_id, 0) - 1
-            balance[transfer.bought_id] = balance.get(transfer.bought_id, 0) + 1
-    return GameweekTransfers(
-        [i for i in balance if balance[i] < 0], [i for i in balance if balance[i] > 0]
-    )
+    made = [transfer for transfer in transfers if transfer.gameweek == gameweek]
+    sold, bought = Counter(t.sold_id for t in made), Counter(t.bought_id for t in made)
+    return GameweekTransfers(list(sold - bought), list(bought - sold))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from fpldata.api.errors import FplError, FplMissing
 from fpldata.api.managers import Entry, EntryGameweek, EntryHistory, Picks, Transfer
 from fpldata.game import Chip, Player, Record, Rules
-from fpldata.managers.client import ManagerClient
+from fpldata.managers.client import ManagerClient, optional
 from fpldata.rules.lineups import Lineup
 from fpldata.rules.transfers import Squad, after_deadline
 from fpldata.snapshot import Snapshot
@@ -31,47 +31,40 @@ class Team(Record, frozen=True, kw_only=True):
     stale_since: datetime | None = None  # If FPL is failing, when we last heard from it.
 
 
-async def fetch_entry(reader: ManagerClient, entry_id: int) -> Entry:
-    entry = await reader.entry(entry_id)
+async def fetch_entry(client: ManagerClient, entry_id: int) -> Entry:
+    entry = await client.entry(entry_id)
     if entry is None:
         raise FplMissing(
-            f"There is no team with the id {entry_id} in the {reader.snapshot.name} game."
+            f"There is no team with the id {entry_id} in the {client.snapshot.name} game."
             " Ids change each season. Yours is in the address of the Points page on FPL's site."
         )
     return entry
 
 
-async def fetch_team(reader: ManagerClient, entry_id: int) -> Team:
+async def fetch_team(client: ManagerClient, entry_id: int) -> Team:
     """The team as the last public deadline left it: for the gameweek after that one."""
-    current = reader.lifetimes.gameweek
+    current = client.ttl.gameweek
     entry, history, transfers, picks = await asyncio.gather(
-        fetch_entry(reader, entry_id),
-        reader.history(entry_id),
-        reader.transfers(entry_id),
-        picks_or_none(reader, entry_id, current),
+        fetch_entry(client, entry_id),
+        client.history(entry_id),
+        client.transfers(entry_id),
+        # Asked for early to save a round trip, before we know that they are the ones we need.
+        optional(client.picks(entry_id, current)),
     )
     if picks and entry.first_gameweek == current:
         weeks, chips = [picks.week], {current: picks.chip} if picks.chip else {}
     else:
-        weeks, chips = weeks_played(entry, history, transfers, reader.known_gameweek)
+        weeks, chips = weeks_played(entry, history, transfers, client.known_gameweek)
     if not weeks:
-        return unpicked_team(reader.snapshot, entry)
+        return unpicked_team(client.snapshot, entry)
     last = weeks[-1].gameweek
-    if reader.lifetimes.updating and transfers_lag(weeks[-1], chips, transfers or []):
+    if client.ttl.updating and transfers_lag(weeks[-1], chips, transfers or []):
         raise FplError("FPL is updating the game.")
-    kept = await reader.picks(entry_id, last - (chips.get(last) == Chip.FREE_HIT))
+    kept = await client.picks(entry_id, last - (chips.get(last) == Chip.FREE_HIT))
     if kept is None:
         raise FplError("FPL has not published this team's picks yet.")
-    team = picked_team(reader.snapshot, entry, weeks, chips, transfers or [], kept)
-    return replace(team, stale_since=reader.stale_since)
-
-
-async def picks_or_none(reader: ManagerClient, entry_id: int, gameweek: int) -> Picks | None:
-    """Asked for early to save a round trip, before we know that they are the ones we need."""
-    try:
-        return await reader.picks(entry_id, gameweek)
-    except FplError:
-        return None
+    team = picked_team(client.snapshot, entry, weeks, chips, transfers or [], kept)
+    return replace(team, stale_since=client.stale_since)
 
 
 def weeks_played(

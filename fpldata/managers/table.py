@@ -1,7 +1,6 @@
-"""A league's table as the matches stand, and what its managers own between them."""
+"""A league's table as the matches stand."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from fpldata.api.leagues import League, Member, Pairing
 from fpldata.game import Record
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import LeagueMembers, fetch_pairings
-from fpldata.managers.points import ManagerGameweek, fetch_sheet, total_before
+from fpldata.managers.points import ManagerGameweek, fetch_sheet
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard
 
@@ -20,9 +19,7 @@ WIN_POINTS, DRAW_POINTS = 3, 1
 
 class StandingRow(Record, frozen=True, kw_only=True):
     member: Member
-    sheet: (
-        ManagerGameweek | None
-    )  # None if FPL has no picks for them; their figures are then FPL's.
+    sheet: ManagerGameweek | None  # Without their picks, their figures are FPL's.
     points: int | None  # In the gameweek, after any hit.
     total: int
     failure: str = ""  # Why their picks could not be read, if FPL failed.
@@ -40,55 +37,58 @@ class H2HMatch(Record, frozen=True, kw_only=True):
     second: StandingRow
 
 
-class Table(Record, frozen=True, kw_only=True):
-    places: list[StandingRow]
-    duels: list[H2HMatch]
+class LeagueTable(Record, frozen=True, kw_only=True):
+    rows: list[StandingRow]
+    matches: list[H2HMatch]
 
     @property
     def sheets(self) -> list[ManagerGameweek]:
-        return [place.sheet for place in self.places if place.sheet]
+        return [place.sheet for place in self.rows if place.sheet]
 
-    def place_of(self, entry_id: int | None) -> StandingRow | None:
-        return next((p for p in self.places if entry_id and p.member.entry_id == entry_id), None)
+    def row_of(self, entry_id: int | None) -> StandingRow | None:
+        return next((p for p in self.rows if entry_id and p.member.entry_id == entry_id), None)
 
 
-async def fetch_table(reader: ManagerClient, roll: LeagueMembers, board: Scoreboard) -> Table:
+async def fetch_table(
+    client: ManagerClient, standings: LeagueMembers, board: Scoreboard
+) -> LeagueTable:
     # A table is FPL's own once it is settled: its tie-breaks and late corrections are in it.
-    current = board.week.id == reader.lifetimes.gameweek
+    current = board.week.id == client.ttl.gameweek
     official = current and board.week.checked
-    ranked = [member for member in roll.members if member.rank or not official]
-    places = await asyncio.gather(*(fetch_place(reader, roll, m, board) for m in ranked))
+    ranked = [member for member in standings.members if member.rank or not official]
+    places = await asyncio.gather(*(fetch_row(client, standings, m, board) for m in ranked))
     # FPL's own figures can stand in for picks only in today's table, once it has one.
-    if (failed := [p for p in places if p.failure]) and not (
-        current and any(m.rank for m in ranked)
-    ):
+    has_figures = current and any(member.rank for member in ranked)
+    if not has_figures and (failed := [place for place in places if place.failure]):
         raise FplError(
             f"{failed[0].failure} The GW{board.week.id} table cannot be worked out without the"
             f" picks of {len(failed)} of its {len(places)} managers."
         )
     places = [p for p in places if p.sheet or not p.member.entry_id or (current and p.member.rank)]
-    if roll.league.head_to_head:
-        pairings = await fetch_pairings(reader, roll.league.id, board.week.id)
-        return head_to_head(roll.league, places, pairings, board)
+    if standings.league.head_to_head:
+        pairings = await fetch_pairings(client, standings.league.id, board.week.id)
+        return rank_head_to_head(standings.league, places, pairings, board)
     if official:
-        return Table(places=[as_official(place) for place in places], duels=[])
-    return Table(places=classic(places, board.week.id > roll.league.first_gameweek), duels=[])
+        return LeagueTable(rows=[as_official(place) for place in places], matches=[])
+    return LeagueTable(
+        rows=rank_classic(places, board.week.id > standings.league.first_gameweek), matches=[]
+    )
 
 
-async def fetch_place(
-    reader: ManagerClient, roll: LeagueMembers, member: Member, board: Scoreboard
+async def fetch_row(
+    client: ManagerClient, standings: LeagueMembers, member: Member, board: Scoreboard
 ) -> StandingRow:
-    entry_id, failure = member.entry_id, ""
+    entry_id, first_gameweek, failure = member.entry_id, standings.league.first_gameweek, ""
     try:
-        if entry_id and (sheet := await fetch_sheet(reader, entry_id, board)):
-            before = await total_before(reader, entry_id, sheet.picks, roll.league.first_gameweek)
-            points = sheet.net_points
-            return StandingRow(member=member, sheet=sheet, points=points, total=before + points)
+        if entry_id and (sheet := await fetch_sheet(client, entry_id, board, first_gameweek)):
+            return StandingRow(
+                member=member, sheet=sheet, points=sheet.net_points, total=sheet.total_points
+            )
     except FplError as error:
         failure = str(error)
     # Until FPL first works out the table in a gameweek, its points are the gameweek before's.
     is_old = board.stage is GameweekStage.NOT_STARTED or (
-        roll.tabled_at is not None and roll.tabled_at < board.week.deadline
+        standings.tabled_at is not None and standings.tabled_at < board.week.deadline
     )
     given = None if is_old else member.gameweek_points
     return StandingRow(member=member, sheet=None, points=given, total=member.total, failure=failure)
@@ -99,9 +99,9 @@ def as_official(place: StandingRow) -> StandingRow:
     return replace(place, total=member.total, rank=member.rank, last_rank=member.last_rank or None)
 
 
-def classic(places: Sequence[StandingRow], has_last_week: bool) -> list[StandingRow]:
+def rank_classic(places: Sequence[StandingRow], has_last_week: bool) -> list[StandingRow]:
     last_ranks = ranks([(place.total - (place.points or 0), 0) for place in places])
-    return in_order(
+    return sort_by_rank(
         [
             replace(place, last_rank=last_rank if has_last_week else None)
             for place, last_rank in zip(places, last_ranks, strict=True)
@@ -109,23 +109,23 @@ def classic(places: Sequence[StandingRow], has_last_week: bool) -> list[Standing
     )
 
 
-def head_to_head(
+def rank_head_to_head(
     league: League, places: Sequence[StandingRow], pairings: list[Pairing], board: Scoreboard
-) -> Table:
+) -> LeagueTable:
     """Matches that FPL has not decided count as they stand."""
     by_id = {
         place.member.entry_id: replace(as_official(place), tiebreak=place.member.points_for)
         for place in places
     }
-    duels = []
+    matches = []
     for pairing in (p for p in pairings if {p.first_id, p.second_id} <= by_id.keys()):
         first = contender(by_id[pairing.first_id], pairing.first_points, board)
         second = contender(by_id[pairing.second_id], pairing.second_points, board)
         if is_pending(league, pairing, first.member) and any(f.started for f in board.fixtures):
-            first, second = credited(first, second), credited(second, first)
+            first, second = credit_result(first, second), credit_result(second, first)
         by_id |= {pairing.first_id: first, pairing.second_id: second}
-        duels.append(H2HMatch(first=first, second=second))
-    return Table(places=in_order(list(by_id.values())), duels=duels)
+        matches.append(H2HMatch(first=first, second=second))
+    return LeagueTable(rows=sort_by_rank(list(by_id.values())), matches=matches)
 
 
 def is_pending(league: League, pairing: Pairing, member: Member) -> bool:
@@ -141,7 +141,7 @@ def contender(place: StandingRow, official_points: int, board: Scoreboard) -> St
     return replace(place, points=average or official_points)
 
 
-def credited(place: StandingRow, opponent: StandingRow) -> StandingRow:
+def credit_result(place: StandingRow, opponent: StandingRow) -> StandingRow:
     margin = (place.points or 0) - (opponent.points or 0)
     earned = WIN_POINTS if margin > 0 else DRAW_POINTS if margin == 0 else 0
     member = place.member
@@ -159,7 +159,7 @@ def credited(place: StandingRow, opponent: StandingRow) -> StandingRow:
     )
 
 
-def in_order(places: Sequence[StandingRow]) -> list[StandingRow]:
+def sort_by_rank(places: Sequence[StandingRow]) -> list[StandingRow]:
     new_ranks = ranks([(place.total, place.tiebreak) for place in places])
     ranked = [replace(place, rank=rank) for place, rank in zip(places, new_ranks, strict=True)]
     return sorted(ranked, key=lambda place: place.rank or 0)
@@ -171,11 +171,3 @@ def ranks(marks: Sequence[tuple[int, int]]) -> list[int]:
     for rank, mark in enumerate(sorted(marks, reverse=True), 1):
         first_seen.setdefault(mark, rank)
     return [first_seen[mark] for mark in marks]
-
-
-def effective_ownership(sheets: Sequence[ManagerGameweek]) -> dict[int, float]:
-    """The average multiplier on each owned player, in percent, from the highest."""
-    counted: Counter[int] = Counter()
-    for sheet in sheets:
-        counted.update(sheet.fielded.multipliers)
-    return {player_id: 100 * times / len(sheets) for player_id, times in counted.most_common()}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fpldata.clock import game_now
 from fpldata.forecast.predict import project
 from fpldata.forecast.tracking import store_forecast
-from fpldata.history import tidied
+from fpldata.history import normalize_season
 from fpldata.models import SeasonRow
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot
@@ -26,7 +26,7 @@ def update_projections() -> None:
     season, now = load_season(), game_now()
     if season is None or _is_projected(snapshot := Snapshot(season), now):
         return
-    projected = tidied(replace(season, projections=project(snapshot, now)))
+    projected = normalize_season(replace(season, projections=project(snapshot, now)))
     with transaction.atomic():
         snapshot = Snapshot(save_season(projected, season))
         SeasonRow.objects.filter(pk=season.start_year).update(forecast_mark=_mark(snapshot, now))

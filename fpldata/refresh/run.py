@@ -12,7 +12,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fpldata.api.client import FplResponse, download
-from fpldata.api.core_data import fetch_overview
+from fpldata.api.core_data import fetch_core_data
 from fpldata.api.errors import FplError, FplMissing
 from fpldata.api.fingerprints import without_missing
 from fpldata.api.pacing import Lane
@@ -68,7 +68,7 @@ class RefreshRun:
 
     def read_and_store(self) -> None:
         self.say("Reading players and fixtures")
-        overview = fetch_overview(self.get)
+        overview = fetch_core_data(self.get)
         row = SeasonRow.objects.filter(pk=overview.season.start_year)
         held = self.held = load_season(overview.season.start_year)
         marks = row.values_list("page_marks", flat=True).first() or {}

@@ -1,23 +1,9 @@
-"""The Premier League's bans for yellow cards, which FPL does not publish."""
-
-from dataclasses import dataclass
+"""How near a player is to a ban for yellow cards."""
 
 from fpldata.game import Player
+from fpldata.rules.bans import BANS, Ban
 from fpldata.snapshot import Snapshot
 from fpldata.stats.players import club_has_played
-
-
-@dataclass(frozen=True)
-class Ban:
-    yellow_cards: int
-    by_club_match: int  # The cut-off counts his club's matches, not gameweeks.
-
-
-BANS = (Ban(5, 19), Ban(10, 32), Ban(15, 38))
-BAN_RULE = (
-    "Five yellows in a club's first 19 matches bring a one-match ban, ten in its first 32 two"
-    " matches, and fifteen in the season three."
-)
 
 
 def next_ban(snapshot: Snapshot, player: Player) -> Ban | None:

@@ -1,5 +1,7 @@
 """FPL's flag on a player who may miss his next match, in words of three lengths."""
 
+from datetime import datetime
+
 from fpldata.game import Player, Record, Status
 
 BADGES = {
@@ -42,3 +44,7 @@ def flag_news(player: Player) -> str | None:
 def flag_sentence(player: Player) -> str:
     """ "Saka: Knock - 75% chance of playing." """
     return f"{player.name}: {(flag_news(player) or player.status).rstrip('.')}."
+
+
+def has_news_since(player: Player, since: datetime) -> bool:
+    return bool(player.news and player.news_at and player.news_at >= since)

@@ -89,8 +89,6 @@ DERIVED: dict[Measure, Callable[[Window], Column]] = {
     ),
     Measure.DEFCON_HIT_PCT: lambda w: 100 * w.totals.defensive_hit_share(w.since_gameweek),
     Measure.OWNED_PCT: lambda w: w.totals.current("ownership_percent"),
-    Measure.NET_TRANSFERS: lambda w: (
-        w.totals.current("transfers_in") - w.totals.current("transfers_out")
-    ),
+    Measure.NET_TRANSFERS: lambda w: w.totals.current("net_transfers"),
     Measure.PRICE: lambda w: w.totals.current("price_tenths") / 10,
 }

@@ -1,6 +1,7 @@
 """What each club is expected to score and concede in each match."""
 
-from math import exp
+from math import exp, prod
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from fpldata.forecast.match_history import MatchHistoryArrays
 from fpldata.forecast.projections import FIGURES
 from fpldata.game import Fixture
 from fpldata.snapshot import Snapshot
+
+RunBasis = Literal["difficulty", "clean_sheets", "attack"]
+# One more than the hardest rating, so that any match is worth more than a blank.
+NO_MATCH_DIFFICULTY = 6
 
 
 def clean_sheet_chances(snapshot: Snapshot) -> dict[tuple[int, int], float]:
@@ -41,3 +46,18 @@ def clean_sheet_chance(snapshot: Snapshot, club_id: int, fixture: Fixture) -> fl
     """The forecast's or, without one, the Poisson chance that the opponents do not score."""
     forecast = snapshot.derived(clean_sheet_chances).get((club_id, fixture.id))
     return forecast or exp(-goals_for(snapshot, fixture.opponent_id(club_id), fixture))
+
+
+def any_clean_sheet_chance(snapshot: Snapshot, club_id: int, gameweek: int) -> float:
+    """The chance of at least one clean sheet, in a gameweek that may be a double."""
+    matches = snapshot.club_fixtures_in(club_id, gameweek)
+    return 1 - prod(1 - clean_sheet_chance(snapshot, club_id, match) for match in matches)
+
+
+def rate_run(snapshot: Snapshot, club_id: int, gameweeks: list[int], basis: RunBasis) -> float:
+    """Higher is better. Summed over matches, so a double counts twice and a blank not at all."""
+    matches = snapshot.club_fixtures_over(club_id, gameweeks)
+    if basis == "difficulty":
+        return sum(NO_MATCH_DIFFICULTY - match.difficulty(club_id) for match in matches)
+    figure = goals_for if basis == "attack" else clean_sheet_chance
+    return sum(figure(snapshot, club_id, match) for match in matches)

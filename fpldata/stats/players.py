@@ -1,9 +1,6 @@
 """One player's matches, and what a season's totals mean."""
 
-from collections.abc import Iterable
-
 from fpldata.game import Fixture, PastSeason, Player, PlayerMatchStats
-from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.snapshot import Snapshot, season_name
 
 RECENT_MATCHES = 5
@@ -44,10 +41,3 @@ def recent_matches(snapshot: Snapshot, player: Player) -> list[PlayerMatchStats]
 def recent_starts(snapshot: Snapshot, player: Player) -> int | None:
     matches = recent_matches(snapshot, player)
     return sum(match.starts for match in matches) if matches else None
-
-
-def defensive_hit_share(player: Player, matches: Iterable[PlayerMatchStats]) -> float | None:
-    """Of his starts, those with enough actions for the points. None for a keeper or no starts."""
-    threshold = DEFENSIVE_THRESHOLDS.get(player.position)
-    hits = [threshold and m.defensive_actions >= threshold for m in matches if m.starts]
-    return hits.count(True) / len(hits) if threshold and hits else None

@@ -1,5 +1,6 @@
 """FPL's own price predictor, read for the nights that are still to come."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 
@@ -29,10 +30,18 @@ class PriceOutlook(Record, frozen=True, kw_only=True):
     tonight_percent: float = 0  # Negative towards a fall.
     due_at: datetime | None = None  # The first night by which he is expected to get there.
     locked_until: datetime | None = None
+    net_transfers: int | None = None  # Only while FPL has no predictor: all that there is to go by.
 
     @property
     def direction(self) -> int:
-        return (self.tonight_percent > 0) - (self.tonight_percent < 0)
+        lean = self.net_transfers or self.tonight_percent
+        return (lean > 0) - (lean < 0)
+
+    @property
+    def pressure(self) -> float:
+        """How near a change is, to rank by. All who are due count alike."""
+        capped = min(abs(self.tonight_percent), DUE_PERCENT)
+        return 0 if self.locked_until else abs(self.net_transfers or capped)
 
     @property
     def change_tonight_tenths(self) -> int:
@@ -77,4 +86,14 @@ def price_outlook(snapshot: Snapshot, player: Player, now: datetime) -> PriceOut
         tonight_percent=nights.get(tonight, player.price_progress_percent or 0),
         due_at=min(due, default=None),
         locked_until=unlocked_at if unlocked_at > tonight else None,
+        net_transfers=None if snapshot.derived(has_predictor) else player.net_transfers,
     )
+
+
+def rank_price_outlooks(
+    snapshot: Snapshot, players: Iterable[Player], now: datetime
+) -> dict[int, PriceOutlook]:
+    """By player id: the nearest to a change first and, among those who are due, the most owned."""
+    outlooks = [(player, price_outlook(snapshot, player, now)) for player in players]
+    outlooks.sort(key=lambda pair: (-pair[1].pressure, -pair[0].ownership_percent))
+    return {player.id: outlook for player, outlook in outlooks}

@@ -1,10 +1,11 @@
 """Every player's gameweek as it stands: his points, his bonus, and whether he can still play."""
 
 from datetime import datetime, timedelta
+from typing import Literal
 
-from fpldata.game import Fixture, PlayerMatchStats, Position, Record
+from fpldata.game import Fixture, PlayerMatchStats, Record
 from fpldata.rules.bonus import bonus_points
-from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
+from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS, FIRST_DEFENSIVE_SEASON
 from fpldata.rules.substitutions import appeared
 from fpldata.snapshot import Snapshot, grouped
 from fpldata.stats.gameweeks import gameweek_stage
@@ -12,6 +13,8 @@ from fpldata.stats.gameweeks import gameweek_stage
 WARM_UP = timedelta(hours=2)
 CLOCK_SLACK_MINUTES = 2
 BONUS_FROM_MINUTE = 20  # Until then nearly everyone is tied.
+
+PlayerState = Literal["to play", "playing", "not on yet", "played", "did not play", "no match"]
 
 
 class PlayerLivePoints(Record, frozen=True, kw_only=True):
@@ -33,6 +36,21 @@ class PlayerLivePoints(Record, frozen=True, kw_only=True):
     @property
     def awaited(self) -> bool:
         return not self.has_played and bool(self.unfinished)
+
+    @property
+    def match_in_play(self) -> PlayerMatchStats | None:
+        unfinished = {fixture.id for fixture in self.unfinished}
+        return next((m for m in self.matches if m.fixture_id in unfinished and m.minutes), None)
+
+    @property
+    def state(self) -> PlayerState:
+        if self.match_in_play:
+            return "playing"
+        if self.unfinished:
+            return "not on yet" if self.unfinished[0].started else "to play"
+        if self.has_played:
+            return "played"
+        return "did not play" if self.matches else "no match"
 
 
 class Scoreboard:
@@ -68,6 +86,17 @@ class Scoreboard:
 
     def bonus_in(self, match: PlayerMatchStats) -> int:
         return self.bonus[match.fixture_id].get(match.player_id, 0)
+
+    def by_bps(self, fixture_id: int) -> list[PlayerMatchStats]:
+        played = (row for row in self.snapshot.fixture_matches(fixture_id) if row.minutes)
+        return sorted(played, key=lambda row: -row.bps)
+
+    def actions_short(self, match: PlayerMatchStats) -> int | None:
+        """How many more he needs for a defensive contribution. None if he cannot score one."""
+        threshold = DEFENSIVE_THRESHOLDS.get(self.snapshot.players[match.player_id].position)
+        if threshold is None or self.snapshot.season.start_year < FIRST_DEFENSIVE_SEASON:
+            return None
+        return max(0, threshold - match.defensive_actions)
 
     def tally(self, player_id: int) -> PlayerLivePoints:
         if player_id not in self._tallies:
@@ -110,19 +139,5 @@ def match_bonus(rows: list[PlayerMatchStats]) -> dict[int, int]:
     return bonus_points({row.player_id: row.bps for row in rows if row.bps > 0})
 
 
-def actions_short(position: Position, match: PlayerMatchStats) -> int | None:
-    """How many more he needs for a defensive contribution. None for a goalkeeper."""
-    threshold = DEFENSIVE_THRESHOLDS.get(position)
-    return None if threshold is None else max(0, threshold - match.defensive_actions)
-
-
 def scoreboard(snapshot: Snapshot, gameweek: int) -> Scoreboard:
-    """Worked out once for a version, whoever asks."""
-    boards = snapshot.derived(_no_scoreboards)
-    if gameweek not in boards:
-        boards[gameweek] = Scoreboard(snapshot, gameweek)
-    return boards[gameweek]
-
-
-def _no_scoreboards(snapshot: Snapshot) -> dict[int, Scoreboard]:
-    return {}
+    return snapshot.derived(Scoreboard, gameweek)

@@ -5,6 +5,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from fpldata.game import Player
 from fpldata.rules.scoring import DEFENSIVE_THRESHOLDS
 from fpldata.snapshot import Snapshot
 from fpldata.stats.players import last_season_of
@@ -18,7 +19,7 @@ class Totals:
     def __init__(self, snapshot: Snapshot) -> None:
         self.players = list(snapshot.players.values())
         self._matches = [match for match in snapshot.season.matches if match.minutes]
-        row = {player.id: row for row, player in enumerate(self.players)}
+        row = self._row_of = {player.id: row for row, player in enumerate(self.players)}
         week = {fixture.id: fixture.gameweek or 0 for fixture in snapshot.fixtures.values()}
         self._rows = np.array([row[match.player_id] for match in self._matches], dtype=int)
         self._weeks = np.array([week[match.fixture_id] for match in self._matches], dtype=int)
@@ -42,10 +43,17 @@ class Totals:
         return self._sum(np.ones(len(self._matches)), since_gameweek)
 
     def defensive_hit_share(self, since_gameweek: int | None) -> Column:
+        """Of each player's starts, those with enough defensive actions for the points."""
         starts = self._per_match("starts")
         hits = starts * (self._per_match("defensive_actions") >= self._thresholds)
         since = since_gameweek or 0
         return self._sum(hits, since) / np.maximum(self._sum(starts, since), 1)
+
+    def defensive_hit_share_of(self, player: Player) -> float | None:
+        """Over the season. None for a goalkeeper, or for a player with no start that we hold."""
+        row = self._row_of[player.id]
+        counts = player.position in DEFENSIVE_THRESHOLDS and self.total("starts", 0)[row]
+        return float(self.defensive_hit_share(None)[row]) if counts else None
 
     def _per_match(self, stat: str) -> Column:
         if stat not in self._of_matches:

@@ -11,7 +11,7 @@ from fpldata.forecast.expected import Forecast
 from fpldata.forecast.loans import describe_loan_bars
 from fpldata.forecast.news import return_date
 from fpldata.game import Position, Status
-from fpldata.history import tidied
+from fpldata.history import normalize_season
 from fpldata.names import find_player
 from fpldata.snapshot import Snapshot, grouped
 from tests.plugins.forecast import changed, projected, with_forecast
@@ -184,7 +184,7 @@ def test_every_figure_is_coherent_and_each_side_fields_about_eleven(recording):
 
 def test_with_match_history_missing_the_season_totals_stand_in():
     snapshot, now = projected()
-    gapped = with_forecast(Snapshot(tidied(replace(snapshot.season, matches=()))), now)
+    gapped = with_forecast(Snapshot(normalize_season(replace(snapshot.season, matches=()))), now)
     popular = [p.id for p in snapshot.players.values() if p.ownership_percent > 5]
     whole, guessed = ([Forecast(s, now).points(i, 35) for i in popular] for s in (snapshot, gapped))
     assert correlation(whole, guessed) > 0.85

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from accounts.tokens import issue_token
 from chat.tools.calls import Call
-from fpldata.api.managers import plain_name
+from fpldata.api.leagues import plain_name
 from fpldata.demo.people import DEMO_ENTRY_ID, HTML_NAME_ID, INSTRUCTING_NAME_ID
 from tests.page import hostile
 from tests.page.chats import address_of, store_chat

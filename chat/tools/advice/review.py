@@ -134,7 +134,7 @@ def captain(snapshot: Snapshot, sheet: ManagerGameweek) -> Captain | None:
     if sheet.fielded.armband_id is None or not sheet.computed:
         return None
     name = snapshot.players[sheet.fielded.armband_id].name
-    return Captain(name=name, points_with_armband=sheet.armband_points)
+    return Captain(name=name, points_with_armband=sheet.contribution(sheet.fielded.armband_id))
 
 
 def top_scorer_id(sheet: ManagerGameweek) -> int | None:

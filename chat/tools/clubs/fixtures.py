@@ -1,9 +1,8 @@
 """Runs of fixtures from each club's side, and the season's blanks and doubles."""
 
-from collections import Counter
 from collections.abc import Collection
 from statistics import fmean
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -15,7 +14,6 @@ from chat.tools.fixture_format import (
     gameweek_numbered,
     joined,
     kickoff_time,
-    matches_in,
     pairing,
     rated_label,
     week_of,
@@ -24,14 +22,11 @@ from chat.tools.freshness import age_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs
 from fpldata.game import Club, Fixture
-from fpldata.stats.outlook import clean_sheet_chance, goals_for
+from fpldata.stats.gameweeks import blanks_and_doubles
+from fpldata.stats.outlook import RunBasis, rate_run
 
 MAX_GAMEWEEKS = 12
 MAX_WITH_TIMES = 2
-# One more than the hardest rating, so that any match is worth more than a blank.
-NO_MATCH_DIFFICULTY = 6
-
-Basis = Literal["difficulty", "clean_sheets", "attack"]
 
 
 class FixturesCardData(ToolResult):
@@ -63,7 +58,7 @@ class BlankDoubleWeek(ToolResult):
 
 class Fixtures(ToolResult):
     gameweeks: list[int]
-    ranked_by: Basis | None
+    ranked_by: RunBasis | None
     clubs: list[FixtureRun]
     blanks_and_doubles: list[BlankDoubleWeek]
     unscheduled: list[str] | None
@@ -76,7 +71,7 @@ def get_fixtures(
     clubs: Annotated[list[Name], Field(max_length=20)] | None = None,
     from_gameweek: GameweekNumber | None = None,
     gameweeks: Annotated[int, Field(ge=1, le=MAX_GAMEWEEKS)] = 5,
-    rank_by: Basis = "difficulty",
+    rank_by: RunBasis = "difficulty",
     limit: Annotated[int, Field(ge=1, le=20)] = 20,
 ) -> Fixtures:
     """Clubs' fixtures from the next gameweek or any other; past ones come with scores.
@@ -84,23 +79,27 @@ def get_fixtures(
     With no clubs, a ticker: best run first. Also lists those clubs' confirmed blanks and doubles
     to come, with the user's players in each, and postponed matches that have no date.
     """
-    weeks = window(ctx, from_gameweek, gameweeks)
+    weeks = resolve_window(ctx, from_gameweek, gameweeks)
     chosen = resolve_clubs(ctx, clubs) if clubs else list(ctx.snapshot.clubs.values())
     ahead = ctx.snapshot.gameweeks[weeks[0]].deadline > ctx.now
-    ranked = sorted(chosen, key=lambda c: (ahead and -worth(ctx, c, weeks, rank_by), c.name))
+    ranked = sorted(
+        chosen, key=lambda c: (ahead and -rate_run(ctx.snapshot, c.id, weeks, rank_by), c.name)
+    )
     runs = [run_of(ctx, club, weeks, ahead, len(chosen)) for club in ranked[:limit]]
     postponed = [f for f in ctx.snapshot.gameweek_fixtures(None) if involves(f, chosen)]
     return Fixtures(
         gameweeks=weeks,
         ranked_by=rank_by if ahead and len(chosen) > 1 else None,
         clubs=runs,
-        blanks_and_doubles=irregular_gameweeks(ctx, chosen),
+        blanks_and_doubles=list_blanks_and_doubles(
+            ctx, ctx.snapshot.coming_gameweeks(ctx.now), chosen
+        ),
         unscheduled=[pairing(ctx.snapshot, fixture) for fixture in postponed] or None,
         note=joined(age_caveat(ctx), None if from_gameweek or ahead else SEASON_OVER),
     )
 
 
-def window(ctx: ToolContext, first: int | None, count: int) -> list[int]:
+def resolve_window(ctx: ToolContext, first: int | None, count: int) -> list[int]:
     if first:
         gameweek_numbered(ctx.snapshot, first)
         return [week for week in ctx.snapshot.gameweeks if week >= first][:count]
@@ -111,17 +110,8 @@ def involves(fixture: Fixture, clubs: list[Club]) -> bool:
     return any(club.id in (fixture.home_id, fixture.away_id) for club in clubs)
 
 
-def worth(ctx: ToolContext, club: Club, weeks: list[int], basis: Basis) -> float:
-    """Summed over matches, so that a double counts twice and a blank not at all."""
-    matches = matches_in(ctx.snapshot, club.id, weeks)
-    if basis == "difficulty":
-        return sum(NO_MATCH_DIFFICULTY - match.difficulty(club.id) for match in matches)
-    figure = goals_for if basis == "attack" else clean_sheet_chance
-    return sum(figure(ctx.snapshot, club.id, match) for match in matches)
-
-
 def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: int) -> FixtureRun:
-    snapshot, matches = ctx.snapshot, matches_in(ctx.snapshot, club.id, weeks)
+    snapshot, matches = ctx.snapshot, ctx.snapshot.club_fixtures_over(club.id, weeks)
     ratings = [match.difficulty(club.id) for match in matches]
     run = FixtureRun(
         name=club.name,
@@ -138,29 +128,25 @@ def run_of(ctx: ToolContext, club: Club, weeks: list[int], ahead: bool, among: i
         for opponent, kickoff in zip(drawn, run.kickoffs, strict=True):
             opponent.kickoff = kickoff
     if ahead:
-        run.expected_clean_sheets = round(worth(ctx, club, weeks, "clean_sheets"), 1)
-        run.expected_goals = round(worth(ctx, club, weeks, "attack"), 1)
+        run.expected_clean_sheets = round(rate_run(snapshot, club.id, weeks, "clean_sheets"), 1)
+        run.expected_goals = round(rate_run(snapshot, club.id, weeks, "attack"), 1)
     return run
 
 
-def irregular_gameweeks(ctx: ToolContext, clubs: list[Club]) -> list[BlankDoubleWeek]:
-    weeks = ctx.snapshot.coming_gameweeks(ctx.now)
-    return [found for week in weeks if (found := irregular(ctx, week, clubs))]
-
-
-def irregular(ctx: ToolContext, gameweek: int, clubs: Collection[Club]) -> BlankDoubleWeek | None:
-    snapshot = ctx.snapshot
-    played = Counter(
-        c for f in snapshot.gameweek_fixtures(gameweek) for c in (f.home_id, f.away_id)
-    )
-    double = [club.short_name for club in clubs if played[club.id] > 1]
-    blank = [club.short_name for club in clubs if not played[club.id]]
-    if not (double or blank):
-        return None
-    found = BlankDoubleWeek(gameweek=gameweek, double=double or None, blank=blank or None)
-    if ctx.owned_ids and len(clubs) == len(snapshot.clubs):
-        owned = [snapshot.players[player_id] for player_id in sorted(ctx.owned_ids)]
-        found.your_doubling = [p.name for p in owned if played[p.club_id] > 1] or None
-        found.your_blanking = [p.name for p in owned if not played[p.club_id]] or None
-        found.your_players_with_a_match = sum(played[p.club_id] > 0 for p in owned)
-    return found
+def list_blanks_and_doubles(
+    ctx: ToolContext, gameweeks: list[int], clubs: Collection[Club]
+) -> list[BlankDoubleWeek]:
+    owned = [ctx.snapshot.players[player_id] for player_id in sorted(ctx.owned_ids)]
+    rows = []
+    for gameweek, week in blanks_and_doubles(ctx.snapshot, gameweeks).items():
+        row = BlankDoubleWeek(
+            gameweek=gameweek,
+            double=[club.short_name for club in clubs if club.id in week.double_club_ids] or None,
+            blank=[club.short_name for club in clubs if club.id in week.blank_club_ids] or None,
+        )
+        if owned and len(clubs) == len(ctx.snapshot.clubs):
+            row.your_doubling = [player.name for player in week.doubling(owned)] or None
+            row.your_blanking = [player.name for player in week.blanking(owned)] or None
+            row.your_players_with_a_match = len(owned) - len(week.blanking(owned))
+        rows.append(row)
+    return [row for row in rows if row.double or row.blank]

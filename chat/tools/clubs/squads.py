@@ -1,20 +1,19 @@
 """The players who matter at a club: its best picks, its set-piece takers and its absentees."""
 
-from operator import attrgetter
-
 from chat.tools.context import ToolContext
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult
 from fpldata.game import Club, Player, Position, Status
-from fpldata.stats.flags import flag_label
+from fpldata.stats.flags import flag_label, flag_news
 from fpldata.stats.players import recent_starts
+from fpldata.stats.set_pieces import takers_in_order
 
 PICKS_AT_EACH_END = 4
 MAX_TAKERS = 3
 MAX_ABSENTEES = 5
 
 
-class Pick(PlayerSummary):
+class ClubPick(PlayerSummary):
     total_points: int
     starts_in_last_5: int | None
     expected_total: float | None
@@ -26,8 +25,8 @@ class Absentee(ToolResult):
 
 
 class ClubPlayers(ToolResult):
-    attack: list[Pick]
-    defence: list[Pick]
+    attack: list[ClubPick]
+    defence: list[ClubPick]
     penalties: list[str] | None
     free_kicks: list[str] | None
     corners: list[str] | None
@@ -43,8 +42,8 @@ def club_players(ctx: ToolContext, club: Club, weeks: list[int]) -> ClubPlayers:
     back = [p for p in players if p.position in (Position.GKP, Position.DEF)]
     front = [p for p in players if p.position in (Position.MID, Position.FWD)]
     return ClubPlayers(
-        attack=[pick(ctx, p, expected[p.id]) for p in front[:PICKS_AT_EACH_END]],
-        defence=[pick(ctx, p, expected[p.id]) for p in back[:PICKS_AT_EACH_END]],
+        attack=[pick_row(ctx, p, expected[p.id]) for p in front[:PICKS_AT_EACH_END]],
+        defence=[pick_row(ctx, p, expected[p.id]) for p in back[:PICKS_AT_EACH_END]],
         penalties=takers(players, "penalty_order"),
         free_kicks=takers(players, "free_kick_order"),
         corners=takers(players, "corner_order"),
@@ -53,8 +52,8 @@ def club_players(ctx: ToolContext, club: Club, weeks: list[int]) -> ClubPlayers:
     )
 
 
-def pick(ctx: ToolContext, player: Player, expected: float) -> Pick:
-    return Pick(
+def pick_row(ctx: ToolContext, player: Player, expected: float) -> ClubPick:
+    return ClubPick(
         **summary_fields(ctx, player),
         total_points=player.points,
         starts_in_last_5=recent_starts(ctx.snapshot, player),
@@ -64,12 +63,11 @@ def pick(ctx: ToolContext, player: Player, expected: float) -> Pick:
 
 def takers(players: list[Player], duty: str) -> list[str] | None:
     """In order, each with his flag, since the first choice may not be on the pitch."""
-    order = attrgetter(duty)
-    listed = sorted(filter(order, players), key=order)[:MAX_TAKERS]
+    listed = takers_in_order(players, duty)[:MAX_TAKERS]
     return [f"{p.name} ({flag})" if (flag := flag_label(p)) else p.name for p in listed] or None
 
 
 def absentees(players: list[Player]) -> list[Absentee] | None:
-    flagged = sorted(filter(flag_label, players), key=lambda p: (-p.minutes, -p.price_tenths))
-    listed = flagged[:MAX_ABSENTEES]
-    return [Absentee(name=p.name, news=p.news or str(p.status)) for p in listed] or None
+    regulars_first = sorted(players, key=lambda p: (-p.minutes, -p.price_tenths))
+    flagged = [Absentee(name=p.name, news=news) for p in regulars_first if (news := flag_news(p))]
+    return flagged[:MAX_ABSENTEES] or None

@@ -1,6 +1,5 @@
 """The league table, and a club in full."""
 
-from math import prod
 from typing import Annotated
 
 from pydantic import Field
@@ -14,19 +13,18 @@ from chat.tools.fixture_format import (
     opponent_in,
     rated_label,
     score_label,
-    unscheduled_labels,
     week_of,
 )
 from chat.tools.freshness import age_caveat
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
-from chat.tools.resolve import Name, resolve_clubs
+from chat.tools.resolve import Name, fixture_label, resolve_clubs
 from fpldata.snapshot import Snapshot
-from fpldata.stats.outlook import clean_sheet_chance
+from fpldata.stats.outlook import any_clean_sheet_chance
+from fpldata.stats.players import RECENT_MATCHES
 from fpldata.stats.table import ClubRecord, ClubStanding, league_table
 
 MAX_IN_FULL = 3
-RECENT_MATCHES = 5
 COMING_GAMEWEEKS = 5
 
 
@@ -83,16 +81,14 @@ def get_teams(
     """
     table = league_table(ctx.snapshot)
     standings = [table[club.id] for club in resolve_clubs(ctx, names)] if names else table.values()
-    teams = [row(standing, last_matches) for standing in standings]
-    weeks, in_full = (
-        ctx.snapshot.coming_gameweeks(ctx.now, COMING_GAMEWEEKS),
-        len(teams) <= MAX_IN_FULL,
-    )
+    teams = [club_row(standing, last_matches) for standing in standings]
+    weeks = ctx.snapshot.coming_gameweeks(ctx.now, COMING_GAMEWEEKS)
+    in_full = len(teams) <= MAX_IN_FULL
     for team, standing in zip(teams, standings, strict=True):
         if in_full:
             add_results(ctx, team, standing)
             add_outlook(ctx, team, standing, weeks)
-            team.card = drawing(ctx.snapshot, standing, weeks)
+            team.card = build_card(ctx.snapshot, standing, weeks)
     return Teams(
         gameweeks=weeks if in_full and weeks else None,
         teams=teams,
@@ -119,10 +115,10 @@ def caveat(ctx: ToolContext, last_matches: int | None) -> str | None:
     )
 
 
-def row(standing: ClubStanding, last_matches: int | None) -> ClubSummary:
+def club_row(standing: ClubStanding, last_matches: int | None) -> ClubSummary:
     record = standing.record.last(last_matches) if last_matches else standing.record
     return ClubSummary(
-        **dict(spell(record)),
+        **dict(summarize_form(record)),
         name=standing.club.name,
         short_name=standing.club.short_name,
         position=standing.position,
@@ -133,7 +129,7 @@ def row(standing: ClubStanding, last_matches: int | None) -> ClubSummary:
     )
 
 
-def spell(record: ClubRecord) -> FormSummary:
+def summarize_form(record: ClubRecord) -> FormSummary:
     xg, against = record.xg_a_match, record.xg_against_a_match
     return FormSummary(
         played=len(record.results),
@@ -151,8 +147,11 @@ def add_results(ctx: ToolContext, team: ClubSummary, standing: ClubStanding) -> 
     labels = [score_label(ctx.snapshot, r.fixture, standing.club.id) for r in recent.results]
     team.results = labels or None
     if len(record.results) > RECENT_MATCHES:
-        team.last_5 = spell(recent)
-        team.home, team.away = spell(record.at(home=True)), spell(record.at(home=False))
+        team.last_5 = summarize_form(recent)
+        team.home, team.away = (
+            summarize_form(record.at(home=True)),
+            summarize_form(record.at(home=False)),
+        )
 
 
 def add_outlook(
@@ -160,18 +159,14 @@ def add_outlook(
 ) -> None:
     snapshot, club = ctx.snapshot, standing.club
     team.fixtures = [rated_label(snapshot, club.id, week) for week in weeks] or None
-    team.clean_sheet_pct = [clean_sheet_pct(snapshot, club.id, week) for week in weeks] or None
-    team.unscheduled = unscheduled_labels(snapshot, club.id) or None
+    chances = (any_clean_sheet_chance(snapshot, club.id, week) for week in weeks)
+    team.clean_sheet_pct = [round(100 * chance) for chance in chances] or None
+    postponed = snapshot.club_fixtures_in(club.id, None)
+    team.unscheduled = [fixture_label(snapshot, fixture, club.id) for fixture in postponed] or None
     team.squad = club_players(ctx, club, weeks)
 
 
-def clean_sheet_pct(snapshot: Snapshot, club_id: int, gameweek: int) -> int:
-    """Of at least one."""
-    matches = snapshot.club_fixtures_in(club_id, gameweek)
-    return round(100 - 100 * prod(1 - clean_sheet_chance(snapshot, club_id, m) for m in matches))
-
-
-def drawing(snapshot: Snapshot, standing: ClubStanding, weeks: list[int]) -> ClubCardData:
+def build_card(snapshot: Snapshot, standing: ClubStanding, weeks: list[int]) -> ClubCardData:
     club_id = standing.club.id
     played = [result.fixture for result in standing.record.last(RECENT_MATCHES).results]
     return ClubCardData(

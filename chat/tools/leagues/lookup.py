@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from chat.tools.registry import ToolError
 from chat.tools.resolve import MAX_TYPED_LENGTH, quoted
 from chat.tools.user_team import HOW_TO_LINK
 from fpldata.api.errors import FplMissing
-from fpldata.api.managers import Membership
+from fpldata.api.leagues import Membership
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import LeagueMembers, Rival, fetch_members
 from fpldata.managers.squad import fetch_entry
@@ -31,58 +31,47 @@ PADDING = {"my", "our", "the", "and", "league", "mini", "minileague", "ml", "liv
 Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH, coerce_numbers_to_str=True)]
 
 
-class Joined(NamedTuple):
-    membership: Membership
-    head_to_head: bool
+async def leagues_of_user(ctx: ToolContext, client: ManagerClient) -> list[Membership]:
+    return (await fetch_entry(client, ctx.entry_id)).leagues.private_first if ctx.entry_id else []
 
 
-async def leagues_of_user(ctx: ToolContext, reader: ManagerClient) -> list[Joined]:
-    """Private leagues first, in FPL's order."""
-    if ctx.entry_id is None:
-        return []
-    leagues = (await fetch_entry(reader, ctx.entry_id)).leagues
-    joined = [Joined(each, False) for each in leagues.classic]
-    joined += [Joined(each, True) for each in leagues.h2h]
-    return sorted(joined, key=lambda each: not each.membership.private)
-
-
-async def roll_named(
-    reader: ManagerClient, joined: list[Joined], text: str | None
+async def resolve_league(
+    client: ManagerClient, joined: list[Membership], text: str | None
 ) -> LeagueMembers:
     typed_id = LEAGUE_ID.search(text or "")
     league_id = int(typed_id[1] or typed_id[2]) if typed_id else None
-    own = [each for each in joined if each.membership.id == league_id]
+    own = [each for each in joined if each.id == league_id]
     if league_id and not own:  # A league can be called "1966".
-        own = [each for each in joined if fold(each.membership.name) == str(league_id)]
+        own = [each for each in joined if fold(each.name) == str(league_id)]
     if league_id and not own:
         with suppress(FplMissing):
-            return await fetch_members(reader, league_id, head_to_head=False)
-        return await fetch_members(reader, league_id, head_to_head=True)
-    chosen = own[0] if own else league_named(joined, text or "")
-    if roll := await roll_or_none(reader, chosen):
-        return roll
+            return await fetch_members(client, league_id, head_to_head=False)
+        return await fetch_members(client, league_id, head_to_head=True)
+    chosen = own[0] if own else match_league(joined, text or "")
+    if standings := await fetch_members_or_none(client, chosen):
+        return standings
     others = league_choices([each for each in joined if each is not chosen]) or "none"
-    name = quoted(chosen.membership.name)
+    name = quoted(chosen.name)
     raise ToolError(f"FPL did not give the table of {name}. The other leagues are {others}.")
 
 
-async def roll_or_none(reader: ManagerClient, league: Joined) -> LeagueMembers | None:
+async def fetch_members_or_none(client: ManagerClient, league: Membership) -> LeagueMembers | None:
     with suppress(FplMissing):
-        return await fetch_members(reader, league.membership.id, league.head_to_head)
+        return await fetch_members(client, league.id, league.head_to_head)
     return None
 
 
-def league_choices(leagues: list[Joined]) -> str:
-    return listed([f"{quoted(league.name)} (id {league.id})" for league, _ in leagues])
+def league_choices(leagues: list[Membership]) -> str:
+    return join_choices([f"{quoted(league.name)} (id {league.id})" for league in leagues])
 
 
-def league_named(joined: list[Joined], text: str) -> Joined:
+def match_league(joined: list[Membership], text: str) -> Membership:
     if not joined:
         raise ToolError(f"{HOW_TO_LINK} Or give the league's id: /league 123456.")
     kind = [each for each in joined if each.head_to_head] if HEAD_TO_HEAD.search(text) else joined
     words = " ".join(w for w in words_of(HEAD_TO_HEAD.sub(" ", text)) if w not in PADDING)
-    tries = ([each for each in kind if alike(words, each.membership.name)] for alike in LIKENESSES)
-    fits = [each for each in joined if is_same(text, each.membership.name)]
+    tries = ([each for each in kind if alike(words, each.name)] for alike in LIKENESSES)
+    fits = [each for each in joined if is_same(text, each.name)]
     fits = fits or (next(filter(None, tries), []) if words else kind[:1])
     if len(fits) == 1:
         return fits[0]
@@ -93,35 +82,35 @@ def league_named(joined: list[Joined], text: str) -> Joined:
 
 
 async def rival_in_own_leagues(
-    reader: ManagerClient, joined: list[Joined], text: str, own_id: int
+    client: ManagerClient, joined: list[Membership], text: str, own_id: int
 ) -> Rival:
     """People know those in their small leagues, so the large are read only if need be."""
-    private = [each for each in joined if each.membership.private][:MAX_LEAGUES_SEARCHED]
-    small = [each for each in private if (each.membership.size or 0) <= SMALL_LEAGUE]
-    if rival := rival_among(await rolls_of(reader, small), text, own_id, LIKENESSES[:-1]):
+    private = [each for each in joined if each.private][:MAX_LEAGUES_SEARCHED]
+    small = [each for each in private if (each.size or 0) <= SMALL_LEAGUE]
+    if rival := match_rival(await fetch_leagues(client, small), text, own_id, LIKENESSES[:-1]):
         return rival
-    return rival_named(await rolls_of(reader, private), text, own_id)
+    return resolve_rival(await fetch_leagues(client, private), text, own_id)
 
 
-async def rolls_of(reader: ManagerClient, leagues: list[Joined]) -> list[LeagueMembers]:
-    rolls = await asyncio.gather(*(roll_or_none(reader, league) for league in leagues))
-    return [roll for roll in rolls if roll]
+async def fetch_leagues(client: ManagerClient, leagues: list[Membership]) -> list[LeagueMembers]:
+    found = await asyncio.gather(*(fetch_members_or_none(client, league) for league in leagues))
+    return [standings for standings in found if standings]
 
 
-def rival_named(rolls: list[LeagueMembers], text: str, own_id: int) -> Rival:
-    if rival := rival_among(rolls, text, own_id, LIKENESSES):
+def resolve_rival(leagues: list[LeagueMembers], text: str, own_id: int) -> Rival:
+    if rival := match_rival(leagues, text, own_id, LIKENESSES):
         return rival
-    leagues = listed([quoted(roll.league.name) for roll in rolls]) or "any private league"
-    raise ToolError(f"Nobody called {quoted(text)} is in {leagues}. Give their team's name or id.")
+    names = join_choices([quoted(each.league.name) for each in leagues]) or "any private league"
+    raise ToolError(f"Nobody called {quoted(text)} is in {names}. Give their team's name or id.")
 
 
-def rival_among(
-    rolls: list[LeagueMembers], text: str, own_id: int, likenesses: Sequence[Likeness]
+def match_rival(
+    leagues: list[LeagueMembers], text: str, own_id: int, likenesses: Sequence[Likeness]
 ) -> Rival | None:
     everyone = {
-        member.entry_id: (member, roll)
-        for roll in reversed(rolls)  # So each is placed in the first league that has them.
-        for member in roll.members
+        member.entry_id: (member, standings)
+        for standings in reversed(leagues)  # So each is placed in the first league that has them.
+        for member in standings.members
         if member.entry_id and member.entry_id != own_id
     }
     for alike in likenesses:
@@ -131,11 +120,11 @@ def rival_among(
         if len(fits) == 1:
             return Rival(fits[0], everyone[fits[0]][1])
         if fits:
-            choices = listed([f"{quoted(everyone[i][0].manager)} (id {i})" for i in sorted(fits)])
-            raise ToolError(f"{quoted(text)} could be {choices}. Say which.")
+            choices = [f"{quoted(everyone[i][0].manager)} (id {i})" for i in sorted(fits)]
+            raise ToolError(f"{quoted(text)} could be {join_choices(choices)}. Say which.")
     return None
 
 
-def listed(choices: list[str]) -> str:
+def join_choices(choices: list[str]) -> str:
     more = len(choices[MAX_CHOICES:])
     return ", ".join(choices[:MAX_CHOICES]) + (f" and {more} more" if more else "")

@@ -13,7 +13,20 @@ from fpldata.rules.chips import CHIP_NAMES
 MAX_MOVES_NAMED = 5
 
 
-class LeagueRow(ToolResult):
+class PicksSummary(ToolResult):
+    """What a manager did in a gameweek."""
+
+    hit: int | None = None
+    captain: str | None = None  # Whoever has the armband.
+    armband_passed_to_vice: bool | None = None
+    chip: Chip | None = None
+    players_left: int | None = None
+    net_transfers: int | None = None
+    sold: list[str] | None = None
+    bought: list[str] | None = None
+
+
+class LeagueRow(PicksSummary):
     name: str
     manager: str | None
     entry: int | None
@@ -27,14 +40,6 @@ class LeagueRow(ToolResult):
     drawn: int | None = None
     lost: int | None = None
     won_drawn_lost: str | None = None
-    hit: int | None = None
-    captain: str | None = None
-    armband_passed_to_vice: bool | None = None
-    chip: Chip | None = None
-    players_left: int | None = None
-    net_transfers: int | None = None
-    sold: list[str] | None = None
-    bought: list[str] | None = None
     card: str | None = None  # The chip's name.
 
 
@@ -63,7 +68,7 @@ def member_row(ctx: ToolContext, member: Member) -> LeagueRow:
 
 
 async def place_row(
-    ctx: ToolContext, reader: ManagerClient, head_to_head: bool, place: StandingRow
+    ctx: ToolContext, client: ManagerClient, head_to_head: bool, place: StandingRow
 ) -> LeagueRow:
     member = place.member
     row = member_row(ctx, member)
@@ -76,37 +81,41 @@ async def place_row(
     else:
         row.total = place.total
     if place.sheet and member.entry_id:
-        add_picks(ctx, row, place.sheet)
-        if moves := await fetch_moves(reader, member.entry_id, place.sheet.picks):
-            row.net_transfers = len(moves.bought_ids) or None
-            if len(moves.bought_ids) <= MAX_MOVES_NAMED:
-                row.sold, row.bought = (names_of(ctx.snapshot, ids) for ids in moves)
+        await add_picks(client, row, member.entry_id, place.sheet)
+        row.card = CHIP_NAMES[row.chip] if row.chip else None
+    if (row.net_transfers or 0) > MAX_MOVES_NAMED:
+        row.sold = row.bought = None
     return row
 
 
-def add_picks(ctx: ToolContext, row: LeagueRow, sheet: ManagerGameweek) -> None:
+async def add_picks(
+    client: ManagerClient, row: PicksSummary, entry_id: int, sheet: ManagerGameweek
+) -> None:
     captain_id = sheet.fielded.armband_id or sheet.lineup.captain_id
-    row.captain = name_of(ctx.snapshot, captain_id) if captain_id else None
-    row.armband_passed_to_vice = sheet.vice_has_armband or None
+    row.captain = name_of(client.snapshot, captain_id) if captain_id else None
+    row.armband_passed_to_vice, row.chip = sheet.vice_has_armband or None, sheet.picks.chip
     row.hit, row.players_left = sheet.hit or None, len(sheet.left_ids) or None
-    row.chip = sheet.picks.chip
-    row.card = CHIP_NAMES[row.chip] if row.chip else None
+    if moves := await fetch_moves(client, entry_id, sheet.picks):
+        row.net_transfers = len(moves.bought_ids) or None
+        row.sold, row.bought = (names_of(client.snapshot, ids) for ids in moves)
 
 
-def match_rows(duels: list[H2HMatch], own: StandingRow | None) -> list[H2HMatchRow]:
+def match_rows(matches: list[H2HMatch], own: StandingRow | None) -> list[H2HMatchRow]:
     """The user's comes first, with the user first in it."""
     own_id = own.member.entry_id if own else 0
     pairs = [
-        sorted((duel.first, duel.second), key=lambda place: place.member.entry_id != own_id)
-        for duel in duels
+        sorted((match.first, match.second), key=lambda place: place.member.entry_id != own_id)
+        for match in matches
     ]
     listed = [
-        H2HMatchRow(sides=[*map(side, pair)], is_yours=pair[0].member.entry_id == own_id or None)
+        H2HMatchRow(
+            sides=[*map(match_side, pair)], is_yours=pair[0].member.entry_id == own_id or None
+        )
         for pair in pairs
     ]
     return sorted(listed, key=lambda match: not match.is_yours)
 
 
-def side(place: StandingRow) -> H2HSide:
+def match_side(place: StandingRow) -> H2HSide:
     left = len(place.sheet.left_ids) if place.sheet else None
     return H2HSide(name=team_name(place.member), points=place.points, players_left=left or None)

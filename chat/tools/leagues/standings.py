@@ -8,17 +8,17 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined
 from chat.tools.freshness import reading_caveat
-from chat.tools.leagues.lookup import Joined, Typed, leagues_of_user, roll_named
-from chat.tools.leagues.ownership import Owned, Recap, most_owned, recap
+from chat.tools.leagues.lookup import Typed, leagues_of_user, resolve_league
+from chat.tools.leagues.ownership import OwnershipRow, Recap, build_recap, most_owned
 from chat.tools.leagues.rows import H2HMatchRow, LeagueRow, match_rows, member_row, place_row
-from chat.tools.live.weeks import begun_board, match_caveat
+from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for
-from fpldata.api.leagues import Member
+from fpldata.api.leagues import Member, Membership
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers, count_managers
 from fpldata.managers.points import published_gameweek
-from fpldata.managers.table import Table, fetch_table
+from fpldata.managers.table import LeagueTable, fetch_table
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard
 
@@ -27,15 +27,14 @@ MAX_MATCHES = 25
 MAX_OTHER_LEAGUES = 12
 
 
-class Other(ToolResult):
+class OtherLeague(ToolResult):
     name: str
     id: int
     head_to_head: bool | None
     your_official_rank: int | None
 
 
-class LeagueCardData(ToolResult):
-    live: bool = False
+class LeagueCardData(LiveCardData):
     next_page: str | None = None
     has_transfers: bool = False
 
@@ -56,9 +55,9 @@ class LeagueResult(ToolResult):
     joining: list[LeagueRow] | None = None  # In the league, and not yet in its table.
     more_joining: int | None = None
     ownership_among_managers: int | None = None
-    ownership: list[Owned] | None = None
+    ownership: list[OwnershipRow] | None = None
     recap: Recap | None = None
-    other_leagues: list[Other] | None
+    other_leagues: list[OtherLeague] | None
     note: str | None = None
     card: LeagueCardData
 
@@ -75,79 +74,87 @@ async def get_league(
     Twenty rows from `from_place`, and the user's, with captains, chips and net transfers; also
     effective ownership and recap facts. Rows' `points` are after hits.
     """
-    reader = client_for(ctx)
-    own_leagues = await leagues_of_user(ctx, reader)
-    roll = await roll_named(reader, own_leagues, league)
-    if from_place > max(1, len(roll.members)):
-        raise ToolError(f"This table has {len(roll.members)} places.")
-    result = outline(roll, own_leagues)
+    client = client_for(ctx)
+    own_leagues = await leagues_of_user(ctx, client)
+    standings = await resolve_league(client, own_leagues, league)
+    if from_place > max(1, len(standings.members)):
+        raise ToolError(f"This table has {len(standings.members)} places.")
+    result = start_result(standings, own_leagues)
     page = slice(from_place - 1, from_place - 1 + PAGE_ROWS)
-    if (gameweek or reader.lifetimes.gameweek) < roll.league.first_gameweek:
-        result.rows = [member_row(ctx, member) for member in roll.members[page]]
-        remarks: str | None = f"This league starts scoring in GW{roll.league.first_gameweek}."
+    if (gameweek or client.ttl.gameweek) < standings.league.first_gameweek:
+        result.rows = [member_row(ctx, member) for member in standings.members[page]]
+        remarks: str | None = f"This league starts scoring in GW{standings.league.first_gameweek}."
     else:
-        board = begun_board(ctx, gameweek or await latest_gameweek(reader, roll))
-        table = await fetch_table(reader, roll, board)
-        await add_table(ctx, reader, result, board, table, page)
-        add_joining(ctx, result, [m for m in roll.joining if not table.place_of(m.entry_id)])
-        remarks = table_caveat(ctx, reader, roll, board, table)
+        board = begun_board(ctx, gameweek or await latest_gameweek(client, standings))
+        table = await fetch_table(client, standings, board)
+        await add_table(ctx, client, result, board, table, page)
+        add_joining(ctx, result, [m for m in standings.joining if not table.row_of(m.entry_id)])
+        remarks = table_caveat(ctx, client, standings, board, table)
     if page.stop < result.managers:
         week = f" GW{gameweek}" if gameweek else ""
         result.card.next_page = f"/league {result.id}{week} from {page.stop + 1}"
     result.managers += len(result.joining or ()) + (result.more_joining or 0)
-    coverage = None if roll.complete else await add_size(ctx, reader, result, roll, own_leagues)
+    coverage = (
+        None if standings.complete else await add_size(ctx, client, result, standings, own_leagues)
+    )
     shown = None if gameweek else result.gameweek
-    result.note = joined(reading_caveat(reader, shown), coverage, remarks)
+    result.note = joined(reading_caveat(client, shown), coverage, remarks)
     return result
 
 
-def outline(roll: LeagueMembers, own_leagues: list[Joined]) -> LeagueResult:
+def start_result(standings: LeagueMembers, own_leagues: list[Membership]) -> LeagueResult:
     others = [
-        Other(name=m.name, id=m.id, head_to_head=h2h or None, your_official_rank=m.rank or None)
-        for m, h2h in own_leagues
-        if m.id != roll.league.id
+        OtherLeague(
+            name=m.name,
+            id=m.id,
+            head_to_head=m.head_to_head or None,
+            your_official_rank=m.rank or None,
+        )
+        for m in own_leagues
+        if m.id != standings.league.id
     ]
     return LeagueResult(
-        name=roll.league.name,
-        id=roll.league.id,
-        head_to_head=roll.league.head_to_head,
-        managers=len(roll.members),
+        name=standings.league.name,
+        id=standings.league.id,
+        head_to_head=standings.league.head_to_head,
+        managers=len(standings.members),
         other_leagues=others[:MAX_OTHER_LEAGUES] or None,
         card=LeagueCardData(),
     )
 
 
-async def latest_gameweek(reader: ManagerClient, roll: LeagueMembers) -> int:
+async def latest_gameweek(client: ManagerClient, standings: LeagueMembers) -> int:
     """FPL publishes everyone's picks at once, so one manager speaks for all."""
-    entry_id = next((member.entry_id for member in roll.members if member.entry_id), None)
-    return await published_gameweek(reader, entry_id) if entry_id else reader.lifetimes.gameweek
+    entry_id = next((member.entry_id for member in standings.members if member.entry_id), None)
+    return await published_gameweek(client, entry_id) if entry_id else client.ttl.gameweek
 
 
 async def add_table(
     ctx: ToolContext,
-    reader: ManagerClient,
+    client: ManagerClient,
     result: LeagueResult,
     board: Scoreboard,
-    table: Table,
+    table: LeagueTable,
     page: slice,
 ) -> None:
-    own = table.place_of(ctx.entry_id)
-    on_page = {id(place) for place in table.places[page]}
-    shown = [place for place in table.places if place is own or id(place) in on_page]
+    own = table.row_of(ctx.entry_id)
+    shown = [row for n, row in enumerate(table.rows) if row is own or page.start <= n < page.stop]
     result.rows = await asyncio.gather(
-        *(place_row(ctx, reader, result.head_to_head, each) for each in shown)
+        *(place_row(ctx, client, result.head_to_head, each) for each in shown)
     )
-    result.gameweek, result.stage, result.managers = board.week.id, board.stage, len(table.places)
+    result.gameweek, result.stage, result.managers = board.week.id, board.stage, len(table.rows)
     if own:
         result.your_rank = own.rank
-        result.your_points_behind_leader = table.places[0].total - own.total
-    duels, listed = table.duels, {place.member.entry_id for place in shown}
-    if len(duels) > MAX_MATCHES:
-        duels = [d for d in duels if listed & {d.first.member.entry_id, d.second.member.entry_id}]
-    result.matches = match_rows(duels, own) or None
-    result.matches_left_out = len(table.duels) - len(duels) or None
+        result.your_points_behind_leader = table.rows[0].total - own.total
+    matches, listed = table.matches, {place.member.entry_id for place in shown}
+    if len(matches) > MAX_MATCHES:
+        matches = [
+            d for d in matches if listed & {d.first.member.entry_id, d.second.member.entry_id}
+        ]
+    result.matches = match_rows(matches, own) or None
+    result.matches_left_out = len(table.matches) - len(matches) or None
     if len(table.sheets) > 1:
-        result.ownership, result.recap = most_owned(board, table, own), recap(board, table)
+        result.ownership, result.recap = most_owned(board, table, own), build_recap(board, table)
         result.ownership_among_managers = len(table.sheets)
     result.card.live = board.is_moving(ctx.now)
     result.card.has_transfers = any(row.net_transfers for row in result.rows)
@@ -160,36 +167,41 @@ def add_joining(ctx: ToolContext, result: LeagueResult, members: list[Member]) -
 
 
 def table_caveat(
-    ctx: ToolContext, reader: ManagerClient, roll: LeagueMembers, board: Scoreboard, table: Table
+    ctx: ToolContext,
+    client: ManagerClient,
+    standings: LeagueMembers,
+    board: Scoreboard,
+    table: LeagueTable,
 ) -> str | None:
-    failed = sum(bool(place.failure) for place in table.places)
-    ranked = {member.entry_id for member in roll.members if member.entry_id and member.rank}
-    no_picks = len(ranked - {p.member.entry_id for p in table.places if p.sheet or p.failure})
-    is_past = board.week.id != reader.lifetimes.gameweek
+    failed = sum(bool(place.failure) for place in table.rows)
+    ranked = {member.entry_id for member in standings.members if member.entry_id and member.rank}
+    no_picks = len(ranked - {p.member.entry_id for p in table.rows if p.sheet or p.failure})
+    is_past = board.week.id != client.ttl.gameweek
     fate = "are left out" if is_past else "have FPL's own figures, which may lag"
     return joined(
         match_caveat(ctx, board),
         f"Managers whose picks FPL failed to give ({failed}) {fate}." if failed else None,
         f"Managers with no picks to read ({no_picks}) {fate}." if no_picks else None,
         "The matches are that gameweek's; the table is today's."
-        if is_past and roll.league.head_to_head
+        if is_past and standings.league.head_to_head
         else None,
     )
 
 
 async def add_size(
     ctx: ToolContext,
-    reader: ManagerClient,
+    client: ManagerClient,
     result: LeagueResult,
-    roll: LeagueMembers,
-    own_leagues: list[Joined],
+    standings: LeagueMembers,
+    own_leagues: list[Membership],
 ) -> str | None:
     """For a league that was not read in full. Returns what the answer must say of that."""
-    size = await count_managers(reader, roll, ctx.entry_id)
+    size = await count_managers(client, standings, ctx.entry_id)
     result.managers, result.at_least = size or result.managers, None if size else True
-    rank = next((m.rank for m, _ in own_leagues if m.id == roll.league.id), None)
+    rank = next((m.rank for m in own_leagues if m.id == standings.league.id), None)
+    read = len(standings.members)
     whole = f"its {size:,} managers" if size else "a larger league"
     return joined(
-        f"This covers the top {len(roll.members)} of {whole}: ranks and ownership are among them.",
+        f"This covers the top {read} of {whole}: ranks and ownership are among them.",
         f"FPL has you at rank {rank:,}." if rank else None,
     )

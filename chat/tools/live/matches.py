@@ -4,8 +4,8 @@ from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined, kickoff_time, pairing
 from chat.tools.freshness import lag_caveat
-from chat.tools.live.scorers import Scorer, defcon_short, name_of, scorer_fields
-from chat.tools.live.weeks import begun_board
+from chat.tools.live.scorers import LivePlayer, name_of, scorer_fields
+from chat.tools.live.weeks import LiveCardData, begun_board
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import resolve_clubs, resolve_players
 from fpldata.game import Fixture, Player, PlayerMatchStats
@@ -25,7 +25,7 @@ class Contender(ToolResult):
     in_your_squad: bool | None
 
 
-class Game(ToolResult):
+class LiveMatch(ToolResult):
     match: str
     state: str
     goals: list[str] | None = None
@@ -48,19 +48,15 @@ class MatchPerformance(ToolResult):
     defcon_actions_short: int | None = None
 
 
-class Followed(Scorer):
+class Followed(LivePlayer):
     matches: list[MatchPerformance]
-
-
-class LiveCardData(ToolResult):
-    live: bool
 
 
 class Live(ToolResult):
     gameweek: int
     stage: GameweekStage
     players: list[Followed] | None
-    matches: list[Game]
+    matches: list[LiveMatch]
     note: str | None
     card: LiveCardData
 
@@ -87,8 +83,8 @@ def get_live(
     return Live(
         gameweek=board.week.id,
         stage=board.stage,
-        players=[follow(board, player) for player in followed] or None,
-        matches=[game(ctx, board, fixture, CHASERS if chosen else 0) for fixture in fixtures],
+        players=[followed_row(board, player) for player in followed] or None,
+        matches=[match_row(ctx, board, fixture, CHASERS if chosen else 0) for fixture in fixtures],
         note=joined(
             lag_caveat(ctx, board),
             None if fixtures else f"No match in GW{board.week.id}.",
@@ -114,26 +110,21 @@ def concerns(
     return bool(sides & club_ids)
 
 
-def game(ctx: ToolContext, board: Scoreboard, fixture: Fixture, chasers: int) -> Game:
+def match_row(ctx: ToolContext, board: Scoreboard, fixture: Fixture, chasers: int) -> LiveMatch:
     label = pairing(ctx.snapshot, fixture)
     if not fixture.started:
-        return Game(match=label, state=kickoff_time(ctx, fixture))
-    rows, bonus = by_bps(board, fixture.id), board.bonus[fixture.id]
+        return LiveMatch(match=label, state=kickoff_time(ctx, fixture))
+    rows, bonus = board.by_bps(fixture.id), board.bonus[fixture.id]
     minute = max(fixture.minutes, board.minute[fixture.id])
     leaders = [row for row in rows if row.player_id in bonus]
     leaders += [row for row in rows if row.player_id not in bonus][:chasers]
-    return Game(
+    return LiveMatch(
         match=label,
         state="full time" if board.is_over(fixture) else f"in play, {minute} min",
         goals=goals(board, rows) or None,
         bonus_confirmed=board.is_confirmed(fixture),
-        bonus_race=[contender(ctx, board, row) for row in leaders[:MAX_LEADERS]] or None,
+        bonus_race=[bonus_row(ctx, board, row) for row in leaders[:MAX_LEADERS]] or None,
     )
-
-
-def by_bps(board: Scoreboard, fixture_id: int) -> list[PlayerMatchStats]:
-    played = (row for row in board.snapshot.fixture_matches(fixture_id) if row.minutes)
-    return sorted(played, key=lambda row: -row.bps)
 
 
 def goals(board: Scoreboard, rows: list[PlayerMatchStats]) -> list[str]:
@@ -145,7 +136,7 @@ def goals(board: Scoreboard, rows: list[PlayerMatchStats]) -> list[str]:
     ]
 
 
-def contender(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> Contender:
+def bonus_row(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> Contender:
     return Contender(
         name=name_of(ctx.snapshot, row.player_id),
         bps=row.bps,
@@ -154,15 +145,16 @@ def contender(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> Con
     )
 
 
-def follow(board: Scoreboard, player: Player) -> Followed:
+def followed_row(board: Scoreboard, player: Player) -> Followed:
     played = [match for match in board.tally(player.id).matches if match.minutes]
     return Followed(
-        **scorer_fields(board, player), matches=[showing(board, player, each) for each in played]
+        **scorer_fields(board, player),
+        matches=[performance_row(board, player, each) for each in played],
     )
 
 
-def showing(board: Scoreboard, player: Player, match: PlayerMatchStats) -> MatchPerformance:
-    scores = [row.bps for row in by_bps(board, match.fixture_id)]
+def performance_row(board: Scoreboard, player: Player, match: PlayerMatchStats) -> MatchPerformance:
+    scores = [row.bps for row in board.by_bps(match.fixture_id)]
     bonus = board.bonus_in(match)
     part = MatchPerformance(
         match=pairing(board.snapshot, board.snapshot.fixtures[match.fixture_id]),
@@ -172,7 +164,7 @@ def showing(board: Scoreboard, player: Player, match: PlayerMatchStats) -> Match
         bonus=bonus,
         bps_short_of_bonus=None if bonus else max(0, scores[:TOP_BONUS][-1] - match.bps) or None,
     )
-    if (short := defcon_short(board, player, match)) is not None:
+    if (short := board.actions_short(match)) is not None:
         part.defensive_actions, part.defcon_earned = match.defensive_actions, not short
         part.defcon_needs = DEFENSIVE_THRESHOLDS[player.position]
         part.defcon_actions_short = short or None

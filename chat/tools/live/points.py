@@ -1,27 +1,24 @@
 """A team's points in a gameweek, live or final."""
 
 import asyncio
-from contextlib import suppress
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined, local_time
 from chat.tools.freshness import reading_caveat
-from chat.tools.live.scorers import Scorer, name_of, names_of, scorer_fields
-from chat.tools.live.weeks import begun_board, match_caveat, require_begun
+from chat.tools.live.scorers import LivePlayer, name_of, names_of, scorer_fields
+from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat, require_begun
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
-from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry, EntryHistory
 from fpldata.game import Chip, Player, Position
-from fpldata.managers.client import ManagerClient
+from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.points import (
     ManagerGameweek,
     cover_for,
     fetch_moves,
     fetch_sheet,
     published_gameweek,
-    total_before,
 )
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
@@ -32,7 +29,7 @@ from fpldata.stats.scoreboard import Scoreboard
 OFFICIAL = "This is FPL's own score: we lack the match data to work it out in full."
 
 
-class Picked(Scorer):
+class Picked(LivePlayer):
     position: Position
     multiplier: int
     counted_points: int | None = None  # Where the armband makes them differ.
@@ -53,8 +50,7 @@ class Rank(ToolResult):
     read_at: str | None
 
 
-class PointsCardData(ToolResult):
-    live: bool
+class PointsCardData(LiveCardData):
     chip: str | None
     pitch: Pitch
 
@@ -94,17 +90,16 @@ async def get_points(
     `points` is before the hit and includes provisional bonus and automatic substitutions. Shows
     who is left to play and who would come on. There is no live rank: never estimate one.
     """
-    entry_id, reader = entry_or_own(ctx, entry), client_for(ctx)
+    entry_id, client = entry_or_own(ctx, entry), client_for(ctx)
     require_begun(ctx, gameweek)
     owner, history, (board, sheet) = await asyncio.gather(
-        fetch_entry(reader, entry_id),
-        history_or_none(reader, entry_id),
-        scored_week(ctx, reader, entry_id, gameweek),
+        fetch_entry(client, entry_id),
+        optional(client.history(entry_id)),  # It only adds last week's rank.
+        scored_week(ctx, client, entry_id, gameweek),
     )
     if sheet is None:
         raise ToolError(why_no_picks(owner, board.week.id))
-    before = await total_before(reader, entry_id, sheet.picks)
-    moves = await fetch_moves(reader, entry_id, sheet.picks)
+    moves = await fetch_moves(client, entry_id, sheet.picks)
     snapshot, lineup, chip = ctx.snapshot, sheet.lineup, sheet.picks.chip
     players = picked_players(board, sheet)
     return Points(
@@ -116,7 +111,7 @@ async def get_points(
         points=sheet.points,
         hit=sheet.hit,
         points_after_hit=sheet.net_points,
-        total_points=before + sheet.net_points,
+        total_points=sheet.total_points,
         average_points=board.week.average_points or None,
         chip=chip,
         captain=name_of(snapshot, lineup.captain_id) if lineup.captain_id else None,
@@ -124,13 +119,13 @@ async def get_points(
         armband_passed_to_vice=sheet.vice_has_armband or None,
         players_left=len(sheet.left_ids),
         bench_points=sheet.bench_points,
-        substitutions=swaps(board, sheet) or None,
+        substitutions=list_autosubs(board, sheet) or None,
         sold=names_of(snapshot, moves.sold_ids) if moves else None,
         bought=names_of(snapshot, moves.bought_ids) if moves else None,
-        official_rank=official_rank(ctx, reader, board, owner, history, sheet),
+        official_rank=official_rank(ctx, client, board, owner, history, sheet),
         players=list(players.values()),
         note=joined(
-            reading_caveat(reader, None if gameweek else board.week.id),
+            reading_caveat(client, None if gameweek else board.week.id),
             match_caveat(ctx, board) if sheet.computed else OFFICIAL,
         ),
         card=PointsCardData(
@@ -142,17 +137,10 @@ async def get_points(
 
 
 async def scored_week(
-    ctx: ToolContext, reader: ManagerClient, entry_id: int, gameweek: int | None
+    ctx: ToolContext, client: ManagerClient, entry_id: int, gameweek: int | None
 ) -> tuple[Scoreboard, ManagerGameweek | None]:
-    board = begun_board(ctx, gameweek or await published_gameweek(reader, entry_id))
-    return board, await fetch_sheet(reader, entry_id, board)
-
-
-async def history_or_none(reader: ManagerClient, entry_id: int) -> EntryHistory | None:
-    """It only adds last week's rank."""
-    with suppress(FplError):
-        return await reader.history(entry_id)
-    return None
+    board = begun_board(ctx, gameweek or await published_gameweek(client, entry_id))
+    return board, await fetch_sheet(client, entry_id, board)
 
 
 def why_no_picks(owner: Entry, gameweek: int) -> str:
@@ -164,10 +152,10 @@ def why_no_picks(owner: Entry, gameweek: int) -> str:
 def picked_players(board: Scoreboard, sheet: ManagerGameweek) -> dict[int, Picked]:
     """As picked: the starters, then the bench in order."""
     listed = board.snapshot.players
-    return {id_: picked(board, sheet, listed[id_]) for id_ in sheet.tallies if id_ in listed}
+    return {id_: picked_row(board, sheet, listed[id_]) for id_ in sheet.tallies if id_ in listed}
 
 
-def picked(board: Scoreboard, sheet: ManagerGameweek, player: Player) -> Picked:
+def picked_row(board: Scoreboard, sheet: ManagerGameweek, player: Player) -> Picked:
     tally, multiplier = sheet.tallies[player.id], sheet.fielded.multipliers[player.id]
     in_doubt = multiplier and tally.awaited
     cover_id = cover_for(board, sheet, player.id) if in_doubt else None
@@ -180,7 +168,7 @@ def picked(board: Scoreboard, sheet: ManagerGameweek, player: Player) -> Picked:
     )
 
 
-def swaps(board: Scoreboard, sheet: ManagerGameweek) -> list[AutoSub]:
+def list_autosubs(board: Scoreboard, sheet: ManagerGameweek) -> list[AutoSub]:
     return [
         AutoSub(
             off=name_of(board.snapshot, off),
@@ -193,7 +181,7 @@ def swaps(board: Scoreboard, sheet: ManagerGameweek) -> list[AutoSub]:
 
 def official_rank(
     ctx: ToolContext,
-    reader: ManagerClient,
+    client: ManagerClient,
     board: Scoreboard,
     owner: Entry,
     history: EntryHistory | None,
@@ -201,7 +189,7 @@ def official_rank(
 ) -> Rank | None:
     week = sheet.picks.week
     # While a week is open, the team's own page is ahead of its picks and history.
-    is_open = week.gameweek == reader.lifetimes.gameweek and not board.week.checked
+    is_open = week.gameweek == client.ttl.gameweek and not board.week.checked
     if not (rank := (is_open and owner.overall_rank) or week.overall_rank):
         return None
     earlier = {each.gameweek: each.overall_rank for each in history.weeks} if history else {}
@@ -211,7 +199,7 @@ def official_rank(
         last_gameweek_rank=last,
         places_gained=last - rank if last else None,
         counts_gameweek_points=owner.gameweek_points if is_open else None,
-        read_at=local_time(ctx, reader.stale_since or ctx.now) if is_open else None,
+        read_at=local_time(ctx, client.stale_since or ctx.now) if is_open else None,
     )
 
 
@@ -225,12 +213,12 @@ def scored_pitch(board: Scoreboard, sheet: ManagerGameweek, players: dict[int, P
         captain_id=sheet.lineup.captain_id,
         vice_id=sheet.lineup.vice_id,
     )
-    figures = {id_: figure(player) for id_, player in players.items() if player.state}
+    figures = {id_: pitch_figure(player) for id_, player in players.items() if player.state}
     marks = {id_: "Off" if id_ in substitutes else "On" for id_ in other}
     return pitch(board.snapshot, lineup, board.week.id, figures, marks, flags=False)
 
 
-def figure(player: Picked) -> str:
+def pitch_figure(player: Picked) -> str:
     points = player.counted_points or player.points
     if player.state == "to play":
         return f"{points}, 1 to go" if player.minutes else "to play"

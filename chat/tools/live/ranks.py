@@ -2,15 +2,14 @@
 
 import asyncio
 
-from msgspec.structs import replace
-
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined
 from chat.tools.freshness import reading_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
-from fpldata.api.managers import Entry, EntryGameweek, EntryHistory
+from fpldata.api.managers import EntryGameweek
 from fpldata.game import Chip
+from fpldata.managers.ranks import is_open, ranked_weeks
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 
@@ -23,7 +22,7 @@ class Milestone(ToolResult):
     points: int
 
 
-class ChipWeek(ToolResult):
+class PlayedChip(ToolResult):
     chip: Chip
     gameweek: int
     card: str
@@ -50,7 +49,7 @@ class RankHistory(ToolResult):
     worst_week: Milestone | None = None
     hit_points: int | None = None
     bench_points: int | None = None
-    chips_played: list[ChipWeek] | None
+    chips_played: list[PlayedChip] | None
     past_seasons: list[Finish] | None
     note: str | None
 
@@ -58,48 +57,29 @@ class RankHistory(ToolResult):
 @tool(card="rank_history", activity="Reading the season's ranks")
 async def get_rank_history(ctx: ToolContext, entry: EntryId | None = None) -> RankHistory:
     """A team's official overall rank and points (before hits) by gameweek, and its past seasons."""
-    entry_id, reader = entry_or_own(ctx, entry), client_for(ctx)
-    owner, history = await asyncio.gather(fetch_entry(reader, entry_id), reader.history(entry_id))
+    entry_id, client = entry_or_own(ctx, entry), client_for(ctx)
+    owner, history = await asyncio.gather(fetch_entry(client, entry_id), client.history(entry_id))
     if history is None:
         raise ToolError("FPL did not give this team's history. Try again in a few minutes.")
-    weeks = ranked_weeks(ctx, owner, history)
+    weeks = ranked_weeks(ctx.snapshot, owner, history)
     chips = history.chips_played.items()
     past = history.past[-MAX_PAST_SEASONS:]
     result = RankHistory(
         name=owner.name,
         manager=owner.manager,
-        chips_played=[ChipWeek(chip=c, gameweek=n, card=CHIP_NAMES[c]) for n, c in chips] or None,
+        chips_played=[PlayedChip(chip=c, gameweek=n, card=CHIP_NAMES[c]) for n, c in chips] or None,
         past_seasons=[Finish(season=p.season, points=p.points, rank=p.rank) for p in past] or None,
-        note=joined(reading_caveat(reader), caveat(ctx, weeks)),
+        note=joined(reading_caveat(client), caveat(ctx, weeks)),
     )
     if weeks:
         add_season(result, weeks, ctx.snapshot.season.total_managers)
     return result
 
 
-def ranked_weeks(ctx: ToolContext, owner: Entry, history: EntryHistory) -> list[EntryGameweek]:
-    """While a week is open, the team's own page is ahead of its history."""
-    weeks = list(history.weeks)
-    if weeks and is_open(ctx, weeks[-1]) and owner.gameweek_rank:
-        weeks[-1] = replace(
-            weeks[-1],
-            points=owner.gameweek_points or 0,
-            total_points=owner.total_points or 0,
-            overall_rank=owner.overall_rank,
-            rank=owner.gameweek_rank,
-        )
-    return [week for week in weeks if week.overall_rank and (week.rank or not is_open(ctx, week))]
-
-
-def is_open(ctx: ToolContext, week: EntryGameweek) -> bool:
-    known = ctx.snapshot.gameweeks.get(week.gameweek)
-    return known is not None and not known.checked
-
-
 def caveat(ctx: ToolContext, weeks: list[EntryGameweek]) -> str | None:
     if not weeks:
         return "This team has no rank yet this season."
-    if is_open(ctx, weeks[-1]):
+    if is_open(ctx.snapshot, weeks[-1]):
         return f"GW{weeks[-1].gameweek} is provisional, as FPL last counted it."
     return None
 

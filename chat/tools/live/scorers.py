@@ -1,14 +1,12 @@
 """One player's gameweek as it stands, for any live answer."""
 
-from typing import Any, Literal
+from typing import Any
 
 from chat.tools.registry import ToolResult
-from fpldata.game import Player, PlayerMatchStats
-from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
+from fpldata.game import Player
 from fpldata.snapshot import Snapshot
-from fpldata.stats.scoreboard import PlayerLivePoints, Scoreboard, actions_short
+from fpldata.stats.scoreboard import PlayerLivePoints, PlayerState, Scoreboard
 
-State = Literal["to play", "playing", "not on yet", "played", "did not play", "no match"]
 RETURNS = {
     "goals": ("goal", "goals"),
     "assists": ("assist", "assists"),
@@ -19,10 +17,10 @@ RETURNS = {
 }
 
 
-class Scorer(ToolResult):
+class LivePlayer(ToolResult):
     name: str
     club: str
-    state: State | None = None
+    state: PlayerState | None = None
     points: int | None = None  # His own, with bonus and before any armband.
     minutes: int | None = None
     returns: str | None = None
@@ -36,38 +34,16 @@ def scorer_fields(board: Scoreboard, player: Player) -> dict[str, Any]:
     label = {"name": player.name, "club": board.snapshot.club_of(player).short_name}
     if not tally.known:
         return label
-    match = match_in_play(tally)
+    match = tally.match_in_play
     return label | {
-        "state": state_of(tally),
+        "state": tally.state,
         "points": tally.points,
         "minutes": sum(each.minutes for each in tally.matches) if tally.matches else None,
         "returns": returns(board, player, tally),
         "bonus": tally.bonus or None,
         "bonus_is_provisional": bool(tally.provisional_bonus) or None,
-        "defcon_actions_short": (match and defcon_short(board, player, match)) or None,
+        "defcon_actions_short": (match and board.actions_short(match)) or None,
     }
-
-
-def match_in_play(tally: PlayerLivePoints) -> PlayerMatchStats | None:
-    unfinished = {fixture.id for fixture in tally.unfinished}
-    return next((m for m in tally.matches if m.fixture_id in unfinished and m.minutes), None)
-
-
-def state_of(tally: PlayerLivePoints) -> State:
-    if match_in_play(tally):
-        return "playing"
-    if tally.unfinished:
-        return "not on yet" if tally.unfinished[0].started else "to play"
-    if tally.has_played:
-        return "played"
-    return "did not play" if tally.matches else "no match"
-
-
-def defcon_short(board: Scoreboard, player: Player, match: PlayerMatchStats) -> int | None:
-    """None where defensive contributions do not score."""
-    if board.snapshot.season.start_year < FIRST_DEFENSIVE_SEASON:
-        return None
-    return actions_short(player.position, match)
 
 
 def returns(board: Scoreboard, player: Player, tally: PlayerLivePoints) -> str | None:
@@ -75,7 +51,7 @@ def returns(board: Scoreboard, player: Player, tally: PlayerLivePoints) -> str |
     counts = {words: sum(getattr(m, n) for m in tally.matches) for n, words in RETURNS.items()}
     if board.snapshot.rules.positions[player.position].scoring.get("clean_sheets"):
         counts["clean sheet", "clean sheets"] = sum(m.clean_sheets for m in tally.matches)
-    counts["defcon", "defcons"] = sum(defcon_short(board, player, m) == 0 for m in tally.matches)
+    counts["defcon", "defcons"] = sum(board.actions_short(m) == 0 for m in tally.matches)
     parts = [one if n == 1 else f"{n} {many}" for (one, many), n in counts.items() if n]
     return ", ".join(parts) or None
 

@@ -3,11 +3,15 @@
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import gameweek_numbered, joined, local_time
 from chat.tools.freshness import lag_caveat
-from chat.tools.registry import ToolError
+from chat.tools.registry import ToolError, ToolResult
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
 PROVISIONAL = "Provisional: bonus and substitutions are counted as they stand, and can change."
+
+
+class LiveCardData(ToolResult):
+    live: bool = False  # Whether the card keeps itself up to date.
 
 
 def begun_board(ctx: ToolContext, gameweek: int | None) -> Scoreboard:

@@ -10,24 +10,26 @@ from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
 from chat.tools.freshness import age_caveat
-from chat.tools.news.changes import Difference, collapse_changes, difference
+from chat.tools.news.changes import ChangeRow, change_row
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_players
 from chat.tools.user_team import own_team
-from fpldata.changes import changes_since, watched_since
+from fpldata.changes import changes_since, net_changes, watched_since
 from fpldata.connections import db_sync_to_async
 from fpldata.game import Player, Status
 from fpldata.models import Change
 from fpldata.parsing.dates import parse_moment
+from fpldata.rules.money import millions
 from fpldata.snapshot import Snapshot
+from fpldata.stats.flags import has_news_since
 
 MAX_FLAGGED = 15
 MAX_CHANGES = 20
 MAX_OWNED = 150
 
 
-class Flagged(PlayerSummary):
+class NewsRow(PlayerSummary):
     status: Status
     chance_of_playing_pct: int | None
     news: str | None
@@ -45,8 +47,8 @@ class Repriced(ToolResult):
 class NewsResult(ToolResult):
     about: str
     since: str
-    players: list[Flagged]
-    changes: list[Difference]
+    players: list[NewsRow]
+    changes: list[ChangeRow]
     repriced: list[Repriced] | None  # FPL's own figures, where our record falls short.
     note: str | None
 
@@ -69,9 +71,9 @@ async def get_news(
     named = resolve_players(ctx, players)
     about, subjects = await subjects_of(ctx, named, clubs or [], everyone)
     flagged = [p for p in subjects if p not in named and has_news(ctx, p, start)]
-    flagged.sort(key=lambda player: (not is_new(player, start), -player.ownership_percent))
+    flagged.sort(key=lambda player: (not has_news_since(player, start), -player.ownership_percent))
     recorded, watched = await db_sync_to_async(read_record)(ctx.snapshot, start, subjects)
-    changes = [each for change in collapse_changes(recorded) if (each := difference(ctx, change))]
+    changes = [each for change in net_changes(recorded) if (each := change_row(ctx, change))]
     unwatched = watched is None or start < watched
     left_out = len(flagged[MAX_FLAGGED:]) + len(changes[MAX_CHANGES:])
     return NewsResult(
@@ -111,29 +113,27 @@ def read_record(
 def has_news(ctx: ToolContext, player: Player, since: datetime) -> bool:
     """Clubs list many who left long ago, which is news only to those who own them."""
     if player.status is Status.GONE:
-        return is_new(player, since) or player.id in ctx.owned_ids
+        return has_news_since(player, since) or player.id in ctx.owned_ids
     return player.status is not Status.AVAILABLE or bool(player.news)
 
 
-def is_new(player: Player, since: datetime) -> bool:
-    return bool(player.news and player.news_at and player.news_at >= since)
-
-
-def flag_row(ctx: ToolContext, player: Player, since: datetime) -> Flagged:
-    return Flagged(
+def flag_row(ctx: ToolContext, player: Player, since: datetime) -> NewsRow:
+    return NewsRow(
         **summary_fields(ctx, player),
         status=player.status,
         chance_of_playing_pct=player.chance_of_playing,
         news=player.news or None,
         news_at=local_time(ctx, player.news_at) if player.news and player.news_at else None,
         news_link=player.news_link or None,
-        is_new=is_new(player, since) or None,
+        is_new=has_news_since(player, since) or None,
     )
 
 
 def repriced(players: list[Player]) -> list[Repriced]:
     return [
-        Repriced(name=p.name, price=p.price_tenths / 10, price_change_this_gameweek=change / 10)
+        Repriced(
+            name=p.name, price=millions(p.price_tenths), price_change_this_gameweek=millions(change)
+        )
         for p in dict.fromkeys(players)
         if (change := p.gameweek_price_change_tenths)
     ][:MAX_CHANGES]

@@ -9,16 +9,14 @@ from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import resolve_clubs, resolve_players
 from chat.tools.user_team import own_team
 from fpldata.game import Player
-from fpldata.rules.money import selling_price
+from fpldata.rules.money import millions, selling_price
 from fpldata.stats.prices import (
-    CLOSE_PERCENT,
-    DUE_PERCENT,
-    PriceOutlook,
     PriceVerdict,
     has_missed_a_change,
     has_predictor,
     next_change_at,
     price_outlook,
+    rank_price_outlooks,
 )
 
 MAX_MOVERS = 8
@@ -28,7 +26,7 @@ NO_PREDICTOR = (
 )
 
 
-class Mover(PlayerSummary):
+class PriceRow(PlayerSummary):
     verdict: PriceVerdict | None = None
     progress_pct: float | None = None
     projected_tonight_pct: float | None = None
@@ -43,14 +41,14 @@ class Mover(PlayerSummary):
 
 class Prices(ToolResult):
     next_change_at: str | None
-    players: list[Mover] | None = None
+    players: list[PriceRow] | None = None
     rises_due: int | None = None
     falls_due: int | None = None
-    risers: list[Mover] | None = None
-    fallers: list[Mover] | None = None
+    risers: list[PriceRow] | None = None
+    fallers: list[PriceRow] | None = None
     other_rises_due: list[str] | None = None
     other_falls_due: list[str] | None = None
-    yours: list[Mover] | None = None
+    yours: list[PriceRow] | None = None
     note: str | None
 
 
@@ -68,7 +66,7 @@ async def get_prices(
     paid = (await own_team(ctx)).team.squad.purchase_tenths
     change_at = next_change_at(ctx.snapshot, ctx.now)
     prices = Prices(next_change_at=change_at and local_time(ctx, change_at), note=caveat(ctx))
-    prices.players = [mover(ctx, player, paid.get(player.id)) for player in named] or None
+    prices.players = [price_row(ctx, player, paid.get(player.id)) for player in named] or None
     if club_ids or not named:
         listed = ctx.snapshot.players.values()
         add_movers(ctx, prices, [p for p in listed if not club_ids or p.club_id in club_ids], paid)
@@ -76,76 +74,49 @@ async def get_prices(
 
 
 def add_movers(
-    ctx: ToolContext, prices: Prices, everyone: list[Player], paid: dict[int, int]
+    ctx: ToolContext, prices: Prices, players: list[Player], paid: dict[int, int]
 ) -> None:
-    def movers(players: list[Player], most: int = MAX_MOVERS) -> list[Mover]:
-        rows = [mover(ctx, player, paid.get(player.id)) for player in players[:most]]
-        return sorted(rows, key=lambda row: -abs(row.projected_tonight_pct or 0))
+    snapshot, outlooks = ctx.snapshot, rank_price_outlooks(ctx.snapshot, players, ctx.now)
 
-    mine = [player.id for player in everyone if player.id in paid]
-    if ctx.snapshot.derived(has_predictor):
-        outlooks = {player.id: price_outlook(ctx.snapshot, player, ctx.now) for player in everyone}
-        pressure = {id_: pressure_of(outlook) for id_, outlook in outlooks.items()}
-        changes = [outlook.change_tonight_tenths for outlook in outlooks.values()]
-        prices.rises_due, prices.falls_due = changes.count(1), changes.count(-1)
-        by_ownership = sorted(everyone, key=lambda player: -player.ownership_percent)
-        prices.other_rises_due, prices.other_falls_due = (
-            [
-                f"{p.name} ({ctx.snapshot.club_of(p).short_name})"
-                for p in by_ownership
-                if outlooks[p.id].change_tonight_tenths == step
-            ][MAX_MOVERS:]
-            or None
-            for step in (1, -1)
-        )
-        watched = {i for i in mine if outlooks[i].due_at or abs(pressure[i]) >= CLOSE_PERCENT}
-    else:
-        pressure = {player.id: net_transfers(player) for player in everyone}
-        watched = set(sorted(mine, key=lambda id_: -abs(pressure[id_]))[:MAX_MOVERS])
-    ranked = sorted(everyone, key=lambda p: (-abs(pressure[p.id]), -p.ownership_percent))
-    prices.risers = movers([player for player in ranked if pressure[player.id] > 0])
-    prices.fallers = movers([player for player in ranked if pressure[player.id] < 0])
-    prices.yours = movers([p for p in ranked if p.id in watched], len(mine)) if mine else None
+    def rows(ids: list[int]) -> list[PriceRow]:
+        listed = [price_row(ctx, snapshot.players[id_], paid.get(id_)) for id_ in ids]
+        return sorted(listed, key=lambda row: -abs(row.projected_tonight_pct or 0))
+
+    def side(direction: int) -> tuple[list[PriceRow], int | None, list[str] | None]:
+        ids = [i for i, each in outlooks.items() if each.pressure and each.direction == direction]
+        due = [snapshot.players[id_] for id_ in ids if outlooks[id_].change_tonight_tenths]
+        others = [f"{p.name} ({snapshot.club_of(p).short_name})" for p in due[MAX_MOVERS:]]
+        return rows(ids[:MAX_MOVERS]), len(due) if predicted else None, others or None
+
+    predicted = snapshot.derived(has_predictor)
+    prices.risers, prices.rises_due, prices.other_rises_due = side(1)
+    prices.fallers, prices.falls_due, prices.other_falls_due = side(-1)
+    if mine := [id_ for id_ in outlooks if id_ in paid]:
+        near = [id_ for id_ in mine if outlooks[id_].due_at or outlooks[id_].verdict.direction]
+        prices.yours = rows(near if predicted else mine[:MAX_MOVERS])
 
 
-def pressure_of(outlook: PriceOutlook) -> float:
-    """All who are due count alike, so that the widely owned among them are the ones listed."""
-    capped = min(abs(outlook.tonight_percent), DUE_PERCENT)
-    return 0 if outlook.locked_until else outlook.direction * capped
-
-
-def mover(ctx: ToolContext, player: Player, purchase_tenths: int | None = None) -> Mover:
-    row = Mover(
+def price_row(ctx: ToolContext, player: Player, purchase_tenths: int | None) -> PriceRow:
+    outlook = price_outlook(ctx.snapshot, player, ctx.now)
+    row = PriceRow(
         **summary_fields(ctx, player),
-        net_transfers=net_transfers(player),
-        price_change_this_gameweek=player.gameweek_price_change_tenths / 10 or None,
+        net_transfers=player.net_transfers,
+        price_change_this_gameweek=millions(player.gameweek_price_change_tenths) or None,
     )
-    direction = (row.net_transfers > 0) - (row.net_transfers < 0)
     if ctx.snapshot.derived(has_predictor):
-        outlook = price_outlook(ctx.snapshot, player, ctx.now)
-        add_outlook(ctx, row, player, outlook)
-        direction = outlook.direction
+        row.verdict, row.calibrating = outlook.verdict, player.price_calibrating or None
+        row.progress_pct = player.price_progress_percent
+        row.projected_tonight_pct = outlook.tonight_percent
+        row.locked_until = local_time(ctx, outlook.locked_until) if outlook.locked_until else None
+        if outlook.due_at and not outlook.change_tonight_tenths:
+            row.due_at = local_time(ctx, outlook.due_at)
     if purchase_tenths is not None:
         row.selling_price, moved = (
-            selling_price(ctx.snapshot.rules, purchase_tenths, player.price_tenths + step) / 10
-            for step in (0, direction)
+            millions(selling_price(ctx.snapshot.rules, purchase_tenths, player.price_tenths + step))
+            for step in (0, outlook.direction)
         )
-        row.selling_price_if_he_moves = moved if direction else None
+        row.selling_price_if_he_moves = moved if outlook.direction else None
     return row
-
-
-def add_outlook(ctx: ToolContext, row: Mover, player: Player, outlook: PriceOutlook) -> None:
-    row.verdict = outlook.verdict
-    row.progress_pct = player.price_progress_percent
-    row.projected_tonight_pct = outlook.tonight_percent
-    if outlook.due_at and not outlook.change_tonight_tenths:
-        row.due_at = local_time(ctx, outlook.due_at)
-    row.locked_until = local_time(ctx, outlook.locked_until) if outlook.locked_until else None
-    row.calibrating = player.price_calibrating or None
-
-
-def net_transfers(player: Player) -> int:
-    return player.transfers_in - player.transfers_out
 
 
 def why_prices_are_fixed(ctx: ToolContext) -> str | None:

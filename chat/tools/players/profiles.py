@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from msgspec.structs import asdict
 from pydantic import Field
 
 from chat.tools.context import ToolContext
@@ -33,6 +34,8 @@ from fpldata.snapshot import Snapshot, grouped, season_name
 from fpldata.stats import players as form
 from fpldata.stats.bookings import is_one_from_a_ban
 from fpldata.stats.gameweeks import blanks_and_doubles
+from fpldata.stats.set_pieces import describe_duties
+from fpldata.stats.totals import Totals
 
 MAX_NAMES = 30
 MAX_IN_FULL = 4
@@ -227,7 +230,7 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.club_name = snapshot.club_of(player).name
     profile.one_yellow_from_a_ban = is_one_from_a_ban(snapshot, player) or None
     profile.blanks_and_doubles = None
-    profile.set_pieces = set_pieces(player)
+    profile.set_pieces = describe_duties(asdict(player))
     profile.recent = recent(snapshot, player)
     profile.last_season = last_season(snapshot, player)
     profile.next_gameweek = why(ctx, player)
@@ -262,16 +265,7 @@ def add_scoring(snapshot: Snapshot, profile: Profile, player: Player) -> None:
     profile.xg, profile.xa = round(player.xg, 2), round(player.xa, 2)
     if player.minutes:
         profile.defcon_per_90 = round(90 * player.defensive_actions / player.minutes, 1)
-    profile.defcon_hit_pct = percent(form.defensive_hit_share(player, snapshot.matches(player.id)))
-
-
-def set_pieces(player: Player) -> str | None:
-    orders = {
-        "penalties": player.penalty_order,
-        "free kicks": player.free_kick_order,
-        "corners": player.corner_order,
-    }
-    return ", ".join(f"{duty} #{order}" for duty, order in orders.items() if order) or None
+    profile.defcon_hit_pct = percent(snapshot.derived(Totals).defensive_hit_share_of(player))
 
 
 def recent(snapshot: Snapshot, player: Player) -> Recent | None:

@@ -15,7 +15,8 @@ from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_player
 from fpldata.advice.transfers import ReplacementFilter
 from fpldata.game import Player, Position
-from fpldata.stats.bookings import BAN_RULE, next_ban
+from fpldata.rules.bans import BAN_RULE
+from fpldata.stats.bookings import next_ban
 from fpldata.stats.measures import Measure
 from fpldata.stats.players import recent_starts
 

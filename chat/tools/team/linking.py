@@ -54,7 +54,7 @@ async def link_team(
         squad, note = await get_squad(ctx), None
     except (ToolError, GameError, FplError, RateLimited) as reason:
         squad, note = None, str(reason)
-    leagues = sorted(entry.leagues.classic + entry.leagues.h2h, key=lambda each: not each.private)
+    leagues = entry.leagues.private_first
     return Linked(
         name=entry.name,
         manager=entry.manager,
