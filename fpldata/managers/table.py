@@ -121,7 +121,9 @@ def rank_head_to_head(
     for pairing in (p for p in pairings if {p.first_id, p.second_id} <= by_id.keys()):
         first = contender(by_id[pairing.first_id], pairing.first_points, board)
         second = contender(by_id[pairing.second_id], pairing.second_points, board)
-        if is_pending(league, pairing, first.member) and any(f.started for f in board.fixtures):
+        # A score that FPL failed to give is unknown, and loses nobody a match.
+        scored = any(f.started for f in board.fixtures) and not (first.failure or second.failure)
+        if scored and is_pending(league, pairing, first.member):
             first, second = credit_result(first, second), credit_result(second, first)
         by_id |= {pairing.first_id: first, pairing.second_id: second}
         matches.append(H2HMatch(first=first, second=second))
@@ -137,6 +139,8 @@ def is_pending(league: League, pairing: Pairing, member: Member) -> bool:
 def contender(place: StandingRow, official_points: int, board: Scoreboard) -> StandingRow:
     if place.sheet:
         return place
+    if place.failure:
+        return replace(place, points=official_points or None)
     average = board.week.average_points if place.member.entry_id is None else None
     return replace(place, points=average or official_points)
 

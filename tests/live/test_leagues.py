@@ -407,3 +407,18 @@ async def test_picks_that_failed_are_not_said_to_be_unpublished(saturday, fpl):
     call = await saturday.call("get_points", entry=102)
 
     assert "FPL is updating the game." in call.text
+
+
+async def test_nobody_loses_a_head_to_head_match_because_fpl_failed(saturday, fpl):
+    def unscored(page):
+        for match in page["results"]:
+            match.update(entry_1_points=0, entry_2_points=0)
+
+    fpl.down_for, fpl.edits["leagues-h2h-matches"] = "entry/105/", unscored
+
+    facts = await saturday.facts("get_league", league="h2h")
+
+    mine, his = facts["matches"][0]["sides"]
+    rows = [by_name(facts["rows"])[side["name"]] for side in (mine, his)]
+    assert "points" not in his
+    assert {row["won"] + row["drawn"] + row["lost"] for row in rows} == {16}

@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 
 from chat.tools.fixture_format import local_time
-from fpldata.changes import record_changes
+from fpldata.changes import net_changes, record_changes
 from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE, FIRST_DEADLINE
 from fpldata.game import Status
-from fpldata.models import SeasonRow
+from fpldata.models import Change, SeasonRow
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.dates import parse_moment
 from tests.live.edits import by_name, edited, player_called
@@ -165,3 +165,14 @@ async def test_other_cards_of_old_data_say_when_fpl_was_last_read(friday, tool):
     read_ago(friday, hours=20)
 
     assert "20 h ago, so anything later is missing" in await friday.card(tool)
+
+
+def test_netting_leaves_the_recorded_changes_as_they_were():
+    rises = [
+        Change(kind="price", player_id=1, at=BEFORE_DEADLINE, before={"n": n}, after={"n": n + 1})
+        for n in (50, 51)
+    ]
+
+    [net] = net_changes(rises)
+
+    assert (net.before, net.after, rises[1].before) == ({"n": 50}, {"n": 52}, {"n": 51})
