@@ -28,6 +28,7 @@ from chat.tools.resolve import (
     player_label,
     resolve_club,
 )
+from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Club, Player, Position, Status
 from fpldata.names import NameMatch, find_player
 from fpldata.snapshot import Snapshot, grouped, season_name
@@ -238,6 +239,7 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
         profile.note = "No matches yet: his club has not played this season."
     if player.id in snapshot.season.history_gaps:
         profile.note = "We lack some of his matches; his totals are complete."
+    profile.note = joined(profile.note, *describe_loan_bars(snapshot, [player], weeks))
     add_scoring(snapshot, profile, player)
     add_chart(snapshot, profile.card, player)
 
