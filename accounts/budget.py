@@ -1,72 +1,126 @@
 """The daily budgets. Money is set aside before a model call, and the change returned after."""
 
-import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
-from accounts.models import DailySpend, User
+from accounts.models import DailySpend, DeletedAccountSpend, NewAccountSpend, User
 
 MICRODOLLARS = 1_000_000
+# Sign-ups are free, so a crowd of them must not be able to lock the other users out.
+NEW_ACCOUNT_AGE = timedelta(days=1)
+NEW_ACCOUNTS_SHARE = 0.5
 
 
 class OverBudget(Exception):
-    def __init__(self, whose: str) -> None:
+    def __init__(self, whose: str, only_reserved: bool = False) -> None:
+        state = (
+            "is set aside for answers under way. Try again when they finish"
+            if only_reserved
+            else "is used up until midnight UTC"
+        )
         super().__init__(
-            f"{whose} allowance of written answers is used up until midnight UTC. "
-            "Cards and commands still work."
+            f"{whose} allowance of written answers {state}. Cards and commands still work."
         )
 
 
 @dataclass(frozen=True)
+class Allowance:
+    """A limit, and the row that counts against it."""
+
+    whose: str
+    dollars: float
+    model: type[DailySpend] | type[NewAccountSpend]
+    lookup: dict[str, Any]
+
+    @property
+    def row(self) -> QuerySet[DailySpend] | QuerySet[NewAccountSpend]:
+        return self.model.objects.filter(**self.lookup)
+
+
+@dataclass(frozen=True)
 class Reservation:
-    user: User
-    day: date
+    allowances: Sequence[Allowance]
     microdollars: int
 
 
+def list_allowances(user: User, day: date) -> Iterator[Allowance]:
+    yield Allowance("Your", settings.USER_DAILY_DOLLARS, DailySpend, {"day": day, "user": user})
+    site_dollars = settings.SITE_DAILY_DOLLARS
+    if timezone.now() - user.date_joined < NEW_ACCOUNT_AGE:
+        share = site_dollars * NEW_ACCOUNTS_SHARE
+        yield Allowance("New accounts' shared", share, NewAccountSpend, {"day": day})
+    yield Allowance("This site's", site_dollars, DailySpend, {"day": day, "user": None})
+
+
 def reserve(user: User, microdollars: int) -> Reservation:
-    # Two statements and no transaction, so that nobody holds the site's row between round trips.
-    # A crash between them counts too much, never too little.
-    day = timezone.now().date()
-    if not try_reserve(user, day, microdollars, settings.USER_DAILY_DOLLARS):
-        raise OverBudget("Your")
-    if not try_reserve(None, day, microdollars, settings.SITE_DAILY_DOLLARS):
-        add(user, day, -microdollars, calls=-1)
-        raise OverBudget("This site's")
-    return Reservation(user, day, microdollars)
+    # A statement for each allowance and no transaction, so that nobody holds the site's row
+    # between round trips. A crash between them counts too much, never too little.
+    granted: list[Allowance] = []
+    try:
+        for allowance in list_allowances(user, timezone.now().date()):
+            reserve_from(allowance, microdollars)
+            granted.append(allowance)
+    except OverBudget:
+        settle(Reservation(granted, microdollars), 0, was_called=False)
+        raise
+    return Reservation(granted, microdollars)
 
 
-def try_reserve(user: User | None, day: date, microdollars: int, limit_dollars: float) -> bool:
-    ceiling = round(limit_dollars * MICRODOLLARS) - microdollars
-    if add(user, day, microdollars, calls=1, ceiling=ceiling):
-        return True
-    DailySpend.objects.bulk_create([DailySpend(user=user, day=day)], ignore_conflicts=True)
-    return add(user, day, microdollars, calls=1, ceiling=ceiling)
+def reserve_from(allowance: Allowance, microdollars: int) -> None:
+    ceiling = round(allowance.dollars * MICRODOLLARS) - microdollars
+    with_room = allowance.row.filter(microdollars__lte=ceiling)
+    changes = {
+        "microdollars": F("microdollars") + microdollars,
+        "reserved_microdollars": F("reserved_microdollars") + microdollars,
+        "reserved_at": timezone.now(),
+        "calls": F("calls") + 1,
+    }
+    if with_room.update(**changes):
+        return
+    user = allowance.lookup.get("user")
+    opening = {"microdollars": read_carried_microdollars(user) if user else 0}
+    spend, _ = allowance.model.objects.get_or_create(**allowance.lookup, defaults=opening)
+    if not with_room.update(**changes):
+        raise OverBudget(allowance.whose, only_reserved=spend.settled_microdollars <= ceiling)
 
 
-def settle(reservation: Reservation, spent_microdollars: int) -> None:
-    for user in (reservation.user, None):
-        add(user, reservation.day, spent_microdollars - reservation.microdollars)
-
-
-def add(
-    user: User | None, day: date, microdollars: int, *, calls: int = 0, ceiling: float = math.inf
-) -> bool:
-    """False if there is no such row, or it is already above the ceiling."""
-    # Plain SQL: building these four updates through the ORM was a seventh of a question's CPU.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "UPDATE accounts_dailyspend SET microdollars = microdollars + %s, calls = calls + %s"
-            " WHERE day = %s AND (user_id = %s OR user_id IS NULL AND %s) AND microdollars <= %s",
-            [microdollars, calls, day, user.pk if user else None, user is None, float(ceiling)],
+def settle(reservation: Reservation, spent_microdollars: int, was_called: bool = True) -> None:
+    for allowance in reservation.allowances:
+        allowance.row.update(
+            microdollars=F("microdollars") + spent_microdollars - reservation.microdollars,
+            reserved_microdollars=F("reserved_microdollars") - reservation.microdollars,
+            calls=F("calls") - (0 if was_called else 1),
         )
-        return bool(cursor.rowcount)
 
 
 def dollars_spent_today(user: User) -> float:
     spend = DailySpend.objects.filter(user=user, day=timezone.now().date()).first()
-    return spend.microdollars / MICRODOLLARS if spend else 0.0
+    return (spend.settled_microdollars if spend else read_carried_microdollars(user)) / MICRODOLLARS
+
+
+def carry_spend_past_deletion(user: User) -> None:
+    """So that signing up again with the same address does not start the day afresh."""
+    today = timezone.now().date()
+    if spend := DailySpend.objects.filter(user=user, day=today).first():
+        DeletedAccountSpend.objects.update_or_create(
+            email_digest=hash_email(user.email, today),
+            defaults={"day": today, "microdollars": spend.microdollars},
+        )
+
+
+def read_carried_microdollars(user: User) -> int:
+    digest = hash_email(user.email, timezone.now().date())
+    carried = DeletedAccountSpend.objects.filter(email_digest=digest).first()
+    return carried.microdollars if carried else 0
+
+
+def hash_email(email: str, day: date) -> str:
+    """Keyed with the site's secret, so that a copy of the database cannot test an address."""
+    return salted_hmac(f"spend on {day}", email.lower(), algorithm="sha256").hexdigest()

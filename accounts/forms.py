@@ -3,8 +3,10 @@ from typing import Any
 from allauth.account.forms import AddEmailForm
 from allauth.account.models import EmailAddress
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest
 
+from accounts.models import User
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in
 from accounts.time_zones import time_zones
 
@@ -30,6 +32,7 @@ def time_zone_choices() -> list[tuple[str, str]]:
 
 class TimeZoneForm(forms.Form):
     time_zone = forms.ChoiceField(choices=time_zone_choices, required=False)
+    browser_time_zone = forms.CharField(required=False)
 
 
 class TokenForm(forms.Form):
@@ -41,6 +44,18 @@ class TokenForm(forms.Form):
 
 
 class NewEmailForm(AddEmailForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        email: str = super().clean_email()
+        # A public site does not tell who has an account: allauth refuses when the link is opened.
+        # But it protects only a verified address, and would let a reset reach either account.
+        is_protected = (
+            settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
+            and EmailAddress.objects.filter(email=email, verified=True).exists()
+        )
+        if not is_protected and User.objects.filter(email=email).exists():
+            raise forms.ValidationError("Another account has that address.")
+        return email
+
     def save(self, request: HttpRequest) -> Any:
         # allauth takes an unverified address for an abandoned change, and would leave the account
         # with none. Only on loopback, where none is checked, can a user be signed in with one.

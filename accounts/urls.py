@@ -4,6 +4,7 @@ from accounts import views
 
 urlpatterns = [
     path("", views.account, name="account"),
+    path("resend/", views.resend_confirmation, name="resend_confirmation"),
     path("team/", views.link_team, name="link_team"),
     path("team/unlink/", views.unlink_team, name="unlink_team"),
     path("time-zone/", views.set_time_zone, name="set_time_zone"),

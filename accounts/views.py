@@ -1,30 +1,37 @@
 """The account page and its forms."""
 
+from http import HTTPStatus
+from secrets import token_urlsafe
 from typing import Any
 
+from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.adapter import RESEND_SALT
 from accounts.budget import dollars_spent_today
 from accounts.forms import TeamForm, TimeZoneForm, TokenForm, time_zone_choices
 from accounts.http import SignedInRequest, cleaned
 from accounts.limits import RateLimited
 from accounts.team.state import load_team_state
 from accounts.team.store import CorrectionStore
-from accounts.tokens import issue_token
+from accounts.time_zones import choose_time_zone
+from accounts.tokens import TooManyTokens, issue_token_once
 from fpldata.api.errors import FplError
 from fpldata.clock import game_now
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.errors import GameError
 from fpldata.store import load_snapshot
 
-TOKENS_PER_USER = 50
 NO_DATA = "FPL’s data has not loaded yet. Try again in a moment."
 
 
@@ -85,9 +92,8 @@ def unlink_team(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @login_required
 def set_time_zone(request: SignedInRequest) -> HttpResponse:
-    user, chosen = request.user, cleaned(TimeZoneForm(request.POST))["time_zone"]
-    user.time_zone, user.time_zone_chosen = chosen or user.time_zone, bool(chosen)
-    user.save(update_fields=["time_zone", "time_zone_chosen"])
+    sent = cleaned(TimeZoneForm(request.POST))
+    choose_time_zone(request.user, sent["time_zone"], sent["browser_time_zone"])
     messages.success(request, "Time zone saved.")
     return redirect("account")
 
@@ -96,19 +102,45 @@ def set_time_zone(request: SignedInRequest) -> HttpResponse:
 @login_required
 @never_cache
 def create_token(request: SignedInRequest) -> HttpResponse:
-    form = TokenForm(request.POST)
-    if request.user.tokens.count() >= TOKENS_PER_USER:
-        form.add_error(None, f"An account can have {TOKENS_PER_USER} tokens. Revoke one first.")
-    if not form.is_valid():
-        return account_page(request, token_form=form)
-    # No redirect: the secret would have to be stored somewhere on the way.
-    return account_page(request, secret=issue_token(request.user, form.cleaned_data["name"]))
+    if (form := TokenForm(request.POST)).is_valid():
+        # The CSRF token is masked at random each time that the form is drawn.
+        form_key = request.POST.get("csrfmiddlewaretoken") or token_urlsafe()
+        try:
+            secret = issue_token_once(request.user, form.cleaned_data["name"], form_key)
+        except TooManyTokens as error:
+            form.add_error(None, str(error))
+        else:
+            # No redirect: the secret would have to be stored somewhere on the way.
+            return account_page(request, secret=secret)
+    return account_page(request, token_form=form)
 
 
 @require_POST
 @login_required
 def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
-    token = get_object_or_404(request.user.tokens, pk=token_id)
-    token.delete()
-    messages.success(request, f"Revoked “{token.name}”.")
+    if token := request.user.tokens.filter(pk=token_id).first():
+        token.delete()
+    messages.success(
+        request, f"Revoked “{token.name}”." if token else "You have no such token now."
+    )
     return redirect("account")
+
+
+@require_POST
+def resend_confirmation(request: HttpRequest) -> HttpResponse:
+    """For a sign-up whose mail the server refused."""
+    try:
+        email = signing.loads(request.POST.get("signed_email", ""), salt=RESEND_SALT, max_age=3600)
+    except signing.BadSignature:
+        messages.info(request, "Sign in, and we will send the link again.")
+        return redirect("account_login")
+    # Failed tries count against the first limit. Only mail that went counts against the second.
+    if not ratelimit.consume(request, action="reset_password", key=email):
+        return render(request, "429.html", status=HTTPStatus.TOO_MANY_REQUESTS)
+    if ratelimit.consume(request, action="confirm_email", key=email):
+        unverified = EmailAddress.objects.filter(email=email, user__email=email, verified=False)
+        if address := unverified.first():
+            address.send_confirmation(request, signup=True)
+        else:
+            get_adapter(request).send_account_already_exists_mail(email)
+    return redirect("account_email_verification_sent")

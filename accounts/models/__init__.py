@@ -1,6 +1,15 @@
-from accounts.models.spend import DailySpend
+from accounts.models.spend import DailySpend, DeletedAccountSpend, NewAccountSpend
 from accounts.models.team import Correction, CorrectionStep, KnownTeam
 from accounts.models.token import ApiToken
 from accounts.models.user import User
 
-__all__ = ["ApiToken", "Correction", "CorrectionStep", "DailySpend", "KnownTeam", "User"]
+__all__ = [
+    "ApiToken",
+    "Correction",
+    "CorrectionStep",
+    "DailySpend",
+    "DeletedAccountSpend",
+    "KnownTeam",
+    "NewAccountSpend",
+    "User",
+]

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from secrets import randbelow
 from uuid import uuid4
 
+from django.utils import timezone
 from msgspec.structs import replace
 
+from accounts.budget import NEW_ACCOUNT_AGE
 from accounts.models import KnownTeam, User
 from accounts.team.corrections import TeamLink
 from accounts.team.store import CorrectionStore
@@ -67,7 +69,10 @@ def grade(world: World, step: Step, runs: Sequence[AgentRun]) -> list[str]:
 
 @asynccontextmanager
 async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator[User]:
-    user = await db_sync_to_async(User.objects.create_user)(f"{uuid4().hex}@{EMAIL_DOMAIN}")
+    # Not a new account, which would have only a share of what the evaluation may spend.
+    user = await db_sync_to_async(User.objects.create_user)(
+        f"{uuid4().hex}@{EMAIL_DOMAIN}", date_joined=timezone.now() - NEW_ACCOUNT_AGE
+    )
     writer, made_up = CorrectionStore(user, world.snapshot, world.now), None
     try:
         if isinstance(team, Team):

@@ -18,6 +18,7 @@ LOGIN_REDIRECT_URL = "/"
 # A season is long, and nobody wants a sign-in form two minutes before the deadline.
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

@@ -28,6 +28,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 60,
         "options": {"expire_seconds": 60},
     },
+    "Purge expired sessions and what deleted accounts left": {
+        "task": "accounts.tasks.purge_expired_data",
+        "schedule": 3600,
+        "options": {"expire_seconds": 3600},
+    },
     "End answers whose process has died": {
         "task": "chat.tasks.sweep_runs",
         "schedule": 15,

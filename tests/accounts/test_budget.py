@@ -1,10 +1,12 @@
 import asyncio
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from accounts import budget
-from accounts.models import DailySpend
+from accounts.deletion import delete_user
+from accounts.models import DailySpend, DeletedAccountSpend, User
 from chat.agent.usage import cost_of
 from chat.models import Conversation
 from fpldata.connections import db_sync_to_async
@@ -29,9 +31,45 @@ async def test_a_users_budget_holds_under_parallel_requests(alice, settings):
 
 async def test_the_sites_budget_holds_and_a_refusal_costs_nothing(alice, stranger, settings):
     settings.SITE_DAILY_DOLLARS = 0.5
+    alice.date_joined = stranger.date_joined = timezone.now() - timedelta(days=1)
     assert await granted([alice, stranger] * 15, 100_000) == 5
     totals = await spent()
     assert totals[None] == totals[alice.pk] + totals[stranger.pk] == 500_000
+
+
+async def test_new_accounts_together_get_half_and_leave_the_rest(alice, stranger, settings):
+    settings.SITE_DAILY_DOLLARS = 1
+    assert await granted([alice, stranger] * 10, 100_000) == 5
+    regular = await User.objects.acreate(
+        email="regular@example.com", date_joined=timezone.now() - timedelta(hours=25)
+    )
+    assert await granted([regular] * 10, 100_000) == 5
+
+
+def test_signing_up_again_does_not_reset_the_day(alice, settings):
+    settings.USER_DAILY_DOLLARS = 1
+    budget.settle(budget.reserve(alice, 600_000), 600_000)
+    delete_user(alice)
+    again = User.objects.create_user("Alice@example.com")
+    assert budget.dollars_spent_today(again) == 0.6
+    budget.settle(budget.reserve(again, 300_000), 300_000)
+    delete_user(again)
+    with pytest.raises(budget.OverBudget, match=r"Your allowance .* used up"):
+        budget.reserve(User.objects.create_user("alice@example.com"), 200_000)
+    assert "alice" not in str(DeletedAccountSpend.objects.values().get())
+
+
+def test_an_allowance_that_is_only_reserved_is_not_called_used_up(alice, settings):
+    settings.USER_DAILY_DOLLARS = 1
+    under_way = budget.reserve(alice, 600_000)
+    assert budget.dollars_spent_today(alice) == 0
+    with pytest.raises(budget.OverBudget, match="set aside for answers under way"):
+        budget.reserve(alice, 600_000)
+    budget.settle(under_way, 1000)
+    budget.reserve(alice, 600_000)
+    DailySpend.objects.update(reserved_at=timezone.now() - timedelta(hours=1))  # It crashed.
+    with pytest.raises(budget.OverBudget, match="used up until midnight"):
+        budget.reserve(alice, 600_000)
 
 
 def test_yesterday_does_not_count(alice):

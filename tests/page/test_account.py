@@ -23,7 +23,7 @@ def test_a_token_is_shown_once_in_the_mcp_line_and_can_be_revoked(signed_in, ali
 
 
 def test_tokens_have_a_stated_limit(signed_in, alice, monkeypatch):
-    monkeypatch.setattr("accounts.views.TOKENS_PER_USER", 1)
+    monkeypatch.setattr("accounts.tokens.MAX_TOKENS_PER_USER", 1)
     issue_token(alice, "First")
     assert "can have 1 tokens" in signed_in.post("/account/tokens/", {"name": "Second"}).text
     assert alice.tokens.count() == 1

@@ -53,7 +53,6 @@ HERS = {
     "rename_conversation": "POST",
     "delete_conversation": "POST",
     "rate": "POST",
-    "revoke_token": "POST",
 }
 # They show or change the asker's own things, whoever is named in the request.
 OWN = {
@@ -68,7 +67,9 @@ OWN = {
     "unlink_team": "POST",
     "set_time_zone": "POST",
     "create_token": "POST",
+    "revoke_token": "POST",
     "delete_account": "POST",
+    "resend_confirmation": "POST",
 }
 # They take a token. By method, and what a stranger's token gets.
 API = {

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from allauth.account.forms import ReauthenticateForm
+from allauth.core import ratelimit
 from anyascii import anyascii
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -14,6 +15,7 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.deletion import delete_user
 from accounts.http import SignedInRequest
 from chat import exports
 from chat.models import AgentRun
@@ -56,7 +58,7 @@ def export_everything(request: SignedInRequest) -> StreamingHttpResponse:
 
 
 @require_POST
-@login_required
+@login_required(redirect_field_name=None)  # Signing in must not lead back here.
 def delete_account(request: SignedInRequest) -> HttpResponse:
     user = request.user
     # allauth's form counts wrong passwords against the same limit as signing in.
@@ -65,6 +67,8 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
         return redirect("account")
     stop_all(AgentRun.objects.owned_by(user))
     logout(request)
-    user.delete()
+    # Or signing up again within minutes would send no mail.
+    ratelimit.clear(request, action="confirm_email", key=user.email)
+    delete_user(user)
     messages.success(request, "Your account and all its chats have been deleted.")
     return redirect("account_login")
