@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from fpldata.game import Player
 from fpldata.names import find_player
@@ -15,8 +16,10 @@ MAX_OPTIONS_LENGTH = 500
 
 LABEL = r"(?<![\w.(])(?:option [a-e1-5]\b[):.]?|[a-e1-5](?:\)|[.:](?= )))|(?<!\w )\([abde]\)"
 CLAUSE_END = re.compile(rf"\n|[?!]|(?<=\w\w)\. |(?P<label>{LABEL})")
+ARROW = r"[-=]{0,3}>{1,3}|[→➡⇒➔➜]"
 MOVE = re.compile(
-    rf">|[→➡⇒➔➜]|\b(?:to|for|or|out|{VERBS[SELL]}|{VERBS[BUY]}|{VERBS[KEEP]}|should|start)\b"
+    rf"{ARROW}|\b(?:{VERBS[SELL]}|{VERBS[BUY]}|{VERBS[KEEP]}|to|for|or|out|should|start"
+    r"|(?:watch|short) ?list|targets?|considering|thinking)\b"
 )
 ROLL = r"roll(?:ing)?|(?:save|bank|hold)(?: (?:the|my|a))?(?: (?:fts?|transfers?)|\W*$)|do nothing"
 
@@ -45,6 +48,22 @@ def find_squad_end(snapshot: Snapshot, plain: str, entries: Sequence[SquadEntry]
         seen.add(found.match)
         previous_end = entry.name.end
     return len(plain)
+
+
+def take_inline_moves(
+    snapshot: Snapshot, plain: str, entries: list[SquadEntry]
+) -> list[TypedMoves]:
+    """Remove the targets of "Bowen > Watkins" inside a list, if that is what leaves a squad."""
+    pairs = [
+        (out, new)
+        for out, new in pairwise(entries)
+        if re.fullmatch(rf"[ (]*(?:{ARROW}) *", plain[out.name.end : new.name.start])
+    ]
+    if not pairs or len(entries) - len(pairs) != snapshot.rules.squad_size:
+        return []
+    for _, new in pairs:
+        entries.remove(new)
+    return [TypedMoves([out.name.text for out, _ in pairs], [new.name.text for _, new in pairs])]
 
 
 def split_options(text: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The steps of reading a squad, in order."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -10,7 +11,13 @@ from fpldata.parsing.cursor import Cursor, ParseError
 from fpldata.parsing.money import take_bank, take_free_transfers
 from fpldata.parsing.squads.layout import read_entries
 from fpldata.parsing.squads.my_team import is_my_team, read_my_team
-from fpldata.parsing.squads.options import MOVE, find_squad_end, read_options, split_options
+from fpldata.parsing.squads.options import (
+    MOVE,
+    find_squad_end,
+    read_options,
+    split_options,
+    take_inline_moves,
+)
 from fpldata.parsing.squads.parsed import ParsedSquad
 from fpldata.parsing.squads.resolver import resolve_entries
 from fpldata.parsing.squads.tokens import open_cursor, tokenize
@@ -32,12 +39,17 @@ def read_squad(
     """`coming` is the gameweek with the next deadline. Raises ParseError past a limit."""
     if len(text) <= MAX_JSON_LENGTH and is_my_team(text):
         return read_my_team(snapshot, text, coming)
-    if len(text) > MAX_SQUAD_LENGTH:
+    # Normalising can turn one character into many, and it is those that are read.
+    if (
+        max(len(text), len(unicodedata.normalize("NFKC", text[:MAX_SQUAD_LENGTH])))
+        > MAX_SQUAD_LENGTH
+    ):
         raise ParseError(f"A squad can take up to {MAX_SQUAD_LENGTH:,} characters.")
     cursor = open_cursor(snapshot, text)
     tokens = tokenize(cursor, snapshot)
     end = find_squad_end(snapshot, cursor.plain, read_entries(cursor.plain, tokens))
     entries = read_entries(cursor.plain, [token for token in tokens if token.start < end])
+    inline = take_inline_moves(snapshot, cursor.plain, entries)
     squad = resolve_entries(snapshot, entries, owned_ids)
     talk = cursor.typed[end:]
     options, unread = read_options(snapshot, talk, [player.id for player in squad.players])
@@ -48,7 +60,7 @@ def read_squad(
         chips_played=take_active_chip(facts, coming),
         free_transfers=take_free_transfers(facts),
         bank_tenths=take_bank(facts),
-        options=options,
+        options=inline + options,
         unread_options=unread,
     )
 

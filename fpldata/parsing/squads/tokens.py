@@ -1,8 +1,10 @@
 """The words of a pasted squad: which are names, clubs, positions and labels. The rest is prose."""
 
 import re
+from collections import ChainMap, Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from fpldata.names import fold, is_club, split_names
 from fpldata.names.clubs import club_names
@@ -25,6 +27,8 @@ MAX_UNKNOWN_WORDS = 30
 CLUB, CAPTAIN, VICE = "club", "captain", "vice"
 JARGON = any_of("xi pos xp ev tsb ovr lineup starters")
 NOISE = rf"https?://\S+|\([ha]\)|{GAMEWEEK}|{FREE}|(?!tc\b)(?:{CHIP})|{JARGON}"
+STRUCK_OUT = r"~~[^~\n]{1,40}~~|\([^(),\n]{1,30} (?:out|sold)\)"
+REFERENCE = r"#\d{4,12}"
 LABELS = {
     VICE: r"vice(?:[ -]?cap(?:tain)?)?|vc|v(?!\.)",
     CAPTAIN: r"captain|capt?|tc|c(?!\.)",
@@ -50,20 +54,30 @@ def open_cursor(snapshot: Snapshot, text: str) -> Cursor:
 
 
 def tokenize(cursor: Cursor, snapshot: Snapshot) -> list[Token]:
-    index, clubs = snapshot.derived(NameIndex), snapshot.derived(club_names)
-    if sum(word in index.by_word for word in re.findall(r"\w+", cursor.plain)) > MAX_NAME_WORDS:
-        raise ParseError(f"That is over {MAX_NAME_WORDS} words of names. Give one squad.")
     for opponent in cursor.take_all(r"[a-z]{3}(?= ?\([ha]\))"):
-        if opponent[0] not in clubs:
+        if opponent[0] not in snapshot.derived(club_names):
             cursor.give_back(*opponent.span())  # Eze (H)
     take_bank(cursor)  # Its words can be names: "cash in the bank".
     cursor.take_all(NOISE)
-    tokens = cursor.take_tokens(NAME, r"#\d{4,12}") + list(take_cut_names(cursor, snapshot))
+    cursor.take_all(STRUCK_OUT)
+    require_few_names(snapshot, cursor.rest)
+    tokens = cursor.take_tokens(NAME, REFERENCE) + list(take_cut_names(cursor, snapshot))
     tokens += take_labels(cursor, snapshot)
     tokens += [Token(*m.span(), m[0], m[0]) for m in re.finditer("[():]", cursor.rest)]
     for token in take_names(cursor, snapshot, split_names_and_clubs, MAX_UNKNOWN_WORDS):
         tokens.append(token._replace(kind=CLUB) if spells_club(snapshot, token.text) else token)
     return sorted(tokens)
+
+
+def require_few_names(snapshot: Snapshot, text: str) -> None:
+    index = snapshot.derived(NameIndex)
+    known = ChainMap[str, Any](index.names, index.by_word, snapshot.derived(club_names))
+    words = Counter(re.findall(rf"{REFERENCE}|\w+", text))
+    if (
+        sum(n for word, n in words.items() if word[0] == "#" or fold(word) in known)
+        > MAX_NAME_WORDS
+    ):
+        raise ParseError(f"That is over {MAX_NAME_WORDS} words of names. Give one squad.")
 
 
 def take_cut_names(cursor: Cursor, snapshot: Snapshot) -> Iterator[Token]:
@@ -114,7 +128,7 @@ def split_names_and_clubs(snapshot: Snapshot, text: str) -> list[str]:
 def are_apart(index: NameIndex, word: str, following: str) -> bool:
     """Both are spelt right and nobody bears both, as in "James Travers" or "Bruno G. Beto"."""
     first, second = (index.by_word.get(fold(each)) for each in (word, following))
-    together = fold(word + following) in index.names or len(fold(word)) == 1 == len(word)
+    together = fold(word + following) in index.names or len(word) == 1
     return bool(first and second and first.isdisjoint(second) and not together)
 
 
