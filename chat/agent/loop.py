@@ -19,6 +19,7 @@ from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
+from chat.tools.team.pastes import complete_squad, with_options
 
 log = structlog.get_logger(__name__)
 
@@ -48,7 +49,7 @@ class Agent:
         except ToolError as error:
             yield Notice(str(error))
             return
-        async for called in self.call(calls):
+        async for called in self.call(with_options(self.ctx, calls)):
             yield called
         calls = list(turn.calls.values())
         turn.compacted = bool(digest := self.history.digest)
@@ -75,7 +76,10 @@ class Agent:
 
     async def plan_opening_calls(self) -> tuple[list[Call], str | None]:
         """The calls to make before the model is asked and, for a command, its brief."""
-        if typed := parse_command(self.turn.question):
+        typed = parse_command(self.turn.question)
+        if calls := complete_squad(self.ctx, self.turn.question, self.history.calls):
+            return calls, "" if typed else None
+        if typed:
             command, text = typed
             return command.calls(self.ctx, text), command.brief
         try:

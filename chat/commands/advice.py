@@ -1,10 +1,10 @@
 """Advice by slash command. The cards stand by themselves, and a model adds a verdict."""
 
-from accounts.team.typed import MAX_SQUAD_LENGTH
 from chat.commands.criteria import take_filters, with_defaults
 from chat.commands.registry import command
 from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
+from fpldata.parsing.squads import MAX_SQUAD_LENGTH
 
 SHORTEST_SQUAD = 40  # In characters. The words in a squad are for its own reader.
 

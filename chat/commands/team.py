@@ -3,7 +3,6 @@
 import re
 
 from accounts.team.links import NOT_A_LINK
-from accounts.team.typed import MAX_SQUAD_LENGTH
 from chat.commands.registry import command
 from chat.commands.text import CommandText, given, to_millions
 from chat.tools.calls import Call
@@ -15,6 +14,7 @@ from fpldata.parsing.limits import HIT, MOVES, SPARE
 from fpldata.parsing.minutes import take_minutes
 from fpldata.parsing.money import FREE
 from fpldata.parsing.numbers import COUNT
+from fpldata.parsing.squads import MAX_SQUAD_LENGTH
 from fpldata.parsing.transfers import is_owned
 
 # The tools work out for themselves whether a transfer is free.

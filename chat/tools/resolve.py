@@ -39,9 +39,6 @@ def resolve_player(
     raise ToolError(f"{quoted(text)} is not in the {ctx.snapshot.name} game.{similar}")
 
 
-player_named = resolve_player
-
-
 def resolve_players(ctx: ToolContext, names: Sequence[str] | None) -> list[Player]:
     return list(dict.fromkeys(resolve_player(ctx, name) for name in names or ()))
 

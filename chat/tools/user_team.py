@@ -16,7 +16,7 @@ from chat.tools.registry import ToolError
 from chat.tools.resolve import quoted, resolve_player
 from fpldata.game import Position
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.squad import MAX_ENTRY_ID, Team
+from fpldata.managers.squad import MAX_ENTRY_ID
 from fpldata.parsing.squads import ParsedSquad, read_squad
 
 HOW_TO_LINK = (
@@ -55,10 +55,6 @@ async def team_meant(
 
 async def own_team(ctx: ToolContext) -> ResolvedTeam:
     return await fetch_own_team(ctx.team_state)
-
-
-async def own_squad(ctx: ToolContext, partial: bool = False) -> Team:
-    return (await team_meant(ctx, partial=partial)).team
 
 
 @contextmanager

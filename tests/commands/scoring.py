@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from accounts.models import Correction, KnownTeam, User
 from accounts.models.team import as_json
 from accounts.team.corrections import TeamLink
-from accounts.team.selection import read_selection
 from accounts.team.state import TeamState
 from chat.commands.registry import parse_command
 from chat.tools.context import ToolContext
@@ -22,6 +21,7 @@ from fpldata.api.payloads import decode
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import fetch_team
 from fpldata.parsing.dates import parse_moment
+from fpldata.parsing.squads import read_squad
 from tests.plugins.recordings import MAIN, recorded, recorded_page
 
 PLAYER_LISTS = {"names", "players", "sell", "sold", "keep", "ban", "include"}
@@ -108,9 +108,11 @@ def resolved(ctx, tool, arguments):
 
 
 def pasted_squad(ctx, argument, text):
-    selection = read_selection(ctx.snapshot, text, ctx.owned_ids)
-    names = [f"#{player.code}" for player in selection.players] + selection.unplaced
-    money = {"bank": selection.bank, "free_transfers": selection.free_transfers}
+    squad = read_squad(ctx.snapshot, text, ctx.team_state.gameweek, ctx.owned_ids)
+    names = [f"#{player.code}" for player in squad.players]
+    names += [name.token.text for name in squad.unplaced]
+    bank = None if squad.bank_tenths is None else squad.bank_tenths / 10
+    money = {"bank": bank, "free_transfers": squad.free_transfers}
     return {argument: names} | {name: value for name, value in money.items() if value is not None}
 
 

@@ -9,13 +9,14 @@ from chat.agent.lookahead.question import Question
 from chat.commands.reading import with_reading
 from chat.tools.calls import Call
 from fpldata.parsing.cursor import ParseError
+from fpldata.parsing.squads import is_my_team
 
 # So many names are a squad, not a comparison.
 TYPED_SQUAD = 8
 
 
 def guesses_for(question: Question) -> list[Call]:
-    if len(question.players) >= TYPED_SQUAD:
+    if len(question.players) >= TYPED_SQUAD or is_my_team(question.text):
         return list(own_team.typed_squad(question))
     calls = list(acceptable(particular(question)))
     return calls + list(own_team.squad(question, calls))

@@ -261,9 +261,3 @@ def assumptions(team: Team) -> Iterator[str]:
         yield "The bank is a guess until you give it."
     if team.picks_gameweek is None:
         yield "Free transfers and chips are a guess unless you gave them."
-
-
-def uneven_weeks(
-    snapshot: Snapshot, players: list[Player], first: int
-) -> list[SquadBlanksAndDoubles]:
-    return list(describe_blanks_and_doubles(snapshot, players, first))

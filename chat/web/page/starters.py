@@ -9,11 +9,11 @@ from django.conf import settings
 
 from chat.tools.advice.lineup import expiring_chips
 from chat.tools.context import ToolContext
-from chat.tools.team.squad_facts import uneven_weeks
 from fpldata.game import Status
 from fpldata.managers.squad import Team
 from fpldata.names import unique_name
 from fpldata.rules.transfers import squad_players
+from fpldata.stats.gameweeks import blanks_and_doubles
 
 MAX_STARTERS = 4
 WEEKS_AHEAD = 4
@@ -62,11 +62,11 @@ def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
         yield Suggestion(f"Should I sell {name}?", f"/plan_gameweek sell {name}")
     if any(expiring_chips(ctx, team)):
         yield Suggestion("When should I play my chips?", "/team")
-    for week in uneven_weeks(snapshot, players, squad.gameweek)[:1]:
-        if week.gameweek < squad.gameweek + WEEKS_AHEAD and (week.blank or week.double):
-            kind = "blank" if week.blank else "double"
-            text = f"Am I ready for the GW{week.gameweek} {kind}?"
-            yield Suggestion(text, f"/lineup gw{week.gameweek}")
+    soon = blanks_and_doubles(snapshot, range(squad.gameweek, squad.gameweek + WEEKS_AHEAD))
+    for week, clubs in list(soon.items())[:1]:
+        if clubs.blanking(players) or clubs.doubling(players):
+            kind = "blank" if clubs.blanking(players) else "double"
+            yield Suggestion(f"Am I ready for the GW{week} {kind}?", f"/lineup gw{week}")
     yield RATE
     if team.picks_gameweek:
         yield LEAGUE

@@ -59,7 +59,8 @@ def take_inline_moves(
         for out, new in pairwise(entries)
         if re.fullmatch(rf"[ (]*(?:{ARROW}) *", plain[out.name.end : new.name.start])
     ]
-    if not pairs or len(entries) - len(pairs) != snapshot.rules.squad_size:
+    names = [e for e in entries if pairs and find_player(snapshot, e.name.text).namesakes]
+    if len(names) - len(pairs) < snapshot.rules.squad_size:
         return []
     for _, new in pairs:
         entries.remove(new)

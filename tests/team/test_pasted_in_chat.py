@@ -1,0 +1,92 @@
+"""Writes and pasted squads, through the chat as a user meets them."""
+
+from collections import Counter
+
+import pytest
+
+from fpldata.demo.calendar import BEFORE_DEADLINE
+from fpldata.demo.people import DEMO_ENTRY_ID
+from fpldata.names import find_player
+from tests.plugins.forecast import projected
+from tests.plugins.tools import card_html
+from tests.team.conftest import Career, owned
+from tests.team.test_corrections import my_team_json
+
+
+@pytest.fixture
+def snapshot(demo, publish):
+    return publish(projected("demo")[0])
+
+
+@pytest.fixture
+def unclear(snapshot):
+    """A squad with a name that two players of one position share, and the first of them."""
+    players = Career(snapshot).players
+    shared = Counter((p.second_name, p.position) for p in snapshot.players.values())
+    name, position = next(
+        (name, position)
+        for (name, position), count in shared.items()
+        if count > 1 and find_player(snapshot, name, positions=[position]).ambiguous
+    )
+    place = [player.position for player in players].index(position)
+    meant = find_player(snapshot, name, positions=[position]).candidates[0]
+    return ", ".join(name if n == place else p.name for n, p in enumerate(players)), meant
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+@pytest.mark.parametrize("reply", ["{button}", "{name}", "/team {name}"])
+async def test_an_answer_to_an_unclear_name_completes_the_squad(
+    snapshot, unclear, answered, manager, alice, is_linked, reply
+):
+    typed, meant = unclear
+    await manager(snapshot, BEFORE_DEADLINE, alice, DEMO_ENTRY_ID if is_linked else None)
+    first = await answered(f"/team {typed}")
+    button = first.calls[0].facts["unclear"][0]["choices"][0]
+    assert f'data-ask="{button}"' in card_html(first.calls[0])
+    assert bool(first.calls[0].facts["saved"]) != is_linked
+    name = f"{meant.first_name} {meant.second_name}"
+    second = await answered(reply.format(button=button, name=name), after=first)
+    assert "unclear" not in second.calls[0].facts
+    ids = (await manager(snapshot, BEFORE_DEADLINE, alice)).ctx.owned_ids
+    assert (len(ids), meant.id in ids) == (15, True)
+
+
+async def test_an_answer_after_a_mere_rating_rates_the_15_and_saves_nothing(
+    unclear, answered, alice
+):
+    typed, meant = unclear
+    first = await answered(f"rate my team {typed}")
+    assert "data-ask" in card_html(first.calls[0])
+    [call] = (await answered(f"{meant.first_name} {meant.second_name}", after=first)).calls
+    assert (call.name, len(call.facts["players"])) == ("analyze_team", 15)
+    assert not await alice.corrections.aexists()
+
+
+@pytest.mark.parametrize("command", ["", "/team ", "/analyze_team "])
+async def test_the_options_after_a_paste_are_compared(solver, snapshot, answered, command):
+    career = Career(snapshot)
+    squad, out, new = ", ".join(p.name for p in career.players), career.players[9], career.target(9)
+    run = await answered(f"{command}{squad}\n1 FT, 9.0 itb\nA) {out.name} > {new.name}, B) roll")
+    rated, compared = (call.facts for call in run.calls if not call.background)
+    assert len(rated.get("squad", rated)["players"]) == 15
+    assert {"yours", "roll"} <= {option["kind"] for option in compared["options"]}
+
+
+@pytest.mark.parametrize("command", ["", "/team ", "/lineup ", "/analyze_team "])
+async def test_my_team_json_can_be_pasted_anywhere(snapshot, answered, command):
+    career = Career(snapshot)
+    call = (await answered(command + my_team_json(career))).calls[0]
+    assert all(player.name in card_html(call) for player in career.players[:11]), call.error
+
+
+async def test_an_edited_note_is_judged_without_the_old_one(snapshot, answered, manager, alice):
+    await manager(snapshot, BEFORE_DEADLINE, alice, DEMO_ENTRY_ID)
+    first = await answered("/did Lindqvar to Appleford")
+    [leaving] = [p for p in snapshot.players.values() if p.name == "Lindqvar"]
+    other = min(
+        (p for p in snapshot.players.values() if p.position == leaving.position and p.minutes),
+        key=lambda player: player.price_tenths,
+    )
+    await answered(f"/did Lindqvar to {other.name}", after=first, replaces=first.pk)
+    squad = await (await manager(snapshot, BEFORE_DEADLINE, alice)).facts("get_squad")
+    assert (other.name in owned(squad), squad["transfers_made"]) == (True, 1)
