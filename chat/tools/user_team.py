@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from accounts.team.links import entry_id_in
-from accounts.team.resolve import NoSquadError, fetch_own_team, resolve_team
+from accounts.team.resolve import NoSquadError, resolve_team
 from accounts.team.state import ResolvedTeam
 from accounts.team.sync import client_for_user
 from chat.tools.context import ToolContext
@@ -51,10 +51,6 @@ async def team_meant(
     with advising_how_to_link():
         team = await resolve_team(ctx.team_state, entry_id=entry, typed=parsed, partial=partial)
     return replace(team, left_out=describe_left_out(ctx, parsed)) if parsed else team
-
-
-async def own_team(ctx: ToolContext) -> ResolvedTeam:
-    return await fetch_own_team(ctx.team_state)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import asyncio
 import re
 
 from accounts.team.links import entry_id_in
+from accounts.team.resolve import fetch_own_team
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined
 from chat.tools.freshness import reading_caveat
@@ -19,7 +20,7 @@ from chat.tools.live.scorers import names_of
 from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.user_team import client_for, entry_or_own, own_team
+from chat.tools.user_team import client_for, entry_or_own
 from fpldata.game import Chip
 from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.leagues import Rival, find_nearest_rival
@@ -93,7 +94,7 @@ async def get_rival(
         fetch_side(client, board, found.entry_id, first_gameweek),
         fetch_side(client, board, own_id, first_gameweek),
         optional(fetch_team(client, found.entry_id)),  # Without it, there is still a gameweek.
-        own_team(ctx),
+        fetch_own_team(ctx.team_state),
     )
     for side in (rival, you):
         side.official_league_rank = found.rank_of(side.entry)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import joined, local_time
@@ -14,7 +15,6 @@ from chat.tools.news.changes import ChangeRow, change_row
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import Name, resolve_clubs, resolve_players
-from chat.tools.user_team import own_team
 from fpldata.changes import changes_since, net_changes, watched_since
 from fpldata.connections import db_sync_to_async
 from fpldata.game import Player, Status
@@ -98,7 +98,7 @@ async def subjects_of(
         club_ids = {club.id for club in clubs}
         theirs = [player for player in listed.values() if player.club_id in club_ids]
         return ", ".join([p.name for p in named] + [c.name for c in clubs]), named + theirs
-    if not everyone and (owned := (await own_team(ctx)).team.squad.purchase_tenths):
+    if not everyone and (owned := (await fetch_own_team(ctx.team_state)).squad.purchase_tenths):
         return "your squad", [listed[id_] for id_ in owned]
     by_ownership = sorted(listed.values(), key=lambda player: -player.ownership_percent)
     return f"the {MAX_OWNED} most owned players", by_ownership[:MAX_OWNED]

@@ -1,5 +1,6 @@
 """Who is about to rise or fall, and what that does to the user's selling prices."""
 
+from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import SEASON_OVER, joined, local_time
@@ -7,7 +8,6 @@ from chat.tools.freshness import age_caveat
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import resolve_clubs, resolve_players
-from chat.tools.user_team import own_team
 from fpldata.game import Player
 from fpldata.rules.money import millions, selling_price
 from fpldata.stats.prices import (
@@ -63,7 +63,7 @@ async def get_prices(
     named, club_ids = resolve_players(ctx, players), {c.id for c in resolve_clubs(ctx, clubs or [])}
     if reason := why_prices_are_fixed(ctx):
         return Prices(next_change_at=None, note=reason)
-    paid = (await own_team(ctx)).team.squad.purchase_tenths
+    paid = (await fetch_own_team(ctx.team_state)).squad.purchase_tenths
     change_at = next_change_at(ctx.snapshot, ctx.now)
     prices = Prices(next_change_at=change_at and local_time(ctx, change_at), note=caveat(ctx))
     prices.players = [price_row(ctx, player, paid.get(player.id)) for player in named] or None

@@ -15,6 +15,7 @@ from accounts.team.resolve import fetch_own_team
 from accounts.team.store import MAX_CORRECTIONS, CorrectionStore
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
+from chat.tools.fixture_format import GameweekNumber
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, resolve_player, resolve_purchases
 from chat.tools.team.pastes import UnclearName, unclear_names
@@ -67,7 +68,7 @@ async def correct_squad(
     free_transfers: Annotated[int | None, Field(ge=0, le=15, description="Left now.")] = None,
     chip: Chip | None = None,
     chip_gameweek: Annotated[
-        int | None, Field(ge=1, le=60, description="If it was played in an earlier gameweek.")
+        GameweekNumber | None, Field(description="If it was played in an earlier gameweek.")
     ] = None,
     minutes: Annotated[Sequence[PlayerMinutes], Field(max_length=30)] = (),
     squad: Annotated[SquadText | None, Field(description="Their squad, as they typed it.")] = None,
