@@ -55,7 +55,7 @@ class EntryGameweek(Record, frozen=True, kw_only=True):
     bench_points: int = field(name="points_on_bench", default=0)
 
 
-class ChipPlay(Record, frozen=True, kw_only=True):
+class EntryChip(Record, frozen=True, kw_only=True):
     name: str
     gameweek: int = field(name="event")
 
@@ -68,7 +68,7 @@ class PastFinish(Record, frozen=True, kw_only=True):
 
 class EntryHistory(Record, frozen=True, kw_only=True):
     weeks: tuple[EntryGameweek, ...] = field(name="current")
-    chip_plays: tuple[ChipPlay, ...] = field(name="chips", default=())
+    chip_plays: tuple[EntryChip, ...] = field(name="chips", default=())
     past: tuple[PastFinish, ...] = ()
 
     @property
