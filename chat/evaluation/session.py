@@ -19,7 +19,7 @@ from fpldata.connections import db_sync_to_async
 
 CONCURRENT_TRIALS = 4
 MAX_FAILED_RUNS_IN_A_ROW = 3
-OUT_OF_MONEY = str(OverBudget("This site's"))
+OUT_OF_MONEY = {str(OverBudget("This site's", only_reserved=held)) for held in (False, True)}
 
 
 @dataclass
@@ -57,7 +57,7 @@ class EvaluationSession:
                 self.record(await try_task(self.world, task))
 
     def record(self, trial: TaskTrial) -> None:
-        if trial.runs[-1].notice == OUT_OF_MONEY:
+        if trial.runs[-1].notice in OUT_OF_MONEY:
             self.cut_short.append(trial)
             self.halt_for_money()
             return
