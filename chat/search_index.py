@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.postgres.search import SearchVectorField
@@ -18,10 +19,11 @@ WORD = re.compile(rf"({LETTERS}(?:['’`-]{LETTERS})*)")
 TYPED_WORD = re.compile(rf"{LETTERS}(?:['’`]{LETTERS})*")
 
 
-def list_spellings(word: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def list_spellings(word: str) -> tuple[str, ...]:
     """The word from each of its parts onwards: "odowling" and "dowling" for O'Dowling."""
     parts = [fold(part) for part in PART.findall(word)]
-    return ["".join(parts[i : i + MAX_PARTS])[:MAX_WORD_LENGTH] for i in range(len(parts))]
+    return tuple("".join(parts[i : i + MAX_PARTS])[:MAX_WORD_LENGTH] for i in range(len(parts)))
 
 
 def index_words(texts: Iterable[str]) -> str:

@@ -100,7 +100,7 @@ class Things:
 
     def address(self, name):
         values = {"conversation_id": self.run.conversation_id, "run_id": self.run.pk}
-        values |= {"token_id": self.token.pk, "place": 0, "name": "get_players"}
+        values |= {"token_id": self.token.pk, "index": 0, "name": "get_players"}
         values |= {"key": "guessed", "uidb36": self.run.user_id, "url": "guessed/", "id": 1}
         values |= {"object_id": self.run.pk, "content_type_id": 1, "app_label": "chat"}
         wanted = re.findall(r"<(?:\w+:)?(\w+)>", dict(routes())[name])
@@ -122,7 +122,9 @@ class Things:
 
 @pytest.fixture
 def things(alice, demo):
-    call = Call("get_players", {"names": [SECRET]}, result={"card": {"live": True}})
+    call = Call(
+        "get_players", {"names": [SECRET]}, result={"card": {"live": True}, "stage": "in play"}
+    )
     turn = {"question": SECRET, "answer": SECRET, "trace": [vars(call)]}
     issue_token(alice, SECRET)
     return Things(store_chat(alice, turn, title=SECRET)[0], alice.tokens.get())
