@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from fpldata.errors import GameError
 from fpldata.game import Chip, ChipWindow
 from fpldata.planner.problem import ChipOption, Problem
-from fpldata.planner.request import ChipPlay
+from fpldata.planner.request import PlannedChip
 from fpldata.rules.chips import (
     CHIP_NAMES,
     ChipsPlayed,
@@ -46,7 +46,7 @@ def chip_options(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[Chip
     return [option for option in options if option.weeks]
 
 
-def with_chips(problem: Problem, played: ChipsPlayed, plays: Sequence[ChipPlay]) -> Problem:
+def with_chips(problem: Problem, played: ChipsPlayed, plays: Sequence[PlannedChip]) -> Problem:
     """Raises GameError for a chip that cannot be played."""
     played, options = dict(played), list(problem.chips)
     for play in plays:

@@ -10,7 +10,7 @@ from fpldata.planner.advice import ANY_PLAN, Advice
 from fpldata.planner.chip_timing import CHIP_HORIZON, try_chip
 from fpldata.planner.ideas import Slot, slot_quotas
 from fpldata.planner.problem import Constraint, Problem, Quota
-from fpldata.planner.request import ChipPlay, PlanRequest, at_most
+from fpldata.planner.request import PlannedChip, PlanRequest, at_most
 from fpldata.planner.service import Planner
 from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.snapshot import Snapshot
@@ -65,7 +65,7 @@ async def draft_squad(planner: Planner, request: DraftRequest) -> DraftAdvice:
 
 async def build_draft_problem(planner: Planner, request: DraftRequest, plays_chip: bool) -> Problem:
     week, free_hit = request.gameweek - planner.squad.gameweek, request.chip == Chip.FREE_HIT
-    play = [ChipPlay(chip=request.chip, gameweek=request.gameweek)] if plays_chip else []
+    play = [PlannedChip(chip=request.chip, gameweek=request.gameweek)] if plays_chip else []
     horizon = max(0, week) + (1 if free_hit else request.horizon)
     problem = planner.build_problem(PlanRequest(horizon=horizon, chips=(*play, *request.chips)))
 

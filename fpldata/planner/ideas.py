@@ -11,14 +11,14 @@ class Slot(Record, frozen=True, kw_only=True):
     """Any newcomer of a position, as in "a 4.5 defender"."""
 
     position: Position
-    most_tenths: int | None = None
+    max_price_tenths: int | None = None
 
     def __str__(self) -> str:
-        price = "" if self.most_tenths is None else f" up to {pounds(self.most_tenths)}"
+        price = "" if self.max_price_tenths is None else f" up to {pounds(self.max_price_tenths)}"
         return f"a {self.position}{price}"
 
     def fits(self, position: Position, price_tenths: int | None) -> bool:
-        cheap = self.most_tenths is None or (price_tenths or 10**6) <= self.most_tenths
+        cheap = self.max_price_tenths is None or (price_tenths or 10**6) <= self.max_price_tenths
         return position == self.position and cheap
 
 
@@ -61,5 +61,5 @@ def slot_quotas(
     for slot in slots:
         yield Quota(
             ids=tuple(p.id for p in newcomers if slot.fits(p.position, p.price_tenths)),
-            least=sum(slot.fits(other.position, other.most_tenths) for other in slots),
+            least=sum(slot.fits(other.position, other.max_price_tenths) for other in slots),
         )

@@ -9,7 +9,7 @@ from fpldata.rules.money import pounds
 from fpldata.snapshot import Snapshot
 
 
-class ChipPlay(Record, frozen=True, kw_only=True):
+class PlannedChip(Record, frozen=True, kw_only=True):
     chip: Chip
     gameweek: int | None = None  # If None, it is played in its best week, or kept.
 
@@ -25,7 +25,7 @@ class PlanRequest(Record, frozen=True, kw_only=True):
     max_moves: int | None = None
     max_moves_this_week: int | None = None
     min_bank_tenths: int = 0
-    chips: tuple[ChipPlay, ...] = ()
+    chips: tuple[PlannedChip, ...] = ()
 
     def horizon_from(self, first_gameweek: int) -> int:
         named = filter(None, (self.buy_by_gameweek, *(play.gameweek for play in self.chips)))

@@ -116,7 +116,7 @@ async def test_a_leak_changes_the_lineup_and_the_captain_and_is_named(owner):
     facts = await user.facts("pick_lineup")
     assert "Haaland" in names(facts["bench"])
     assert facts["captain"] != "Haaland"
-    assert "As you said, Haaland is assumed to play 0 minutes." in facts["reasons"]
+    assert "As you said, Haaland is assumed to play 0 minutes in GW33." in facts["reasons"]
 
 
 async def test_a_typed_eleven_is_picked_with_no_link_and_its_bench_is_missed(visitor):
@@ -192,3 +192,18 @@ async def test_each_command_shows_its_card_with_no_model(owner, typed, arguments
 async def test_a_command_that_cannot_be_read_says_how_to_put_it(visitor, typed, advice):
     with pytest.raises(ToolError, match=advice):
         await visitor.command(typed)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "field"),
+    [
+        ("pick_lineup", {"typed": "Zinchenko, Haaland", "gameweek": 22}, "reasons"),
+        ("rank_captains", {"names": ["Zinchenko", "Haaland"], "gameweek": 22}, "notes"),
+        ("analyze_team", {"typed": "Zinchenko, Haaland"}, "warnings"),
+    ],
+)
+async def test_a_loanees_zero_is_explained(toolbox, tool, arguments, field):
+    facts = await toolbox(*projected("2025-26-gw19-in-play")).facts(tool, **arguments)
+    assert (
+        "Zinchenko is on loan, and cannot face his parent club (Arsenal) in GW22." in facts[field]
+    )

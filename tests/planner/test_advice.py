@@ -80,7 +80,7 @@ def test_each_open_place_takes_its_own_player_within_its_price(toy):
     toy.hold(bank_tenths=50)
     toy.add(Position.DEF, 9, 60)
     cheap, cheaper, _ = (toy.add(Position.DEF, *both) for both in [(4, 45), (2, 40), (3.5, 45)])
-    slots = tuple(Slot(position=Position.DEF, most_tenths=price) for price in (45, 40))
+    slots = tuple(Slot(position=Position.DEF, max_price_tenths=price) for price in (45, 40))
     constraint = ProposedTransfer(slots=slots).as_constraint(toy.problem())
     assert bought(toy.plan(constraints=(constraint,))) == [(cheap, cheaper)]
 

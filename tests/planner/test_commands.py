@@ -1,7 +1,7 @@
 import pytest
-from chat.tools.planning.constraints import slot_in
 
 from chat.commands.registry import parse_command
+from chat.tools.planning.arguments import split_slots
 from chat.tools.registry import ToolError
 from fpldata.game import Position
 from fpldata.planner.ideas import Slot
@@ -66,4 +66,7 @@ def test_words_that_were_not_understood_are_not_ignored(read, text, why):
 
 @pytest.mark.parametrize("text", ["4.5 def", "a £4.5m Defender", "DEF under 4,5", "def <=4.5"])
 def test_an_open_place_is_read_however_it_is_typed(text):
-    assert slot_in(text) == Slot(position=Position.DEF, most_tenths=45)
+    assert split_slots([text, "Saka"]) == (
+        ["Saka"],
+        (Slot(position=Position.DEF, max_price_tenths=45),),
+    )

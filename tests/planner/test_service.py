@@ -11,7 +11,7 @@ from fpldata.game import Chip, Position
 from fpldata.managers.squad import Team
 from fpldata.planner.chip_timing import time_chip
 from fpldata.planner.deadline import advise_deadline
-from fpldata.planner.request import ChipPlay, PlanRequest
+from fpldata.planner.request import PlannedChip, PlanRequest
 from fpldata.planner.service import Planner
 from fpldata.rules.transfers import after_deadline
 from tests.planner.toy import Toy
@@ -34,7 +34,7 @@ def test_following_the_deadline_advice_carries_a_team_through_the_weeks():
 
 
 def test_the_team_after_the_advice_has_the_chip_that_was_asked_for():
-    request = PlanRequest(chips=(ChipPlay(chip=Chip.BENCH_BOOST, gameweek=10),))
+    request = PlanRequest(chips=(PlannedChip(chip=Chip.BENCH_BOOST, gameweek=10),))
     planned = asyncio.run(advise_deadline(planner_of(Toy()), request))
     assert planned.team.squad.chip == Chip.BENCH_BOOST
     assert planned.lineup.points == pytest.approx(16 * 3, abs=0.5)
@@ -52,7 +52,7 @@ def test_a_triple_captain_gains_the_captains_points_and_waits_for_his_best_week(
     ("asked", "words"),
     [
         (PlanRequest(keep_ids=(8,), ban_ids=(8,)), "“keep P8” and “no P8” together"),
-        (PlanRequest(chips=(ChipPlay(chip=Chip.WILDCARD, gameweek=3),)), "GW3 is out of reach"),
+        (PlanRequest(chips=(PlannedChip(chip=Chip.WILDCARD, gameweek=3),)), "GW3 is out of reach"),
     ],
 )
 def test_a_refusal_is_a_game_error_in_the_games_words(asked, words):
@@ -62,6 +62,7 @@ def test_a_refusal_is_a_game_error_in_the_games_words(asked, words):
         asyncio.run(planner_of(toy).plan(asked))
 
 
+@pytest.mark.slow
 def test_the_services_load_neither_chat_nor_the_queue():
     script = (
         "import sys, fpldata.planner.deadline, fpldata.planner.drafts, fpldata.planner.comparison,"

@@ -111,7 +111,7 @@ async def test_a_player_assumed_out_loses_the_armband_and_his_place(box):
     await box.facts("correct_squad", minutes=[{"name": captain, "minutes": 0}])
     plan = await box.facts("plan_transfers", horizon=1, max_moves=0)
     assert captain in plan["bench"]
-    assert f"Assumes 0 minutes for {captain} in GW17." in plan["notes"]
+    assert f"As you said, {captain} is assumed to play 0 minutes in GW17." in plan["notes"]
 
 
 async def test_a_double_counts_twice_and_nobody_without_a_match_is_captain(box):

@@ -5,16 +5,16 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from chat.tools.advice.common import Typed, forecast_weeks
+from chat.tools.advice.common import Typed, describe_assumptions, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
+from chat.tools.team.pastes import UnclearName, unclear_names
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import EntryId, team_meant
 from fpldata.advice.squads import ProjectionWindow, template_squad
 from fpldata.advice.transfers import DEFAULT_HORIZON, TransferAdvisor, Upgrade
-from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
 from fpldata.rules.money import millions
@@ -74,6 +74,7 @@ class Analysis(Part):
     template_players_not_owned: list[Threat]
     players: list[Rated]
     warnings: list[str] | None
+    unclear: list[UnclearName] | None
     note: str | None
 
 
@@ -103,7 +104,7 @@ async def analyze_team(
     )
     flags = (flag_sentence(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
     return Analysis(
-        **dict(part(team.name or "Typed squad", ours.total(), theirs.total())),
+        **dict(describe_part(team.name or "Typed squad", ours.total(), theirs.total())),
         period=span(weeks),
         basis=basis_of(snapshot, team, resolved.is_corrected),
         benchmark=(
@@ -113,16 +114,19 @@ async def analyze_team(
         gameweeks=weeks,
         best_eleven_by_gameweek=[round(points, 1) for points in window.scores(players)],
         template_by_gameweek=[round(points, 1) for points in window.scores(template)],
-        parts=[part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
-        weak_spots=[weak_spot(window, upgrade) for upgrade in upgrades],
-        move=move(window, team.squad, upgrades[0] if upgrades else None),
-        template_players_not_owned=threats(window, [p for p in template if p not in players]),
-        players=sorted((rated(window, p) for p in players), key=lambda row: -row.expected_points),
+        parts=[describe_part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
+        weak_spots=[describe_weak_spot(window, upgrade) for upgrade in upgrades],
+        move=describe_best_move(window, team.squad, upgrades[0] if upgrades else None),
+        template_players_not_owned=find_threats(window, [p for p in template if p not in players]),
+        players=sorted(
+            (describe_rated(window, p) for p in players), key=lambda row: -row.expected_points
+        ),
+        unclear=unclear_names(ctx, resolved.typed),
         warnings=[
             *left_out,
             *warnings_about(snapshot, team, players),
             *flags,
-            *describe_loan_bars(snapshot, players, weeks),
+            *describe_assumptions(ctx.forecast, players, weeks),
             *thin_weeks(ctx, players, weeks),
         ]
         or None,
@@ -144,7 +148,7 @@ def thin_weeks(ctx: ToolContext, players: list[Player], weeks: list[int]) -> Ite
             yield f"Only {playing} have a match in GW{week}. These figures assume no Free Hit."
 
 
-def part(name: str, ours: float, theirs: float) -> Part:
+def describe_part(name: str, ours: float, theirs: float) -> Part:
     ours, theirs = round(ours, 1), round(theirs, 1)
     return Part(
         name=name,
@@ -154,16 +158,13 @@ def part(name: str, ours: float, theirs: float) -> Part:
     )
 
 
-def rated(window: ProjectionWindow, player: Player) -> Rated:
+def describe_rated(window: ProjectionWindow, player: Player) -> Rated:
     points = round(window.totals[player.id], 1)
     return Rated(name=player.name, expected_points=points)
 
 
-def weak_spot(window: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
-    sold, bought = (
-        window.snapshot.players[upgrade.sold_id],
-        window.snapshot.players[upgrade.bought_id],
-    )
+def describe_weak_spot(window: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
+    sold, bought = (window.snapshot.players[i] for i in (upgrade.sold_id, upgrade.bought_id))
     replacement = SuggestedReplacement(
         name=bought.name,
         club=window.snapshot.club_of(bought).short_name,
@@ -173,10 +174,10 @@ def weak_spot(window: ProjectionWindow, upgrade: Upgrade) -> WeakSpot:
         if_made_in_gameweek=window.gameweeks[upgrade.wait],
         lineup_gain_points_if_made_now=round(upgrade.gain.total, 1) if upgrade.wait else None,
     )
-    return WeakSpot(**dict(rated(window, sold)), replacement=replacement)
+    return WeakSpot(**dict(describe_rated(window, sold)), replacement=replacement)
 
 
-def move(window: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str:
+def describe_best_move(window: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str:
     later = f" if made in GW{squad.gameweek + upgrade.wait}," if upgrade and upgrade.wait else ""
     hit = 0 if later or squad.unlimited or squad.free_transfers else HIT_POINTS
     if upgrade is None or upgrade.best_timed_gain - hit < WORTH_A_TRANSFER_POINTS:
@@ -188,7 +189,7 @@ def move(window: ProjectionWindow, squad: Squad, upgrade: Upgrade | None) -> str
     return f"The best single move: {names} gains {upgrade.best_timed_gain - hit:.1f}{later} {cost}."
 
 
-def threats(window: ProjectionWindow, unowned: list[Player]) -> list[Threat]:
+def find_threats(window: ProjectionWindow, unowned: list[Player]) -> list[Threat]:
     worst = sorted(unowned, key=lambda p: -p.ownership_percent * window.totals[p.id])[:THREATS]
     return [
         Threat(

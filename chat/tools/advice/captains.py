@@ -7,7 +7,7 @@ from chat.tools.advice.common import (
     ChipWeeks,
     ComingGameweek,
     armband_reason,
-    assumptions,
+    describe_assumptions,
     describe_chip,
     forecast_week,
 )
@@ -76,7 +76,7 @@ async def rank_captains(
     choice = captains.rank_captains(ctx.forecast, week, squad, [player.id for player in named])
     players, optimizer = ctx.snapshot.players, choice.optimizer
     notes = [
-        *assumptions(ctx.forecast, optimizer),
+        *describe_assumptions(ctx.forecast, optimizer.players, [week]),
         *armband_reason(optimizer, choice.captain_id, choice.vice_id),
         *filter(None, [totals_caveat(ctx.snapshot)]),
     ]

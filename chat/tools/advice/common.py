@@ -1,6 +1,6 @@
 """Arguments and parts of results that the advice tools share."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -15,6 +15,7 @@ from fpldata.forecast.expected import Forecast
 from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Chip, Player, Position
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, covers
+from fpldata.rules.money import millions
 from fpldata.rules.transfers import Squad
 
 Typed = Annotated[SquadText, Field(description="A squad as typed. Omit for the user's own.")]
@@ -52,7 +53,7 @@ def affordable(
         player
         for player in ctx.snapshot.players.values()
         if position in (None, player.position)
-        and (max_price is None or player.price_tenths / 10 <= max_price)
+        and (max_price is None or millions(player.price_tenths) <= max_price)
     )
 
 
@@ -81,12 +82,15 @@ def describe_chip(
     )
 
 
-def assumptions(forecast: Forecast, optimizer: LineupOptimizer) -> Iterator[str]:
-    yield from describe_loan_bars(forecast.snapshot, optimizer.players, [optimizer.gameweek])
-    for player in optimizer.players:
-        if player.id in forecast.overrides and optimizer.gameweek == forecast.gameweeks[0]:
-            minutes = forecast.overrides[player.id]
-            yield f"As you said, {player.name} is assumed to play {minutes:.0f} minutes."
+def describe_assumptions(
+    forecast: Forecast, players: Collection[Player], gameweeks: Sequence[int]
+) -> Iterator[str]:
+    """Whatever shapes these players' expected points and would otherwise look like a mistake."""
+    yield from describe_loan_bars(forecast.snapshot, players, gameweeks)
+    for player in players:
+        if player.id in forecast.overrides and (first := forecast.gameweeks[0]) in gameweeks:
+            minutes = f"{forecast.overrides[player.id]:.0f} minutes"
+            yield f"As you said, {player.name} is assumed to play {minutes} in GW{first}."
 
 
 def armband_reason(

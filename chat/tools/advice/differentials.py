@@ -59,12 +59,12 @@ def find_differentials(
         max_owned_pct=max_owned_pct,
         position=position,
         max_price=max_price,
-        players=[differential(ctx, player, weeks) for player in best],
+        players=[describe_differential(ctx, player, weeks) for player in best],
         note=totals_caveat(ctx.snapshot) if best else "Nobody fits. Allow more owners or money.",
     )
 
 
-def differential(ctx: ToolContext, player: Player, weeks: list[int]) -> Differential:
+def describe_differential(ctx: ToolContext, player: Player, weeks: list[int]) -> Differential:
     expected = {week: ctx.forecast.week(player.id, week) for week in weeks}
     minutes = sum(week.minutes for week in expected.values())
     return Differential(

@@ -9,7 +9,7 @@ from chat.tools.advice.common import (
     ComingGameweek,
     Typed,
     armband_reason,
-    assumptions,
+    describe_assumptions,
     describe_chip,
     forecast_week,
 )
@@ -18,6 +18,7 @@ from chat.tools.pitch import Pitch, pitch
 from chat.tools.players.rows import percent
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label
+from chat.tools.team.pastes import UnclearName, unclear_names
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import team_meant
 from fpldata.advice import selection
@@ -56,6 +57,7 @@ class LineupAdvice(ToolResult):
     changes: list[str] | None  # From the lineup as last picked. Empty: it is already right.
     changes_gain_points: float | None  # Over the lineup as picked, also with substitutes.
     warnings: list[str] | None
+    unclear: list[UnclearName] | None
     reasons: list[str] | None
     players_with_a_match: int
     starters: list[LineupPick]
@@ -93,8 +95,13 @@ async def pick_lineup(
         of_which_subs_and_vice_points=round(optimizer.cover(lineup), 1),
         changes=list(changes(names, team.lineup, lineup)) if team.lineup else None,
         changes_gain_points=max(0, round(choice.gain, 1)) or None,
+        unclear=unclear_names(ctx, resolved.typed),
         warnings=[*resolved.left_out, *troubles, *expiring_chips(ctx, team)] or None,
-        reasons=[*assumptions(ctx.forecast, optimizer), *reasons(optimizer, lineup)] or None,
+        reasons=[
+            *describe_assumptions(ctx.forecast, optimizer.players, [week]),
+            *reasons(optimizer, lineup),
+        ]
+        or None,
         players_with_a_match=sum(each.matches > 0 for each in optimizer.week.values()),
         starters=[
             describe_pick(optimizer, snapshot.players[i], benched=False) for i in lineup.starters

@@ -15,7 +15,7 @@ from fpldata.snapshot import Snapshot
 from fpldata.stats.scoreboard import scoreboard
 
 
-class Mover(ToolResult):
+class PayoffPlayer(ToolResult):
     name: str
     points: int | None
 
@@ -23,8 +23,8 @@ class Mover(ToolResult):
 class Payoff(ToolResult):
     gameweek: int
     period: str
-    bought: list[Mover]
-    sold: list[Mover]
+    bought: list[PayoffPlayer]
+    sold: list[PayoffPlayer]
     hit: int
     net_points: int | None  # Bought, less sold, less the hit.
     net_points_in_first_gameweek: int | None
@@ -53,8 +53,8 @@ def payoff(
     return Payoff(
         gameweek=week.gameweek,
         period=span(weeks),
-        bought=[mover(snapshot, player_id, weeks) for player_id in bought],
-        sold=[mover(snapshot, player_id, weeks) for player_id in sold],
+        bought=[describe_player(snapshot, player_id, weeks) for player_id in bought],
+        sold=[describe_player(snapshot, player_id, weeks) for player_id in sold],
         hit=week.hit,
         net_points=net(snapshot, signs, weeks, week.hit),
         net_points_in_first_gameweek=net(snapshot, signs, weeks[:1], week.hit)
@@ -70,9 +70,9 @@ def gameweeks_since(ctx: ToolContext, first: int) -> list[int]:
     return [first, *(week.id for week in later if week.deadline <= ctx.now)]
 
 
-def mover(snapshot: Snapshot, player_id: int, weeks: list[int]) -> Mover:
+def describe_player(snapshot: Snapshot, player_id: int, weeks: list[int]) -> PayoffPlayer:
     points = points_over(snapshot, player_id, weeks)
-    return Mover(name=snapshot.players[player_id].name, points=points)
+    return PayoffPlayer(name=snapshot.players[player_id].name, points=points)
 
 
 def net(snapshot: Snapshot, signs: dict[int, int], weeks: list[int], hit: int) -> int | None:

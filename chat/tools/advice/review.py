@@ -9,6 +9,7 @@ from chat.tools.fixture_format import GameweekNumber, gameweek_numbered
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
 from fpldata.advice.hindsight import Gain, Hindsight
+from fpldata.advice.ties import is_near_tie
 from fpldata.api.managers import EntryHistory, Transfer
 from fpldata.connections import db_sync_to_async
 from fpldata.forecast.tracking import StoredProjection, stored_forecast
@@ -21,10 +22,9 @@ from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import scoreboard
 
 SURPRISES = 2
-SOUND_WITHIN_POINTS = 0.5
 
 
-class Scorer(ToolResult):
+class ReviewedPlayer(ToolResult):
     name: str
     points: int  # His own, before any armband.
     expected_points: float | None = None
@@ -54,12 +54,12 @@ class Review(ToolResult):
     bench_points: int
     players_left: int | None
     captain: Captain | None
-    top_scorer: Scorer | None
+    top_scorer: ReviewedPlayer | None
     expected_points: float | None = None
     luck_points: float | None = None
     decisions: list[Decision] | None = None
-    beat_expectation: list[Scorer] | None = None
-    fell_short: list[Scorer] | None = None
+    beat_expectation: list[ReviewedPlayer] | None = None
+    fell_short: list[ReviewedPlayer] | None = None
     transfers: Payoff | None
     latest_hit: Payoff | None = None
     note: str | None = None
@@ -144,10 +144,10 @@ def top_scorer_id(sheet: ManagerGameweek) -> int | None:
 
 def scorer(
     snapshot: Snapshot, sheet: ManagerGameweek, player_id: int | None, expected: float | None = None
-) -> Scorer | None:
+) -> ReviewedPlayer | None:
     if player_id is None or not sheet.computed:
         return None
-    return Scorer(
+    return ReviewedPlayer(
         name=snapshot.players[player_id].name,
         points=sheet.tallies[player_id].points,
         expected_points=None if expected is None else round(expected, 1),
@@ -174,7 +174,7 @@ def add_luck(review: Review, past: Hindsight) -> None:
         review.luck_points = round(review.points - review.expected_points, 1)
 
 
-def surprises(past: Hindsight, sign: int) -> list[Scorer]:
+def surprises(past: Hindsight, sign: int) -> list[ReviewedPlayer]:
     ids = sorted(past.surprises, key=lambda i: -sign * past.surprises[i])[:SURPRISES]
     wide = (i for i in ids if sign * past.surprises[i] > 1)
     found = (scorer(past.snapshot, past.sheet, i, past.selector.points[i]) for i in wide)
@@ -197,7 +197,7 @@ def decisions(past: Hindsight) -> Iterator[Decision]:
 
 
 def decision(name: str, choice: str, gain: Gain, settled: bool) -> Decision:
-    sound = gain.expected > -SOUND_WITHIN_POINTS
+    sound = gain.expected > 0 or is_near_tie(gain.expected, 0)
     if not settled:
         verdict = "Sound; not settled yet" if sound else "Against the odds; not settled yet"
     elif not gain.actual:

@@ -1,8 +1,5 @@
 """Two cheap players who share one place in the eleven, by turns."""
 
-from heapq import nlargest
-from itertools import combinations
-
 from chat.tools.advice.common import Price, affordable, forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, Week, span, week_of
@@ -10,19 +7,18 @@ from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import PositionName
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, resolve_player
+from fpldata.advice.rotation import RotationPair, find_rotations
 from fpldata.advice.squads import ProjectionWindow
-from fpldata.game import Player, Position
-
-CANDIDATES = 24
-SHOWN = 3
+from fpldata.game import Position
+from fpldata.rules.money import millions
 
 
-class Turn(ToolResult):
+class RotationWeek(ToolResult):
     name: str
     week: Week
 
 
-class Pair(ToolResult):
+class RotationRow(ToolResult):
     name: str
     players: list[PlayerSummary]
     cost: float
@@ -30,7 +26,7 @@ class Pair(ToolResult):
     gain_over_one_alone_points: float
     start: list[str]
     points_by_gameweek: list[float]
-    card: list[Turn]
+    card: list[RotationWeek]
 
 
 class Rotation(ToolResult):
@@ -38,7 +34,7 @@ class Rotation(ToolResult):
     gameweeks: list[int]
     position: Position
     max_price: float | None
-    pairs: list[Pair]
+    pairs: list[RotationRow]
 
 
 @tool(card="rotation", activity="Pairing fixtures")
@@ -52,43 +48,36 @@ def find_rotation(
     """Pairs who rotate best, starting the better one each week. `max_price` is for each, and
     `partner` fixes one of the two."""
     weeks = forecast_weeks(ctx, gameweeks)
-    run, fixed = (
-        ProjectionWindow(ctx.forecast, weeks),
-        resolve_player(ctx, partner) if partner else None,
-    )
+    fixed = resolve_player(ctx, partner) if partner else None
     position = fixed.position if fixed else position
-    others = (p for p in affordable(ctx, position, max_price) if p != fixed and run.totals[p.id])
-    best = nlargest(CANDIDATES, others, key=lambda player: run.totals[player.id])
-    pairs = [(fixed, other) for other in best] if fixed else list(combinations(best, 2))
+    ids = (player.id for player in affordable(ctx, position, max_price))
+    pairs = find_rotations(ProjectionWindow(ctx.forecast, weeks), ids, fixed.id if fixed else None)
     if not pairs:
         raise ToolError(f"Too few {position}s at that price are expected to play. Allow more.")
-    ranked = nlargest(
-        SHOWN, pairs, key=lambda two: sum(max(w[p.id] for p in two) for w in run.weeks)
-    )
     return Rotation(
         period=span(weeks),
         gameweeks=weeks,
         position=position,
         max_price=max_price,
-        pairs=[pair(ctx, run, weeks, two) for two in ranked],
+        pairs=[describe_pair(ctx, weeks, pair) for pair in pairs],
     )
 
 
-def pair(
-    ctx: ToolContext, run: ProjectionWindow, weeks: list[int], two: tuple[Player, Player]
-) -> Pair:
-    turns = [max(two, key=lambda player: week[player.id]) for week in run.weeks]
-    points = [week[player.id] for week, player in zip(run.weeks, turns, strict=True)]
-    return Pair(
+def describe_pair(ctx: ToolContext, weeks: list[int], pair: RotationPair) -> RotationRow:
+    two, turns = (
+        [ctx.snapshot.players[i] for i in ids] for ids in (pair.player_ids, pair.starter_ids)
+    )
+    points = [round(figure, 1) for figure in pair.points]
+    return RotationRow(
         name=" + ".join(player.name for player in two),
         players=[PlayerSummary(**summary_fields(ctx, player)) for player in two],
-        cost=sum(player.price_tenths for player in two) / 10,
-        expected_points=round(sum(points), 1),
-        gain_over_one_alone_points=round(sum(points) - max(run.totals[p.id] for p in two), 1),
+        cost=millions(sum(player.price_tenths for player in two)),
+        expected_points=round(sum(pair.points), 1),
+        gain_over_one_alone_points=round(pair.gain, 1),
         start=[player.name for player in turns],
-        points_by_gameweek=[round(figure, 1) for figure in points],
+        points_by_gameweek=points,
         card=[
-            Turn(name=p.name, week=week_of(ctx.snapshot, p.club_id, week, round(figure, 1)))
-            for week, p, figure in zip(weeks, turns, points, strict=True)
+            RotationWeek(name=player.name, week=week_of(ctx.snapshot, player.club_id, week, figure))
+            for week, player, figure in zip(weeks, turns, points, strict=True)
         ],
     )

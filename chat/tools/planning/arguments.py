@@ -18,7 +18,7 @@ from fpldata.names import is_club
 from fpldata.parsing.chips import find_chip
 from fpldata.parsing.positions import parse_slot
 from fpldata.planner.ideas import Slot
-from fpldata.planner.request import ChipPlay
+from fpldata.planner.request import PlannedChip
 from fpldata.planner.service import Planner
 from fpldata.planner.tasks import queue_solver
 from fpldata.rules.transfers import Squad
@@ -51,8 +51,8 @@ def planner_for(ctx: ToolContext, team: Team, may_solve: bool = True) -> Planner
     return Planner(ctx.forecast, team, queue_solver(JobRunner(f"user:{ctx.user.pk}", charge)))
 
 
-def resolve_chips(chips: Sequence[ChipRequest]) -> tuple[ChipPlay, ...]:
-    return tuple(ChipPlay(chip=each.chip, gameweek=each.gameweek) for each in chips)
+def resolve_chips(chips: Sequence[ChipRequest]) -> tuple[PlannedChip, ...]:
+    return tuple(PlannedChip(chip=each.chip, gameweek=each.gameweek) for each in chips)
 
 
 def resolve_owned(ctx: ToolContext, squad: Squad, names: Sequence[str]) -> list[Player]:
@@ -84,5 +84,5 @@ def resolve_bans(ctx: ToolContext, names: Sequence[str], held: Collection[int]) 
 def split_slots(texts: Sequence[str]) -> tuple[list[str], tuple[Slot, ...]]:
     """The names, and the open places such as "4.5 def"."""
     read = [(text, parse_slot(text)) for text in texts]
-    slots = (Slot(position=slot[0], most_tenths=slot[1]) for _, slot in read if slot)
+    slots = (Slot(position=slot[0], max_price_tenths=slot[1]) for _, slot in read if slot)
     return [text for text, slot in read if not slot], tuple(slots)

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
+from chat.tools.advice.common import describe_assumptions
 from chat.tools.fixture_format import span
 from chat.tools.registry import ToolResult
 from chat.tools.team.squad_facts import assumptions, basis_of, warnings_about
 from fpldata.advice.ties import is_near_tie
 from fpldata.forecast.expected import Forecast
-from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Chip, Player
 from fpldata.planner.advice import Advice
 from fpldata.planner.problem import Plan, PlannedWeek, Problem, SolveStatus
@@ -257,11 +257,10 @@ def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None
     snapshot, team = planner.forecast.snapshot, planner.team
     if plan and plan.ending == SolveStatus.WORK_LIMIT:
         yield ENDINGS[plan.ending]
-    for player_id, minutes in planner.forecast.overrides.items():
-        name = snapshot.players[player_id].name
-        yield f"Assumes {minutes:.0f} minutes for {name} in GW{problem.first_gameweek}."
-    held = {*planner.squad.purchase_tenths, *(plan.weeks[0].squad_ids if plan else ())}
-    yield from describe_loan_bars(snapshot, [snapshot.players[i] for i in held], problem.gameweeks)
+    ids = {*planner.squad.purchase_tenths, *planner.forecast.overrides}
+    ids.update(plan.weeks[0].squad_ids if plan else ())
+    players = [snapshot.players[id_] for id_ in sorted(ids)]
+    yield from describe_assumptions(planner.forecast, players, problem.gameweeks)
     full = problem.free_transfers == problem.rules.max_free_transfers
     if full and plan and not problem.is_unlimited(0, plan.weeks[0].chip):
         yield f"With {problem.free_transfers} free transfers banked, rolling wastes the next one."

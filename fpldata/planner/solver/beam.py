@@ -1,4 +1,4 @@
-"""Good plans quickly: week by week, keep only the most promising squads.
+"""Beam search, for good plans quickly: week by week, keep only the most promising squads.
 
 A squad's past is valued exactly, and its future at the relaxation's prices, by which each player
 has a worth of his own. So all of a week's swaps can be ranked at once. This proves nothing and
@@ -28,11 +28,11 @@ Stop = Callable[[], bool]
 
 
 def guess_squads(
-    model: MilpModel, top: Relaxed, width: int, effort: WorkBudget, must_stop: Stop
+    model: MilpModel, root_lp: Relaxed, width: int, budget: WorkBudget, must_stop: Stop
 ) -> Indices | None:
     """The squad columns of the best plan that beams of this width find."""
-    real, *lent = (Beam(model, top, paths, effort) for paths in top.prices.paths)
-    held = real.search(width, model.market.owned, must_stop)
+    real, *lent = (Beam(model, root_lp, paths, budget) for paths in root_lp.prices.paths)
+    held = real.search(width, model.candidates.owned, must_stop)
     if held is None:
         return None
     for beam, stage in zip(lent, model.free_hits, strict=True):
@@ -41,7 +41,7 @@ def guess_squads(
             for squad, s in zip(held, model.chain[1:], strict=False)
             if s.weeks[0] < stage.weeks[0]
         ]
-        unsold = np.all([model.market.owned, *before], axis=0)
+        unsold = np.all([model.candidates.owned, *before], axis=0)
         if (squads := beam.search(width, unsold, must_stop)) is None:
             return None
         held += squads
@@ -51,14 +51,23 @@ def guess_squads(
 class Beam:
     """Along one run of squads: the real ones, or a Free Hit's alone."""
 
-    def __init__(self, model: MilpModel, top: Relaxed, paths: Paths, effort: WorkBudget) -> None:
-        self._model, self._solution, self._paths, self._effort = model, top.solution, paths, effort
+    def __init__(
+        self, model: MilpModel, root_lp: Relaxed, paths: Paths, budget: WorkBudget
+    ) -> None:
+        self._model, self._solution, self._paths, self._budget = (
+            model,
+            root_lp.solution,
+            paths,
+            budget,
+        )
         self._lent = paths.chain is not model.chain
         self._steps = range(0 if self._lent else 1, len(paths.chain))
-        self._pool = Pool(model, promising_players(model, top, paths.chain[self._steps.start :]))
+        self._pool = Pool(
+            model, promising_players(model, root_lp, paths.chain[self._steps.start :])
+        )
         self._wealth = model.problem.bank_tenths + sum(model.problem.selling_tenths.values())
-        self._chips = likely_chips(model, top.solution)
-        self._transfers = Transfers(model, top.prices)
+        self._chips = likely_chips(model, root_lp.solution)
+        self._transfers = Transfers(model, root_lp.prices)
 
     def search(self, width: int, unsold: Mask, must_stop: Stop) -> list[Mask] | None:
         """Who is in each squad. `unsold` are those who still sell for less than their price."""
@@ -77,16 +86,16 @@ class Beam:
         return self._traced_back(history[1:])
 
     def _traced_back(self, history: list[Squads]) -> list[Mask]:
-        row, held = 0, np.zeros((len(history), len(self._model.market.ids)), bool)
+        row, held = 0, np.zeros((len(history), len(self._model.candidates.ids)), bool)
         for squad, squads in zip(held[::-1], history[::-1], strict=True):
             squad[self._pool.members[squads.players[row]]] = True
             row = squads.origin[row]
         return list(held)
 
     def _start(self, unsold: Mask) -> Squads:
-        market, members = self._model.market, self._pool.members
-        players = self._pool.favourites(market.owned[members].astype(float))[None]
-        selling = (market.prices - market.discounts * unsold)[members][players]
+        candidates, members = self._model.candidates, self._pool.members
+        players = self._pool.favourites(candidates.owned[members].astype(float))[None]
+        selling = (candidates.prices - candidates.discounts * unsold)[members][players]
         free = np.array([self._model.problem.free_transfers])
         squads = Squads(players, selling, players < 0, free, np.zeros(1), np.zeros(1, np.intp))
         self._transfers.wait(squads, range(self._paths.chain[self._steps.start].weeks[0]))
@@ -134,7 +143,7 @@ class Beam:
     ) -> tuple[Floats, Floats]:
         """For each squad and swap, its promise and the money that it leaves."""
         pool, rows = self._pool, np.arange(len(squads))[:, None]
-        self._effort.count_beam(len(squads) * len(pool.swap_places))
+        self._budget.count_beam(len(squads) * len(pool.swap_places))
         held = worths[squads.players]
         without = (squads.value + held.sum(axis=1))[:, None] - held + NEVER * squads.moved
         offered = np.tile(worths, (len(squads), 1))
@@ -163,7 +172,7 @@ class Beam:
         """Of those that are legal, best first, as the next stage finds them."""
         model, stage = self._model, self._paths.chain[step]
         squads = squads[self._is_legal(squads, stage)]
-        self._effort.count_beam(12 * len(squads) * len(stage.weeks))
+        self._budget.count_beam(12 * len(squads) * len(stage.weeks))
         interest = (
             0 if self._lent else model.problem.values.million_in_bank / 10 * self._bank(squads)
         )
@@ -186,7 +195,7 @@ class Beam:
         legal &= self._bank(squads) >= model.program.lower[stage.bank]
         for constraint in model.problem.constraints_in(stage.weeks[0]):
             for quota in constraint.quotas:
-                held = model.market.among(quota.ids)[pool.members][squads.players].sum(axis=1)
+                held = model.candidates.among(quota.ids)[pool.members][squads.players].sum(axis=1)
                 legal &= held == held.clip(quota.least, quota.most)
         return legal
 
@@ -247,10 +256,12 @@ class Transfers:
             squads.value, squads.free = waited.value, waited.free
 
 
-def promising_players(model: MilpModel, top: Relaxed, stages: list[ModelWeek]) -> Indices:
+def promising_players(model: MilpModel, root_lp: Relaxed, stages: list[ModelWeek]) -> Indices:
     squads = np.array([stage.squad for stage in stages or model.chain])
-    used = model.market.owned | (top.solution[squads] > TOLERANCE).any(axis=0)
-    ranked = np.argsort(np.where(used, -1, top.prices.losses[squads].min(axis=0)), kind="stable")
+    used = model.candidates.owned | (root_lp.solution[squads] > TOLERANCE).any(axis=0)
+    ranked = np.argsort(
+        np.where(used, -1, root_lp.prices.reduced_costs[squads].min(axis=0)), kind="stable"
+    )
     return ranked[: max(POOL_SIZE, used.sum())]
 
 

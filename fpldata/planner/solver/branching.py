@@ -1,4 +1,4 @@
-"""From fractions to whole players: split on one, follow the likelier half, and keep the other."""
+"""Branch and bound: split on a fractional choice, dive into the likelier half, queue the other."""
 
 import heapq
 from dataclasses import dataclass, field
@@ -43,9 +43,9 @@ class Tree:
     """A search that can be left and taken up again."""
 
     def __init__(
-        self, relaxation: Relaxation, bound: float, splitter: Brancher, best: Incumbent
+        self, relaxation: Relaxation, bound: float, brancher: Brancher, best: Incumbent
     ) -> None:
-        self._relaxation, self._splitter, self._best = relaxation, splitter, best
+        self._relaxation, self._brancher, self._best = relaxation, brancher, best
         self._ticks = count()
         self._next: Node | None = self._node(bound, relaxation.root)
         self._waiting: list[Node] = []
@@ -73,14 +73,14 @@ class Tree:
         relaxed = self._relaxation.solve(node.branch, best.to_beat)
         if node.split:
             value = relaxed.value if relaxed else best.value - 0.1
-            self._splitter.record(node.split, node.bound - value)
+            self._brancher.record(node.split, node.bound - value)
         if relaxed is None:
             return []
-        splits = self._splitter.choose(relaxed.solution)
+        splits = self._brancher.choose(relaxed.solution)
         if not splits:
             best.offer(relaxed, self._relaxation.model)
         branch = node.branch.narrowed(relaxed.prices, best.to_beat)
-        return [self._node(relaxed.value, self._splitter.half(branch, s), s) for s in splits]
+        return [self._node(relaxed.value, self._brancher.half(branch, s), s) for s in splits]
 
     def _node(self, bound: float, branch: Branch, split: BranchDecision | None = None) -> Node:
         return Node((-bound, next(self._ticks)), bound, branch, split)

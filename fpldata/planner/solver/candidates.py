@@ -1,4 +1,4 @@
-"""A problem's candidates as arrays, less those whom plenty of others outdo."""
+"""A problem's candidates as arrays, after dominance pruning."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -33,7 +33,7 @@ class CandidateArrays:
         return mask
 
 
-def contenders(problem: Problem) -> list[Candidate]:
+def prune_dominated(problem: Problem) -> list[Candidate]:
     """Only players whom every constraint treats alike can stand in for one another."""
     named = [set(ids) for ids in named_sets(problem)]
     groups = grouped(problem.candidates, lambda p: (p.position, *(p.id in ids for ids in named)))
@@ -41,7 +41,7 @@ def contenders(problem: Problem) -> list[Candidate]:
         *problem.selling_tenths,
         *(id_ for constraint in problem.constraints for id_ in constraint.own_ids),
     }
-    dropped = {id_ for group in groups.values() for id_ in outdone(problem, group)} - kept
+    dropped = {id_ for group in groups.values() for id_ in dominated(problem, group)} - kept
     return [player for player in problem.candidates if player.id not in dropped]
 
 
@@ -52,7 +52,7 @@ def named_sets(problem: Problem) -> Iterator[Collection[int]]:
         yield from (quota.ids for quota in constraint.quotas)
 
 
-def outdone(problem: Problem, alike: list[Candidate]) -> list[int]:
+def dominated(problem: Problem, alike: list[Candidate]) -> list[int]:
     """Those for whom so many clubs offer someone no dearer, and no worse in any week, that one of
     them fits whichever clubs are full and whoever else is in the squad."""
     rules = problem.rules
@@ -60,9 +60,9 @@ def outdone(problem: Problem, alike: list[Candidate]) -> list[int]:
         rules.positions[alike[0].position].in_squad + (rules.squad_size - 1) // rules.club_limit
     )
     ranked = sorted(alike, key=lambda p: (p.price_tenths, -sum(p.points), p.id))
-    outdoes = np.tri(len(ranked), k=-1, dtype=bool)  # The column's player outdoes the row's.
+    dominates = np.tri(len(ranked), k=-1, dtype=bool)  # The column's player dominates the row's.
     for week in np.array([p.points for p in ranked]).T:
-        outdoes &= week >= week[:, None]
+        dominates &= week >= week[:, None]
     clubs = np.array([p.club_id for p in ranked])
-    offers = sum(outdoes[:, clubs == club].any(axis=1) for club in np.unique(clubs))
-    return [ranked[place].id for place in np.flatnonzero(offers >= enough)]
+    offers = sum(dominates[:, clubs == club].any(axis=1) for club in np.unique(clubs))
+    return [ranked[index].id for index in np.flatnonzero(offers >= enough)]

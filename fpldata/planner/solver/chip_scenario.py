@@ -12,7 +12,7 @@ from fpldata.planner.solver.relaxation import TOLERANCE, Branch, Relaxation, Rel
 from fpldata.planner.solver.work_budget import WorkBudget
 
 WIDTHS = (120, 450, 1500)  # Of the beam, guess by guess.
-LIKELY_LOSS = 0.1  # The simplex starts with the columns that lose less.
+LIKELY_COST = 0.1  # The simplex starts with the columns whose reduced cost is less.
 NODES_TO_TRY = 20
 
 
@@ -21,29 +21,29 @@ class ChipScenarioSearch:
         self,
         relaxation: Relaxation,
         root: Branch,
-        top: Relaxed,
+        root_lp: Relaxed,
         best: Incumbent,
-        effort: WorkBudget,
+        budget: WorkBudget,
     ) -> None:
         self.model, self._relaxation = relaxation.model, relaxation
-        self._root, self._top = root, top
-        self._best, self._effort, self._splitter = best, effort, Brancher(self.model)
+        self._root, self._root_lp = root, root_lp
+        self._best, self._budget, self._brancher = best, budget, Brancher(self.model)
         self._tree: Tree | None = None
         self._widths = iter(WIDTHS)
         self._guessed: set[bytes] = set()
-        if not self._splitter.choose(top.solution):
-            best.offer(top, self.model)
+        if not self._brancher.choose(root_lp.solution):
+            best.offer(root_lp, self.model)
 
     @classmethod
     def opened(
-        cls, model: MilpModel, best: Incumbent, effort: WorkBudget
+        cls, model: MilpModel, best: Incumbent, budget: WorkBudget
     ) -> "ChipScenarioSearch | None":
         """None if even with fractions of players it has nothing better."""
-        effort.count_building(len(model.program.cost))
+        budget.count_building(len(model.program.cost))
         root = Branch.whole(model.program)
-        relaxation = Relaxation(model, root, likely_players(model)[model.players], effort)
-        top = relaxation.solve(root, best.to_beat)
-        return cls(relaxation, root, top, best, effort) if top else None
+        relaxation = Relaxation(model, root, likely_players(model)[model.players], budget)
+        root_lp = relaxation.solve(root, best.to_beat)
+        return cls(relaxation, root, root_lp, best, budget) if root_lp else None
 
     def divided(self) -> "list[ChipScenarioSearch] | None":
         """With the Bench Boost in its likeliest week, and without. None if that is settled.
@@ -52,22 +52,22 @@ class ChipScenarioSearch:
         """
         weeks = [c for _, chip, c in self.model.chip_columns if chip == Chip.BENCH_BOOST]
         unsettled = [
-            c for c in weeks if self._top.solution[c] > TOLERANCE and not self._root.required[c]
+            c for c in weeks if self._root_lp.solution[c] > TOLERANCE and not self._root.required[c]
         ]
         if not unsettled or len(weeks) == 1:
             return None
-        column = max(unsettled, key=lambda c: self._top.solution[c].sum())
+        column = max(unsettled, key=lambda c: self._root_lp.solution[c].sum())
         halves = self._root.requiring(column), self._root.without(column)
-        tops = ((half, self._relaxation.solve(half, self._best.to_beat)) for half in halves)
+        root_lps = ((half, self._relaxation.solve(half, self._best.to_beat)) for half in halves)
         return [
-            ChipScenarioSearch(self._relaxation, half, top, self._best, self._effort)
-            for half, top in tops
-            if top
+            ChipScenarioSearch(self._relaxation, half, root_lp, self._best, self._budget)
+            for half, root_lp in root_lps
+            if root_lp
         ]
 
     @property
     def bound(self) -> float:
-        return self._tree.bound if self._tree else self._top.value
+        return self._tree.bound if self._tree else self._root_lp.value
 
     @property
     def settled(self) -> bool:
@@ -78,18 +78,18 @@ class ChipScenarioSearch:
         width = next(self._widths, None)
         if width is None or not self.model.choices:
             return
-        columns = guess_squads(self.model, self._top, width, self._effort, self._must_stop)
+        columns = guess_squads(self.model, self._root_lp, width, self._budget, self._must_stop)
         if columns is not None and columns.tobytes() not in self._guessed:
             self._guessed.add(columns.tobytes())
             self._try(columns)
 
     def prove(self, nodes: int) -> None:
         if self._tree is None:
-            top, best = self._top, self._best
-            wanted = (top.prices.losses < LIKELY_LOSS) | (top.solution > TOLERANCE)
+            root_lp, best = self._root_lp, self._best
+            wanted = (root_lp.prices.reduced_costs < LIKELY_COST) | (root_lp.solution > TOLERANCE)
             if best.model is self.model:
                 wanted |= best.solution > TOLERANCE
-            self._tree = self._plant(self._root.narrowed(top.prices, best.value), wanted)
+            self._tree = self._plant(self._root.narrowed(root_lp.prices, best.value), wanted)
         self._grow(self._tree, nodes)
 
     def _try(self, columns: Indices) -> None:
@@ -103,8 +103,8 @@ class ChipScenarioSearch:
             self._grow(tree, NODES_TO_TRY)
 
     def _plant(self, root: Branch, wanted: Mask) -> Tree:
-        relaxation = Relaxation(self.model, root, wanted, self._effort)
-        return Tree(relaxation, self._top.value, self._splitter, self._best)
+        relaxation = Relaxation(self.model, root, wanted, self._budget)
+        return Tree(relaxation, self._root_lp.value, self._brancher, self._best)
 
     def _grow(self, tree: Tree, nodes: int) -> None:
         for _ in range(nodes):
@@ -113,4 +113,4 @@ class ChipScenarioSearch:
             tree.step()
 
     def _must_stop(self) -> bool:
-        return self._effort.must_stop(has_plan=self._best.model is not None)
+        return self._budget.must_stop(has_plan=self._best.model is not None)

@@ -23,8 +23,8 @@ OPTIONS: dict[str, Any] = {
 class HighsLp:
     """Columns that are not admitted stay at zero. Each solve starts from where the last ended."""
 
-    def __init__(self, program: Program, effort: WorkBudget) -> None:
-        self.program, self._effort = program, effort
+    def __init__(self, program: Program, budget: WorkBudget) -> None:
+        self.program, self._budget = program, budget
         self.has_column = np.zeros(len(program.cost), bool)
         self.columns = self._rows = np.zeros(0, np.intp)  # The program's, in HiGHS's order.
         self._row_places = np.full(len(program.row_lower), -1)
@@ -33,16 +33,16 @@ class HighsLp:
         for name, value in OPTIONS.items():
             self._highs.setOptionValue(name, value)
 
-    def admit(self, wanted: Mask) -> None:
+    def add_columns(self, wanted: Mask) -> None:
         program = self.program
         new = (wanted | (program.lower > 0)) & (program.upper > 0) & ~self.has_column
         self.has_column |= new
         entries = np.flatnonzero(self.has_column[program.entry_columns])
         in_known_row = self._row_places[program.entry_rows[entries]] >= 0
-        self._add_columns(new, entries[in_known_row & new[program.entry_columns[entries]]])
-        self._add_rows(entries[~in_known_row])
+        self._append_columns(new, entries[in_known_row & new[program.entry_columns[entries]]])
+        self._append_rows(entries[~in_known_row])
 
-    def _add_columns(self, new: Mask, entries: Indices) -> None:
+    def _append_columns(self, new: Mask, entries: Indices) -> None:
         program, columns = self.program, np.flatnonzero(new)
         self._highs.addCols(
             len(columns),
@@ -57,7 +57,7 @@ class HighsLp:
         self._column_places[columns] = len(self.columns) + np.arange(len(columns))
         self.columns = np.concatenate([self.columns, columns])
 
-    def _add_rows(self, entries: Indices) -> None:
+    def _append_rows(self, entries: Indices) -> None:
         """Only those that the admitted columns could break."""
         program = self.program
         needed = program.breakable(entries) & (self._row_places < 0)
@@ -83,7 +83,7 @@ class HighsLp:
         self._highs.setOptionValue("objective_bound", self.program.offset - beat)
         self._highs.run()
         _, iterations = self._highs.getInfoValue("simplex_iteration_count")
-        self._effort.count_simplex(iterations, len(self._rows), len(self.columns))
+        self._budget.count_simplex(iterations, len(self._rows), len(self.columns))
         if self._highs.getModelStatus() != Status.kOptimal:
             return None
         value: float = self.program.offset - self._highs.getObjectiveValue()

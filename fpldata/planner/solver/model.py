@@ -38,8 +38,8 @@ class Options:
 
 
 class MilpModel:
-    def __init__(self, problem: Problem, market: CandidateArrays, schedule: Schedule) -> None:
-        self.problem, self.market, self.schedule = problem, market, schedule
+    def __init__(self, problem: Problem, candidates: CandidateArrays, schedule: Schedule) -> None:
+        self.problem, self.candidates, self.schedule = problem, candidates, schedule
         self.weights = problem.values.decay ** np.arange(problem.horizon)
         self._build = Builder()
         self._own_rows: list[Indices] = []
@@ -67,7 +67,7 @@ class MilpModel:
 
     def read(self, solution: Floats) -> tuple[list[list[int]], Schedule]:
         """The fifteen who play in each week, and the chips."""
-        squads = [self.market.ids[solution[s.squad] > 0.5].tolist() for s in self._fielded]
+        squads = [self.candidates.ids[solution[s.squad] > 0.5].tolist() for s in self._fielded]
         played = {week: chip for week, chip, column in self.chip_columns if solution[column] > 0.5}
         return squads, self.schedule | played
 
@@ -80,8 +80,8 @@ class MilpModel:
         return players
 
     def _first_stage(self) -> ModelWeek:
-        build, owned, bank = self._build, self.market.owned, self.problem.bank_tenths
-        unsold = build.columns(np.zeros(np.count_nonzero(self.market.discounts)), lower=1)
+        build, owned, bank = self._build, self.candidates.owned, self.problem.bank_tenths
+        unsold = build.columns(np.zeros(np.count_nonzero(self.candidates.discounts)), lower=1)
         return ModelWeek(build.columns(0, owned, owned), unsold, build.columns(0, bank, bank))
 
     def _add_week(self, week: int) -> None:
@@ -101,13 +101,13 @@ class MilpModel:
             self._build.offset -= self.weights[week] * self.problem.chip_worth(chip, week)
 
     def _new_stage(self, week: int) -> ModelWeek:
-        build, market, before = self._build, self.market, self.chain[-1]
-        squad = build.columns(np.zeros(len(market.ids)), integer=True)
+        build, candidates, before = self._build, self.candidates, self.chain[-1]
+        squad = build.columns(np.zeros(len(candidates.ids)), integer=True)
         sizes = [self.problem.rules.positions[position].in_squad for position in Position]
-        build.put(build.rows(sizes, sizes)[market.positions], squad)
+        build.put(build.rows(sizes, sizes)[candidates.positions], squad)
         stage = ModelWeek(squad, *self._add_money(squad, before))
         self._limit_clubs(week, squad)
-        build.at_most(squad[market.withdrawn], before.squad[market.withdrawn])
+        build.at_most(squad[candidates.withdrawn], before.squad[candidates.withdrawn])
         if week in self.moves:
             stage.buys = build.columns(np.zeros(len(squad)))
             self._own_rows.append(build.at_most(squad, before.squad, stage.buys))
@@ -117,20 +117,20 @@ class MilpModel:
 
     def _add_money(self, squad: Indices, before: ModelWeek) -> tuple[Indices, Indices]:
         """Prices stand still, so the bank and the squad's selling value have a constant sum."""
-        build, market = self._build, self.market
-        cheaper = market.discounts != 0
+        build, candidates = self._build, self.candidates
+        cheaper = candidates.discounts != 0
         unsold = build.columns(np.zeros(len(before.unsold)))
         build.at_most(unsold, before.unsold)
         build.at_most(unsold, squad[cheaper])
         wealth = self.problem.bank_tenths + sum(self.problem.selling_tenths.values())
         bank = build.columns(0, upper=wealth)
-        spent = (squad, market.prices), (unsold, -market.discounts[cheaper]), (bank, 1)
+        spent = (squad, candidates.prices), (unsold, -candidates.discounts[cheaper]), (bank, 1)
         build.row(*spent, lower=wealth, upper=wealth)
         return unsold, bank
 
     def _limit_clubs(self, week: int, squad: Indices) -> None:
-        build, clubs, limit = self._build, self.market.clubs, self.problem.rules.club_limit
-        excess = np.maximum(0, np.bincount(clubs, self.market.owned) - limit)
+        build, clubs, limit = self._build, self.candidates.clubs, self.problem.rules.club_limit
+        excess = np.maximum(0, np.bincount(clubs, self.candidates.owned) - limit)
         rows = build.rows(upper=np.full(len(excess), limit))
         build.put(rows[clubs], squad)
         if excess.any() and week in self.moves:
@@ -154,10 +154,10 @@ class MilpModel:
 
     def _add_lineup(self, week: int, stage: ModelWeek) -> None:
         """Each player takes one role at most. With none, he is last on the bench."""
-        build, market, values = self._build, self.market, self.problem.values
-        points = self.weights[week] * market.points[week]
+        build, candidates, values = self._build, self.candidates, self.problem.values
+        points = self.weights[week] * candidates.points[week]
         keeper_weight, *outfield_weights, last_weight = values.bench_weights
-        idle = np.where(market.keepers, keeper_weight, last_weight)
+        idle = np.where(candidates.keepers, keeper_weight, last_weight)
         build.earn(stage.squad, idle * points)
         roles: list[Indices] = []
 
@@ -172,7 +172,7 @@ class MilpModel:
         self._fill_once(vice)
         self._fill_once(captain, unless=triple)
         for weight in outfield_weights:
-            self._fill_once(role(weight, ~market.keepers), unless=boost)
+            self._fill_once(role(weight, ~candidates.keepers), unless=boost)
         if triple is not None:
             starters.append(role(3))
             build.row((starters[-1], 1), (triple, -1), lower=0, upper=0)
@@ -202,7 +202,7 @@ class MilpModel:
         build.row((starters, 1), lower=rules.lineup_size, upper=rules.lineup_size)
         limits = [rules.positions[position] for position in Position]
         rows = build.rows([p.min_starting for p in limits], [p.max_starting for p in limits])
-        build.put(rows[self.market.positions], starters)
+        build.put(rows[self.candidates.positions], starters)
 
     def _add_free_transfers(self) -> None:
         """One unit flows through the weeks, along options of (free transfers held, moves made)."""
@@ -249,7 +249,7 @@ class MilpModel:
                 self._build.row(*moves, upper=constraint.max_moves)
 
     def _add_constraints(self, week: int, stage: ModelWeek) -> None:
-        build, among = self._build, self.market.among
+        build, among = self._build, self.candidates.among
         for constraint in self.problem.constraints_in(week):
             build.bound(stage.squad[among(constraint.avoid_ids)], upper=0)
             if stage is not self.chain[-1] and week > constraint.first_week:

@@ -1,8 +1,8 @@
-"""Which of a model's columns matter.
+"""Lagrangian pricing, which finds the columns of a model that matter.
 
 At given prices for money, moves and places, players no longer affect each other, and each has a
-best path in and out of the squad. Those paths add up to a bound on every plan. A column's *loss*
-is how far the best path through it falls short: no plan that uses it comes nearer to the bound.
+best path in and out of the squad. Those paths add up to a bound on every plan. A column's reduced
+cost is how far the best path through it falls short: no plan that uses it comes nearer the bound.
 """
 
 from dataclasses import dataclass
@@ -44,25 +44,25 @@ class Paths:
             self.inside[0] + self.ahead_in[0], self._outside[0] + self.ahead_out[0]
         )
 
-    def fill_in(self, losses: Floats) -> None:
+    def fill_in(self, reduced_costs: Floats) -> None:
         held, out = np.full_like(self.merits, RULED_OUT), np.zeros_like(self.merits)
         for step, stage in enumerate(self.chain):
             bought = out + self.fees[step] + self.inside[step]
             out = np.maximum(held, out) + self._outside[step]
             held = np.maximum(held + self.inside[step], bought)
-            losses[stage.squad] = loss = self.merits - held - self.ahead_in[step]
+            reduced_costs[stage.squad] = loss = self.merits - held - self.ahead_in[step]
             if stage.buys is not None:
-                losses[stage.buys] = self.merits - bought - self.ahead_in[step]
+                reduced_costs[stage.buys] = self.merits - bought - self.ahead_in[step]
             for week, own, top in zip(
                 stage.roles, self._roles[step], self._best_roles[step], strict=True
             ):
-                losses[week] = loss + top - own
+                reduced_costs[week] = loss + top - own
 
 
 @dataclass(frozen=True)
 class LagrangianBound:
     bound: float
-    losses: Floats  # By column.
+    reduced_costs: Floats  # By column.
     merits: Floats  # By player: what his best path earns.
     paths: list[Paths]  # Through the real squads, then each Free Hit's.
 
@@ -79,14 +79,14 @@ def price(model: MilpModel, duals: Floats, allowed: Mask, required: Mask) -> Lag
     least = np.maximum(program.lower[shared], required[shared])
     most = program.upper[shared] * allowed[shared]
     shared_gain = np.maximum(gains[shared] * least, gains[shared] * most).sum()
-    losses = np.zeros(len(gains))
-    losses[shared] = (program.integer[shared] & (least == 0)) * np.maximum(0, -gains[shared])
+    reduced_costs = np.zeros(len(gains))
+    reduced_costs[shared] = (program.integer[shared] & (least == 0)) * np.maximum(0, -gains[shared])
 
     gains[~allowed] = RULED_OUT
     chains = [model.chain, *([stage] for stage in model.free_hits)]
     paths = [Paths(chain, gains, required) for chain in chains]
     for each in paths:
-        each.fill_in(losses)
+        each.fill_in(reduced_costs)
     merits = np.sum([each.merits for each in paths], axis=0)
     bound = program.offset + duals @ sides + shared_gain + merits.sum()
-    return LagrangianBound(bound, losses, merits, paths)
+    return LagrangianBound(bound, reduced_costs, merits, paths)

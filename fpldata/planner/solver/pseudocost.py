@@ -22,7 +22,7 @@ class BranchDecision:
 
 
 class Brancher:
-    """It learns what each answer costs, and asks what settles the most."""
+    """Pseudo-cost branching: ask the question whose earlier answers lowered the bound most."""
 
     def __init__(self, model: MilpModel) -> None:
         stages = model.chain + model.free_hits
@@ -39,7 +39,7 @@ class Brancher:
         sums = [np.isin(self._options, enough) for _, enough in self._thresholds]
         self._sums = np.array(sums, float).reshape(len(sums), len(self._options))
         # Until a question has a record: chips matter most, then dear players, and early weeks.
-        guesses = [(model.market.prices / 70) ** 2 * 0.8**step for step in range(len(stages))]
+        guesses = [(model.candidates.prices / 70) ** 2 * 0.8**step for step in range(len(stages))]
         guess = np.concatenate([*guesses, [CHIP_GUESS] * len(chips), [1] * len(sums)])
         self._counts = np.full((2, len(guess)), GUESS_WEIGHT)
         self._totals = self._counts * guess
@@ -56,10 +56,10 @@ class Brancher:
             return []
         distances = np.array([answers[unsettled], 1 - answers[unsettled]])
         losses = self._totals[:, unsettled] / self._counts[:, unsettled] * distances
-        place = np.argmax(np.maximum(losses, 1e-3).prod(axis=0))
-        order = np.argsort(losses[:, place], kind="stable").tolist()
+        index = np.argmax(np.maximum(losses, 1e-3).prod(axis=0))
+        order = np.argsort(losses[:, index], kind="stable").tolist()
         return [
-            BranchDecision(unsettled[place], answer, distances[answer, place]) for answer in order
+            BranchDecision(unsettled[index], answer, distances[answer, index]) for answer in order
         ]
 
     def half(self, branch: Branch, split: BranchDecision) -> Branch:

@@ -1,7 +1,7 @@
-"""The best plan when players may be owned in fractions, which no real plan can beat.
+"""The LP relaxation: the best plan if players could be owned in fractions, so a bound on all.
 
-The simplex sees a few hundred of a model's tens of thousands of columns. Pricing finds the others
-when they matter, and proves it when they do not.
+It is solved by column generation. The simplex sees a few hundred of a model's tens of thousands of
+columns, and pricing adds any others that would improve it, or proves that none would.
 """
 
 from dataclasses import dataclass, replace
@@ -43,7 +43,8 @@ class Branch:
         return Branch(self.allowed, required)
 
     def narrowed(self, prices: LagrangianBound, beat: float) -> "Branch":
-        hopeful = prices.losses < prices.bound - beat
+        """Reduced-cost fixing: without the columns that no better plan can use."""
+        hopeful = prices.reduced_costs < prices.bound - beat
         return Branch(self.allowed & (hopeful | self.required), self.required)
 
 
@@ -57,20 +58,20 @@ class Relaxed:
 class Relaxation:
     """Of one branch and any branch within it, starting from the columns that are wanted."""
 
-    def __init__(self, model: MilpModel, root: Branch, wanted: Mask, effort: WorkBudget) -> None:
-        self.model, self.root, self._loaded, self._effort = model, root, root, effort
+    def __init__(self, model: MilpModel, root: Branch, wanted: Mask, budget: WorkBudget) -> None:
+        self.model, self.root, self._loaded, self._budget = model, root, root, budget
         lower, upper = (
             np.maximum(model.program.lower, root.required),
             model.program.upper * root.allowed,
         )
-        self._simplex = HighsLp(replace(model.program, lower=lower, upper=upper), effort)
-        self._simplex.admit(wanted | (model.players < 0))
+        self._lp = HighsLp(replace(model.program, lower=lower, upper=upper), budget)
+        self._lp.add_columns(wanted | (model.players < 0))
 
     def solve(self, branch: Branch, beat: float) -> Relaxed | None:
         """None if nothing in the branch beats the value given."""
         self._load(branch)
         while True:
-            value = self._simplex.solve(beat - OVERSHOOT)
+            value = self._lp.solve(beat - OVERSHOOT)
             prices, missing = self._price(branch, beat)
             if prices.bound <= beat:
                 return None
@@ -78,16 +79,16 @@ class Relaxation:
                 return self._read(value, prices) if value > beat else None
             if not missing.any():
                 return None
-            self._simplex.admit(missing if branch is self.root else self._best_of(missing, prices))
+            self._lp.add_columns(missing if branch is self.root else self._best_of(missing, prices))
 
     def _price(self, branch: Branch, beat: float) -> tuple[LagrangianBound, Mask]:
         """The prices, and the columns on players' best paths that the simplex lacks."""
-        simplex, duals = self._simplex, self._simplex.duals()
-        trials = [duals + s * simplex.ray() for s in RAY_STEPS] if simplex.infeasible else [duals]
+        lp, duals = self._lp, self._lp.duals()
+        trials = [duals + s * lp.ray() for s in RAY_STEPS] if lp.infeasible else [duals]
         for trial in trials:
-            self._effort.count_pricing(len(branch.allowed))
+            self._budget.count_pricing(len(branch.allowed))
             prices = price(self.model, trial, branch.allowed, branch.required)
-            missing = (prices.losses < TOLERANCE) & branch.allowed & ~simplex.has_column
+            missing = (prices.reduced_costs < TOLERANCE) & branch.allowed & ~lp.has_column
             if prices.bound <= beat or missing.any():
                 break
         return prices, missing
@@ -99,30 +100,30 @@ class Relaxation:
         return missing & chosen[self.model.players]
 
     def _load(self, branch: Branch) -> None:
-        simplex, program, loaded = self._simplex, self.model.program, self._loaded
-        columns = simplex.columns
+        lp, program, loaded = self._lp, self.model.program, self._loaded
+        columns = lp.columns
         allowed, required = branch.allowed[columns], branch.required[columns]
         changed = np.flatnonzero(
             (allowed != loaded.allowed[columns]) | (required != loaded.required[columns])
         )
         lower = np.maximum(program.lower[columns[changed]], required[changed])
-        simplex.set_bounds(changed, lower, program.upper[columns[changed]] * allowed[changed])
+        lp.set_bounds(changed, lower, program.upper[columns[changed]] * allowed[changed])
         self._loaded = branch
 
     def _read(self, value: float, prices: LagrangianBound) -> Relaxed:
         solution = np.zeros(len(self.root.allowed))
-        solution[self._simplex.columns] = self._simplex.values()
+        solution[self._lp.columns] = self._lp.values()
         return Relaxed(value, solution, prices)
 
 
 def likely_players(model: MilpModel) -> Mask:
     """Where pricing starts: the squad, those required, and the best at three prices of money."""
-    market = model.market
+    candidates = model.candidates
     required = tuple(id_ for constraint in model.problem.constraints for id_ in constraint.own_ids)
-    likely = market.owned | market.among(required)
+    likely = candidates.owned | candidates.among(required)
     for position in Position:
-        players = np.flatnonzero(market.playing(position))
+        players = np.flatnonzero(candidates.playing(position))
         for points_per_tenth in (0.0, 0.03, 0.3):
-            merit = market.points.mean(axis=0) - points_per_tenth * market.prices
+            merit = candidates.points.mean(axis=0) - points_per_tenth * candidates.prices
             likely[players[np.argsort(-merit[players], kind="stable")[:4]]] = True
     return likely

@@ -1,4 +1,8 @@
-"""The search for the best plan. In rounds, a wider beam guesses and a deeper tree proves."""
+"""Branch and price, with beam search to find good plans early.
+
+A scenario is one placing of the Wildcards and Free Hits, and has a model of its own. Each round
+runs a wider beam in the most promising scenarios, then more branch and bound in the best.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -8,15 +12,15 @@ from msgspec.structs import replace
 from fpldata.game import Chip
 from fpldata.planner.problem import Plan, Problem, Schedule, SolveStatus
 from fpldata.planner.solver.branching import Incumbent
-from fpldata.planner.solver.candidates import CandidateArrays, contenders
+from fpldata.planner.solver.candidates import CandidateArrays, prune_dominated
 from fpldata.planner.solver.chip_scenario import ChipScenarioSearch
 from fpldata.planner.solver.model import MilpModel
 from fpldata.planner.solver.work_budget import WorkBudget
 from fpldata.planner.valuation import evaluate_plan
 from fpldata.rules.chips import TRANSFER_CHIPS
 
-GUESSERS = 3  # Lanes that guess again in each round.
-NODES = 50  # Of proof in each round.
+GUESSERS = 3  # Scenarios whose beam is run again in each round.
+NODES = 50  # Of branch and bound in each round.
 COMBINATIONS = 5  # Of several optional chips, opened in each round.
 
 
@@ -24,26 +28,26 @@ class OutOfTime(Exception):
     """The clock ended the search before it had found a plan, or shown that there is none."""
 
 
-def solve(problem: Problem, effort: WorkBudget) -> Plan | None:
-    """The best plan that the effort finds. None if the problem has none."""
-    search = Search(problem, effort)
+def solve(problem: Problem, budget: WorkBudget) -> Plan | None:
+    """The best plan that the budget finds. None if the problem has none."""
+    search = Search(problem, budget)
     proven, best = search.run(), search.best
     if best.model is None:
         if proven:
             return None
         raise OutOfTime
-    limit = SolveStatus.WORK_LIMIT if effort.done > effort.work else SolveStatus.TIME_LIMIT
+    limit = SolveStatus.WORK_LIMIT if budget.done > budget.work else SolveStatus.TIME_LIMIT
     plan = evaluate_plan(problem, *best.model.read(best.solution))
     return replace(plan, ending=SolveStatus.PROVEN if proven else limit)
 
 
 class Search:
-    def __init__(self, problem: Problem, effort: WorkBudget) -> None:
-        self._problem, self._effort, self.best = problem, effort, Incumbent()
-        self._market = CandidateArrays(problem, contenders(problem))
+    def __init__(self, problem: Problem, budget: WorkBudget) -> None:
+        self._problem, self._budget, self.best = problem, budget, Incumbent()
+        self._candidates = CandidateArrays(problem, prune_dominated(problem))
         self._unopened = sorted(schedules(problem), key=len)
         self._new: list[ChipScenarioSearch] = []
-        self._lanes: list[ChipScenarioSearch] = []
+        self._scenarios: list[ChipScenarioSearch] = []
         self._bounds: list[tuple[Schedule, float]] = []
 
     def run(self) -> bool:
@@ -51,37 +55,39 @@ class Search:
         fewest = min(map(len, self._unopened), default=0)
         self._open(sum(len(schedule) <= fewest + 1 for schedule in self._unopened))
         self._unopened.sort(key=self._promise, reverse=True)
-        while self._unopened or not all(lane.settled for lane in self._new + self._lanes):
+        while self._unopened or not all(
+            scenario.settled for scenario in self._new + self._scenarios
+        ):
             if self._must_stop():
                 return False
             self._open(COMBINATIONS)
             self._survey()
-            for lane in self._leaders(1):
-                lane.prove(NODES)
-            for lane in self._leaders(GUESSERS):
-                lane.guess()
+            for scenario in self._leaders(1):
+                scenario.prove(NODES)
+            for scenario in self._leaders(GUESSERS):
+                scenario.guess()
         return True
 
     def _survey(self) -> None:
-        """A first guess in each new lane that might still win, the most hopeful first."""
+        """A first guess in each new scenario that might still win, the most hopeful first."""
         while self._new and not self._must_stop():
-            self._new.remove(lane := max(self._new, key=lambda lane: lane.bound))
-            if lane.settled:
+            self._new.remove(scenario := max(self._new, key=lambda scenario: scenario.bound))
+            if scenario.settled:
                 continue
-            if (halves := lane.divided()) is not None:
+            if (halves := scenario.divided()) is not None:
                 self._new += halves
                 continue
-            lane.guess()
-            self._lanes.append(lane)
+            scenario.guess()
+            self._scenarios.append(scenario)
 
     def _open(self, most: int) -> None:
         for _ in range(min(most, len(self._unopened))):
             if self._must_stop():
                 return
-            model = MilpModel(self._problem, self._market, schedule := self._unopened.pop(0))
-            lane = ChipScenarioSearch.opened(model, self.best, self._effort)
-            self._bounds.append((schedule, lane.bound if lane else self.best.value))
-            self._new += filter(None, [lane])
+            model = MilpModel(self._problem, self._candidates, schedule := self._unopened.pop(0))
+            scenario = ChipScenarioSearch.opened(model, self.best, self._budget)
+            self._bounds.append((schedule, scenario.bound if scenario else self.best.value))
+            self._new += filter(None, [scenario])
 
     def _promise(self, schedule: Schedule) -> float:
         """As if chips did not affect each other: what each adds when it is played alone."""
@@ -89,12 +95,12 @@ class Search:
         return sum(bound - self._bounds[0][1] for bound in parts)
 
     def _leaders(self, most: int) -> Iterator[ChipScenarioSearch]:
-        for lane in sorted(self._lanes, key=lambda lane: -lane.bound)[:most]:
-            if not lane.settled and not self._must_stop():
-                yield lane
+        for scenario in sorted(self._scenarios, key=lambda scenario: -scenario.bound)[:most]:
+            if not scenario.settled and not self._must_stop():
+                yield scenario
 
     def _must_stop(self) -> bool:
-        return self._effort.must_stop(has_plan=self.best.model is not None)
+        return self._budget.must_stop(has_plan=self.best.model is not None)
 
 
 def schedules(problem: Problem) -> Iterator[Schedule]:

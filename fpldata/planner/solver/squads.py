@@ -34,9 +34,9 @@ class Squads:
 
 class Pool:
     def __init__(self, model: MilpModel, members: Indices) -> None:
-        market, self._problem, self.members = model.market, model.problem, members
-        self.prices, self._clubs = market.prices[members], market.clubs[members]
-        self._points, self._positions = market.points[:, members], market.positions[members]
+        candidates, self._problem, self.members = model.candidates, model.problem, members
+        self.prices, self._clubs = candidates.prices[members], candidates.clubs[members]
+        self._points, self._positions = candidates.points[:, members], candidates.positions[members]
         self._limits = [self._problem.rules.positions[position] for position in Position]
         self._places = np.repeat(np.arange(len(Position)), [p.in_squad for p in self._limits])
         # Every swap that keeps a squad's shape: which place, and who takes it.
