@@ -82,7 +82,8 @@ def test_a_reset_sent_twice_mails_once_and_ends_at_sign_in(alice, mailoutbox):
     double_tap(browser, address, fields_of(browser.get(address), email=alice.email))
     [mail] = mailoutbox
     form = browser.get(link_in(mail)).url
-    for twin, response in double_tap(browser, form, fields_of(browser.get(form), **NEW_PASSWORD)):
+    fields = fields_of(browser.get(form), next="", **NEW_PASSWORD)  # Only Cancel has a next.
+    for twin, response in double_tap(browser, form, fields):
         assert 'href="/accounts/login/">Sign in' in twin.get(response.url).text
 
 
