@@ -9,14 +9,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from fpldata.names.index import FAMOUS, KNOWN, PARTICLES, Kind, NameIndex
-from fpldata.names.spelling import is_misspelling, slips, sound
+from fpldata.names.spelling import edit_distance, is_misspelling, phonetic_key
 from fpldata.names.stopwords import is_ordinary, is_surname
 
 Weights = dict[int, float]  # How well a name fits, by player id.
 
 # A rare name is likelier to be a footballer from elsewhere than a slip for a reserve, so the
-# looser a guess, the better known its player must be. The levels in `fame_for_slip` were tuned
-# on `benchmarks.names`.
+# looser a guess, the better known its player must be. The levels in `popularity_for_typo`
+# were tuned on `benchmarks.names`.
 NOBODY = float("inf")
 MAX_WORDS_TO_GUESS = 4  # Nobody types a longer name, unless by copying it.
 PET_ENDING = re.compile(r"(.{3,}?)(?:ers|ie|y|s)")
@@ -27,7 +27,7 @@ def by_start(index: NameIndex, typed: str) -> Weights:
     weights = starting_with(index, typed)
     if not is_surname(typed):
         return weights
-    return {i: w for i, w in weights.items() if len(typed) < 5 and index.fame[i] >= FAMOUS}
+    return {i: w for i, w in weights.items() if len(typed) < 5 and index.popularity[i] >= FAMOUS}
 
 
 def by_cut_name(index: NameIndex, typed: str) -> Weights:
@@ -38,11 +38,11 @@ def by_cut_name(index: NameIndex, typed: str) -> Weights:
 def by_pet_name(index: NameIndex, typed: str) -> Weights:
     """Tarks, Rashy and Madders."""
     pet = PET_ENDING.fullmatch(typed)
-    if not pet or len(sound(pet[1])) > 4 or is_surname(typed):
+    if not pet or len(phonetic_key(pet[1])) > 4 or is_surname(typed):
         return {}
     stems = pet[1], re.sub(r"([^aeiou])\1$", r"\1", pet[1])
     weights = next(filter(None, (starting_with(index, stem) for stem in stems)), {})
-    return {i: weight for i, weight in weights.items() if index.fame[i] >= KNOWN / 2}
+    return {i: weight for i, weight in weights.items() if index.popularity[i] >= KNOWN / 2}
 
 
 def starting_with(index: NameIndex, start: str) -> Weights:
@@ -62,21 +62,21 @@ def starting_with(index: NameIndex, start: str) -> Weights:
     return weights
 
 
-def by_spelling(index: NameIndex, typed: str, most_slips: int) -> tuple[Weights, Weights]:
+def by_spelling(index: NameIndex, typed: str, max_edits: int) -> tuple[Weights, Weights]:
     """Those whom it is safe to take this for a misspelling of, and all who look like it."""
-    said = sound(typed)
-    names = find_near(typed, index.spellings_by_length, most_slips)
-    for key in find_near(said, index.sounds_by_length, most_slips):
+    said = phonetic_key(typed)
+    names = find_near(typed, index.spellings_by_length, max_edits)
+    for key in find_near(said, index.sounds_by_length, max_edits):
         names += index.by_sound[key]
     safe: Weights = {}
     alike: Weights = {}
     for name in set(names):
-        apart = min(slips(typed, name), slips(said, sound(name)) + 0.5)
+        apart = min(edit_distance(typed, name), edit_distance(said, phonetic_key(name)) + 0.5)
         for player_id, kind in index.names[name].items():
             weight = min(kind.value, 1) * 0.02**apart
             if kind >= Kind.SURNAME and is_misspelling(typed, name):
                 alike[player_id] = max(weight, alike.get(player_id, 0))
-            if index.fame[player_id] >= fame_needed(typed, name, kind, apart):
+            if index.popularity[player_id] >= popularity_needed(typed, name, kind, apart):
                 safe[player_id] = max(weight, safe.get(player_id, 0))
     return safe, alike
 
@@ -89,22 +89,22 @@ def find_near(text: str, by_length: Mapping[int, list[str]], max_edits: int) -> 
     return [choice for choice, _, _ in near]
 
 
-def fame_needed(typed: str, name: str, kind: Kind, apart: float) -> float:
+def popularity_needed(typed: str, name: str, kind: Kind, apart: float) -> float:
     if is_surname(typed) or is_ordinary(typed):  # Foster is not Forster, but Rodgers is Rogers.
         return KNOWN if apart < 1 and kind >= Kind.SURNAME else NOBODY
     if kind is Kind.SHOWN or kind is Kind.SURNAME:
-        return fame_for_slip(typed, name, apart)
+        return popularity_for_typo(typed, name, apart)
     # Marc and Luka are too many people's names for "Mara" or "Lucca" to mean one of them.
     close = apart < 1 or (apart == 1 and len(name) > 5)
     return FAMOUS / min(kind.value, 1) if close else NOBODY
 
 
-def fame_for_slip(typed: str, name: str, apart: float) -> float:
+def popularity_for_typo(typed: str, name: str, apart: float) -> float:
     length = max(len(typed), len(name))
     swapped = sorted(typed) == sorted(name) and apart == 1
     if apart < 1 or swapped:
         return 0.03 if length >= 5 else KNOWN
-    if sound(typed[0]) != sound(name[0]):
+    if phonetic_key(typed[0]) != phonetic_key(name[0]):
         return KNOWN if apart == 1 and length >= 7 else NOBODY
     if apart == 1:
         return 0.03 if length >= 7 else 0.2 if length == 6 else KNOWN if length == 5 else FAMOUS
@@ -118,7 +118,7 @@ def by_words(index: NameIndex, words: list[str]) -> tuple[Weights, bool]:
     if len(words) > MAX_WORDS_TO_GUESS:
         ids = set.intersection(*(index.by_word.get(word, set()) for word in words))
     else:
-        ids = {player_id for word in words for player_id in bearers_of_word(index, word)}
+        ids = {player_id for word in words for player_id in players_near_word(index, word)}
     for word in sorted(words, key=lambda word: word in index.by_word):  # The strangest first.
         ids = {i for i in ids if word_fit(word, index.words[i])}
     ids = {i for i in ids if not only_lesser_names(index, words, i)}
@@ -133,7 +133,7 @@ def only_lesser_names(index: NameIndex, words: list[str], player_id: int) -> boo
     return all(kind is Kind.PART for kind in kinds)
 
 
-def bearers_of_word(index: NameIndex, word: str) -> set[int]:
+def players_near_word(index: NameIndex, word: str) -> set[int]:
     if len(word) < 3:
         return set()
     near = find_near(word, index.words_by_length, max_edits=2)[:8]

@@ -7,7 +7,7 @@ from enum import Enum
 
 from fpldata.game import Player, Status
 from fpldata.names.aliases import PLAYER_ALIASES, WELL_KNOWN
-from fpldata.names.spelling import fold, sound, words_of
+from fpldata.names.spelling import fold, phonetic_key, words_of
 from fpldata.names.stopwords import is_abbreviation
 from fpldata.snapshot import Snapshot, grouped
 
@@ -15,7 +15,7 @@ PARTICLES = frozenset({"van", "von", "de", "den", "der", "da", "di", "do", "dos"
 # Of well-known players whose surname somebody else in the game may bear.
 FIRST_NAMES = frozenset({"andre", "bernardo", "darwin", "luis"})
 CHEAP_TENTHS = 50
-# Levels of `fame`: about 1% ownership at £5.0m, and 5%.
+# Levels of `popularity`: about 1% ownership at £5.0m, and 5%.
 KNOWN = 1.0
 FAMOUS = 5.0
 
@@ -31,12 +31,12 @@ class Kind(float, Enum):
     PART = 0.02  # A middle name, a second surname, or one half of a double one.
 
 
-Bearers = dict[int, Kind]  # By player id.
+KindsByPlayer = dict[int, Kind]
 
 
 class NameIndex:
     def __init__(self, snapshot: Snapshot) -> None:
-        names: dict[str, Bearers] = defaultdict(dict)
+        names: dict[str, KindsByPlayer] = defaultdict(dict)
         by_word: dict[str, set[int]] = defaultdict(set)
         self.words: dict[int, set[str]] = {}
         for player in snapshot.players.values():
@@ -47,7 +47,7 @@ class NameIndex:
                 by_word[word].add(player.id)
         for player in snapshot.players.values():
             letters = "".join(word[0] for word in words_of(player.name))
-            if len(letters) == 2 and fame(player) >= KNOWN and not is_abbreviation(letters):
+            if len(letters) == 2 and popularity(player) >= KNOWN and not is_abbreviation(letters):
                 names[letters].setdefault(player.id, Kind.INITIALS)  # VH, DH and BF.
         names.pop("", None)
         self.names, self.by_word = dict(names), dict(by_word)
@@ -56,13 +56,13 @@ class NameIndex:
         # Initials are too short to be misspelt, and nobody is known by a misspelt middle name.
         spellings = [
             name
-            for name, bearers in self.names.items()
-            if set(bearers.values()) - {Kind.INITIALS, Kind.PART} and len(name) >= 4
+            for name, matching in self.names.items()
+            if set(matching.values()) - {Kind.INITIALS, Kind.PART} and len(name) >= 4
         ]
-        self.by_sound = grouped(spellings, sound)
+        self.by_sound = grouped(spellings, phonetic_key)
         self.spellings_by_length = grouped(spellings, len)
         self.sounds_by_length = grouped(self.by_sound, len)
-        self.fame = {player.id: fame(player) for player in snapshot.players.values()}
+        self.popularity = {player.id: popularity(player) for player in snapshot.players.values()}
         self.first_names = {fold(p.first_name) for p in snapshot.players.values()} | FIRST_NAMES
         listed = [WELL_KNOWN, *PLAYER_ALIASES.values()]
         self.reserved = {fold(name) for names in listed for name in names.split(",")}
@@ -72,7 +72,7 @@ class NameIndex:
         return max(self.names.get(name, {}).values(), default=0.0)
 
 
-def fame(player: Player) -> float:
+def popularity(player: Player) -> float:
     """How often managers ask about him. Price counts, since bench fodder is owned unthought of."""
     talk = (player.ownership_percent + 0.3) * (player.price_tenths / CHEAP_TENTHS) ** 3
     return talk / 5 if player.status is Status.GONE else talk

@@ -40,7 +40,7 @@ class Mentions:
     players: list[Mention[Player]]
     clubs: list[Mention[Club]]
     # In lower case, a space between tokens, and the names blanked: "PLAYER > PLAYER for a - 4 ?"
-    outline: str
+    masked_text: str
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def mentions_in(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) 
     return Mentions(
         players=[Mention(piece.text, piece.player) for piece in pieces if piece.player],
         clubs=[Mention(piece.text, piece.club) for piece in pieces if piece.club],
-        outline=" ".join(piece.word for piece in pieces),
+        masked_text=" ".join(piece.word for piece in pieces),
     )
 
 
@@ -154,8 +154,8 @@ class MentionFinder:
         plain = set(filter(is_ordinary, words))
         if not plain <= self.index.by_word.keys() or any(w in self.club_names for w in words):
             return None
-        bearers = [self.index.by_word[word] for word in words if word in self.index.by_word]
-        if whole not in self.index.names and not (bearers and set.intersection(*bearers)):
+        matching = [self.index.by_word[word] for word in words if word in self.index.by_word]
+        if whole not in self.index.names and not (matching and set.intersection(*matching)):
             return None
         found = self.player(text)
         if not found.match or not plain <= self.index.words[found.match.id]:
@@ -191,7 +191,7 @@ class MentionFinder:
             return False
         # A first name may as well be a rival's, and a guess any slip of the thumb.
         needed = FAMOUS if kind == Kind.FIRST_NAME or len(word) < 4 else KNOWN
-        return self.fame(found) >= (needed if len(word) < 7 else 0)
+        return self.popularity(found) >= (needed if len(word) < 7 else 0)
 
     def in_context(self, piece: Piece, spot: TokenContext, capitals_count: bool) -> Piece:
         """A doubtful word is a name only where the words on both sides of it leave room for one."""
@@ -215,10 +215,10 @@ class MentionFinder:
         self, word: str, found: NameMatch[Player], spot: TokenContext, stressed: bool
     ) -> bool:
         if not is_common(word):
-            famous = self.index.kind_of(word) < Kind.ALIAS and self.fame(found) >= FAMOUS
+            famous = self.index.kind_of(word) < Kind.ALIAS and self.popularity(found) >= FAMOUS
             return spot.is_open or stressed or (famous and not spot.in_idiom)
         listed = found.match is not None
-        likely = spot.is_sure or self.fame(found) >= KNOWN or (spot.is_alone and listed)
+        likely = spot.is_sure or self.popularity(found) >= KNOWN or (spot.is_alone and listed)
         fits = spot.is_open and not spot.leads_elsewhere(self.index.names)
         return (stressed and listed) or (fits and likely)
 
@@ -226,7 +226,7 @@ class MentionFinder:
         self, word: str, found: NameMatch[Player], spot: TokenContext, stressed: bool
     ) -> bool:
         if is_ordinary(word):  # "Gab", but not "bench" for a misspelt Benda.
-            return bool(found.match) and not found.guessed and self.fame(found) >= FAMOUS
+            return bool(found.match) and not found.guessed and self.popularity(found) >= FAMOUS
         # A first name, a rare player misspelt, or somebody from outside the game.
         known = bool(found.match) or found.ambiguous
         placed = spot.is_sure or (known and spot.is_alone)
@@ -248,7 +248,7 @@ class MentionFinder:
         shared = left.player or right.player
         if (left.club or right.club) and shared and shared.candidates:  # "Ipswich's Palmer"
             return Piece(text, player=found) if (found := self.player(text)).match else None
-        if not right.player or left.club or self.fame(right.player) >= FAMOUS:
+        if not right.player or left.club or self.popularity(right.player) >= FAMOUS:
             return None
         # "Darwin Nunez" is one absent player, and not Ipswich's Núñez.
         return Piece(text, player=self.player(text)) if self.is_first_name(left.text) else None
@@ -259,10 +259,10 @@ class MentionFinder:
         given = word in self.index.first_names and not is_common(word)
         found = find_player(self.snapshot, token) if given else NameMatch[Player]()
         match = None if found.completed else found.match
-        return given and not (match and self.index.fame[match.id] >= KNOWN)
+        return given and not (match and self.index.popularity[match.id] >= KNOWN)
 
-    def fame(self, found: NameMatch[Player]) -> float:
+    def popularity(self, found: NameMatch[Player]) -> float:
         player = found.match or next(iter(found.candidates), None)
         if player is None:
             return 0
-        return FAMOUS if player.id in self.owned_ids else self.index.fame[player.id]
+        return FAMOUS if player.id in self.owned_ids else self.index.popularity[player.id]

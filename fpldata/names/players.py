@@ -102,8 +102,8 @@ def at_his_club(search: "PlayerSearch", words: list[str]) -> NameMatch[Player] |
     clubs = snapshot.derived(club_names).get(words[-1], ())
     if len(words) < 2 or not clubs or "".join(words) in search.index.names:
         return None
-    bearers = search.index.names.get("".join(words[:-1]), {})
-    there = [snapshot.players[i] for i, kind in bearers.items() if kind >= Kind.SURNAME]
+    matching = search.index.names.get("".join(words[:-1]), {})
+    there = [snapshot.players[i] for i, kind in matching.items() if kind >= Kind.SURNAME]
     there = [player for player in there if snapshot.club_of(player) in clubs]
     return NameMatch(there[0]) if len(there) == 1 else None
 
@@ -151,83 +151,83 @@ class PlayerSearch:
 
     def by_name(self, words: list[str]) -> NameMatch[Player]:
         typed = "".join(words)
-        bearers = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
-        if max(bearers.values(), default=0) >= Kind.SURNAME:
-            return self.by_surname(bearers)
-        if self.is_cut_short and (ranked := self.ranked(fuzzy.by_cut_name(self.index, typed))):
+        matching = {i: k for i, k in self.index.names.get(typed, {}).items() if i in self.among}
+        if max(matching.values(), default=0) >= Kind.SURNAME:
+            return self.by_surname(matching)
+        if self.is_cut_short and (ranked := self.rank(fuzzy.by_cut_name(self.index, typed))):
             return replace(self.choose(ranked), completed=True)
         if typed in self.index.reserved:
             return NameMatch()
-        if len(words) > 1 and not bearers:
+        if len(words) > 1 and not matching:
             weights, misspelt = fuzzy.by_words(self.index, words)
-            if ranked := self.ranked(weights):
+            if ranked := self.rank(weights):
                 return self.choose(ranked, guessed=misspelt)
             if any(self.index.names.get(word) for word in words if len(word) > len(typed) - 2):
                 return NameMatch(guessed=True)  # "Haaland C" is not a misspelling of Haaland.
-            return self.by_spelling(typed, most_slips=1)  # Nor "van Ewijk" of van Dijk.
+            return self.by_spelling(typed, max_edits=1)  # Nor "van Ewijk" of van Dijk.
         return self.by_lesser_name(
-            bearers, fuzzy.by_start(self.index, typed), typed
+            matching, fuzzy.by_start(self.index, typed), typed
         ) or self.by_guess(typed)
 
     def by_one_word(self, words: list[str]) -> NameMatch[Player]:
         """Never a match: "Saka stats" is about Saka, but "Roy Keane" is not Michael."""
-        bearers = (bearer for word in words for bearer in self.index.names.get(word, {}).items())
-        surnames = {i: kind.value for i, kind in bearers if kind >= Kind.SURNAME}
-        return NameMatch(None, self.listed(self.ranked(surnames)), guessed=True)
+        matching = (bearer for word in words for bearer in self.index.names.get(word, {}).items())
+        surnames = {i: kind.value for i, kind in matching if kind >= Kind.SURNAME}
+        return NameMatch(None, self.shortlist(self.rank(surnames)), guessed=True)
 
     def by_guess(self, typed: str) -> NameMatch[Player]:
         """One slip is likelier than a pet name, and a pet name than two slips."""
-        if (close := self.by_spelling(typed, most_slips=1)).match:
+        if (close := self.by_spelling(typed, max_edits=1)).match:
             return close
         pet = self.by_lesser_name({}, fuzzy.by_pet_name(self.index, typed), typed)
-        return pet or self.by_spelling(typed, most_slips=2)
+        return pet or self.by_spelling(typed, max_edits=2)
 
-    def by_surname(self, bearers: dict[int, Kind]) -> NameMatch[Player]:
-        ranked = self.ranked({i: kind.value for i, kind in bearers.items()})
-        proper = {i: score for i, score in ranked.items() if bearers[i] >= Kind.SURNAME}
+    def by_surname(self, matching: dict[int, Kind]) -> NameMatch[Player]:
+        ranked = self.rank({i: kind.value for i, kind in matching.items()})
+        proper = {i: score for i, score in ranked.items() if matching[i] >= Kind.SURNAME}
         first = next(iter(ranked))
         # "Rayan" is the player shown as Rayan. "Igor" might be, but Igor Thiago is better known.
         if first not in proper and ranked[first] > 2 * max(proper.values()):
-            return NameMatch(None, self.listed(ranked))
+            return NameMatch(None, self.shortlist(ranked))
         return self.among_namesakes(proper)
 
     def among_namesakes(self, ranked: Weights) -> NameMatch[Player]:
         """A lead in ownership is noise, unless one of them is well known or alone has played."""
-        if len(ranked) == 1 or any(self.index.fame[i] >= FAMOUS for i in ranked):
+        if len(ranked) == 1 or any(self.index.popularity[i] >= FAMOUS for i in ranked):
             return self.choose(ranked)
         owned = [self.players[i] for i in ranked if i in self.owned_ids]
         if len(owned) == 1:
-            return NameMatch(owned[0], tuple(p for p in self.listed(ranked) if p not in owned))
+            return NameMatch(owned[0], tuple(p for p in self.shortlist(ranked) if p not in owned))
         if [i for i in ranked if self.players[i].minutes] == list(ranked)[:1]:
             return self.choose(ranked)
-        return NameMatch(None, self.listed(ranked))
+        return NameMatch(None, self.shortlist(ranked))
 
     def by_lesser_name(
-        self, bearers: dict[int, Kind], begun: Weights, typed: str
+        self, matching: dict[int, Kind], begun: Weights, typed: str
     ) -> NameMatch[Player] | None:
         starts = {
             i: weight * Kind.FIRST_NAME.value
             for i, weight in begun.items()
-            if self.index.fame[i] * weight >= (0.3 if len(typed) < 5 else 0.1)
+            if self.index.popularity[i] * weight >= (0.3 if len(typed) < 5 else 0.1)
         }
-        ranked = self.ranked(starts | {i: kind.value for i, kind in bearers.items()})
+        ranked = self.rank(starts | {i: kind.value for i, kind in matching.items()})
         if not ranked:
             return None
         first = next(iter(ranked))
-        if bearers.get(first) is Kind.PART and self.index.fame[first] < FAMOUS:
-            return NameMatch(None, self.listed(ranked))
-        return replace(self.choose(ranked), completed=first not in bearers)
+        if matching.get(first) is Kind.PART and self.index.popularity[first] < FAMOUS:
+            return NameMatch(None, self.shortlist(ranked))
+        return replace(self.choose(ranked), completed=first not in matching)
 
-    def by_spelling(self, typed: str, most_slips: int) -> NameMatch[Player]:
-        safe, alike = map(self.ranked, fuzzy.by_spelling(self.index, typed, most_slips))
+    def by_spelling(self, typed: str, max_edits: int) -> NameMatch[Player]:
+        safe, alike = map(self.rank, fuzzy.by_spelling(self.index, typed, max_edits))
         found = self.choose(dict(sorted((alike | safe).items(), key=lambda s: -s[1])), True)
         if found.match and found.match.id in safe:
             return NameMatch(found.match, guessed=True)
-        return NameMatch(None, self.listed(safe | alike), guessed=True)
+        return NameMatch(None, self.shortlist(safe | alike), guessed=True)
 
-    def ranked(self, weights: Weights) -> Weights:
+    def rank(self, weights: Weights) -> Weights:
         scores = {
-            i: weight * self.index.fame[i] * (OWNED if i in self.owned_ids else 1)
+            i: weight * self.index.popularity[i] * (OWNED if i in self.owned_ids else 1)
             for i, weight in weights.items()
             if i in self.among
         }
@@ -235,10 +235,10 @@ class PlayerSearch:
 
     def choose(self, ranked: Weights, guessed: bool = False) -> NameMatch[Player]:
         best, *rest = [*ranked.values()] or [0]
-        players = self.listed(ranked)
+        players = self.shortlist(ranked)
         if players and best >= LEAD * sum(rest):
             return NameMatch(players[0], players[1:], guessed)
         return NameMatch(None, players, guessed)
 
-    def listed(self, ranked: Weights) -> tuple[Player, ...]:
+    def shortlist(self, ranked: Weights) -> tuple[Player, ...]:
         return tuple(self.players[i] for i in list(ranked)[:MAX_CANDIDATES])

@@ -37,14 +37,14 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def sound(word: str) -> str:
+def phonetic_key(word: str) -> str:
     """The same for spellings that are said alike, such as "haland" and "haaland"."""
     for pattern, plain in SOUNDS_ALIKE:
         word = pattern.sub(plain, word)
     return word
 
 
-def slips(typed: str, name: str) -> int:
+def edit_distance(typed: str, name: str) -> int:
     """Letters dropped, added, changed or swapped."""
     return OSA.distance(typed, name)
 
@@ -53,4 +53,6 @@ def is_misspelling(typed: str, name: str) -> bool:
     """Loose enough for a word that has others beside it to confirm it."""
     longest = max(len(typed), len(name))
     allowed = 2 if longest >= 7 else 1
-    return longest >= 4 and (slips(typed, name) <= allowed or sound(typed) == sound(name))
+    return longest >= 4 and (
+        edit_distance(typed, name) <= allowed or phonetic_key(typed) == phonetic_key(name)
+    )

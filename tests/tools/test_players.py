@@ -5,6 +5,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from fpldata.names import find_player
+from tests.plugins.recordings import recorded
 
 PRESEASON = "2026-27-preseason-august"
 
@@ -128,3 +129,8 @@ async def test_the_card_charts_points_and_xg_and_marks_the_better_figure(tools):
     assert card.count('aria-label="Points by gameweek') == 2
     assert card.count('aria-label="xG by gameweek') == 2
     assert '199<span class="visually-hidden"> (best)' in card
+
+
+async def test_a_loanees_zero_against_his_parent_club_is_explained(toolbox):
+    card = await toolbox(*recorded("2025-26-gw19-in-play")).card("get_players", names=["Zinchenko"])
+    assert "cannot face his parent club (Arsenal) in GW22" in card

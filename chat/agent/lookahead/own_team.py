@@ -42,7 +42,7 @@ def lineup(question: Question) -> Iterator[Call]:
         # "Will Saka start?" is about Arsenal's eleven.
         unsure = len(question.owned) == 1 or bool(question.clubs)
         yield Call("pick_lineup", background=unsure or not ctx.squad_ready)
-    elif question.owned and (is_own_choice(question) or "benched" in question.mentions.outline):
+    elif question.owned and (is_own_choice(question) or "benched" in question.mentions.masked_text):
         yield Call("pick_lineup", background=True)
 
 

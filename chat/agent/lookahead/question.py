@@ -34,7 +34,7 @@ class Question:
         self.text = text
         self.earlier = [call for call in earlier if not call.background]
         self.mentions = mentions_in(ctx.snapshot, text, ctx.owned_ids)
-        self.topics = topics_in(self.mentions.outline)
+        self.topics = topics_in(self.mentions.masked_text)
         # The readers are those of the commands, but here most words are left unread.
         cursor, weeks = Cursor(text[:MAX_LENGTH]), ctx.snapshot.gameweeks
         span = take_span(cursor, max(weeks))
@@ -63,7 +63,7 @@ class Question:
 
     @property
     def points_back(self) -> bool:
-        before_any_name = self.mentions.outline.partition("PLAYER")[0]
+        before_any_name = self.mentions.masked_text.partition("PLAYER")[0]
         return Topic.PRONOUN in topics_in(before_any_name)
 
     @property

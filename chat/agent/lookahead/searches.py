@@ -42,8 +42,8 @@ def ranking(question: Question) -> Iterator[Call]:
 
 def terms_of(question: Question) -> Json:
     terms = question.criteria | given(next_gameweeks=question.horizon())
-    count = HOW_MANY.search(question.mentions.outline)
-    clubs = "exclude_clubs" if NOT_A_CLUB.search(question.mentions.outline) else "clubs"
+    count = HOW_MANY.search(question.mentions.masked_text)
+    clubs = "exclude_clubs" if NOT_A_CLUB.search(question.mentions.masked_text) else "clubs"
     if terms.get("sort") == Measure.CLEAN_SHEETS and not looks_back(question):
         terms["sort"] = Measure.EXPECTED_CLEAN_SHEETS.value
     return terms | given(
@@ -54,7 +54,7 @@ def terms_of(question: Question) -> Json:
 
 
 def looks_back(question: Question) -> bool:
-    return "last_gameweeks" in question.criteria or "most" in question.mentions.outline.split()
+    return "last_gameweeks" in question.criteria or "most" in question.mentions.masked_text.split()
 
 
 def seeks_players(question: Question) -> bool:

@@ -64,8 +64,8 @@ class Filters:
             " or ".join(self.positions),
             *(club.name for club in self.clubs),
             *(f"not {club.name}" for club in self.excluded_clubs),
-            described(self.prices, "£{:.1f}m"),
-            (owned := described(self.ownership, "{:g}%")) and f"owned overall by {owned}",
+            describe_bounds(self.prices, "£{:.1f}m"),
+            (owned := describe_bounds(self.ownership, "{:g}%")) and f"owned overall by {owned}",
             self.min_minutes > 1 and f"{self.min_minutes}+ minutes",
             self.yellow_cards is not None and f"on {self.yellow_cards} yellow cards",
             self.available_only and "no flags",
@@ -87,7 +87,7 @@ def within(column: Column, bounds: Bounds) -> Mask:
     return (column >= (low or 0)) & (column <= (np.inf if high is None else high))
 
 
-def described(bounds: Bounds, form: str) -> str:
+def describe_bounds(bounds: Bounds, form: str) -> str:
     low, high = (None if bound is None else form.format(bound) for bound in bounds)
     if low and high:
         return low if low == high else f"{low} to {high}"

@@ -17,8 +17,8 @@ from chat.tools.fixture_format import (
 )
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import percent, totals_caveat
-from chat.tools.players.side_by_side import Comparison, side_by_side
-from chat.tools.players.splits import Against, Split, against, at_venue
+from chat.tools.players.side_by_side import Comparison, compare_profiles
+from chat.tools.players.splits import Against, Split, split_by_opponent, split_by_venue
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import (
     Name,
@@ -158,35 +158,42 @@ def get_players(
     matches = {found.match: (name, found) for name, found in searches.items() if found.match}
     weeks = ctx.snapshot.coming_gameweeks(ctx.now, gameweeks)
     opponent = resolve_club(ctx, against_club) if against_club else None
-    profiles = [outline(ctx, player, weeks) for player in matches]
+    profiles = [build_brief_profile(ctx, player, weeks) for player in matches]
     for profile, (player, (name, found)) in zip(profiles, matches.items(), strict=True):
         profile.read_from = name if found.guessed or found.completed else None
-        profile.namesakes = labels(ctx.snapshot, found.candidates[:3]) or None
+        profile.namesakes = label_players(ctx.snapshot, found.candidates[:3]) or None
         if len(profiles) <= MAX_IN_FULL:
             add_detail(ctx, profile, player)
             add_splits(ctx.snapshot, profile, player, home_and_away, opponent)
-    missed = [unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match]
+    missed = [
+        describe_unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match
+    ]
+    loans = describe_loan_bars(ctx.snapshot, matches, weeks)
     return Players(
         gameweeks=weeks if profiles and weeks else None,
         players=profiles,
         unmatched=missed or None,
-        note=joined(totals_caveat(ctx.snapshot), forecast_caveat(ctx)) if profiles else None,
-        card=side_by_side(profiles, weeks) if 1 < len(profiles) <= MAX_IN_FULL else None,
+        note=joined(totals_caveat(ctx.snapshot), forecast_caveat(ctx), *loans)
+        if profiles
+        else None,
+        card=compare_profiles(profiles, weeks) if 1 < len(profiles) <= MAX_IN_FULL else None,
     )
 
 
-def labels(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
+def label_players(snapshot: Snapshot, players: tuple[Player, ...]) -> list[str]:
     return [player_label(snapshot, player) for player in players]
 
 
-def unmatched(snapshot: Snapshot, name: str, found: NameMatch[Player]) -> Unmatched:
+def describe_unmatched(snapshot: Snapshot, name: str, found: NameMatch[Player]) -> Unmatched:
     problem = "ambiguous" if found.ambiguous else f"not in the {snapshot.name} game"
     if names_a_club(snapshot, name):
         problem = "a club, not a player"
-    return Unmatched(name=name, problem=problem, candidates=labels(snapshot, found.candidates))
+    return Unmatched(
+        name=name, problem=problem, candidates=label_players(snapshot, found.candidates)
+    )
 
 
-def outline(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
+def build_brief_profile(ctx: ToolContext, player: Player, weeks: list[int]) -> Profile:
     snapshot = ctx.snapshot
     points = {w: ctx.forecast.points(player.id, w) for w in weeks if w in ctx.forecast.gameweeks}
     rounded = {week: round(figure, 1) for week, figure in points.items()}
@@ -232,14 +239,13 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.one_yellow_from_a_ban = is_one_from_a_ban(snapshot, player) or None
     profile.blanks_and_doubles = None
     profile.set_pieces = describe_duties(asdict(player))
-    profile.recent = recent(snapshot, player)
-    profile.last_season = last_season(snapshot, player)
-    profile.next_gameweek = why(ctx, player)
+    profile.recent = describe_recent_matches(snapshot, player)
+    profile.last_season = describe_last_season(snapshot, player)
+    profile.next_gameweek = break_down_points(ctx, player)
     if snapshot.derived(form.started_gameweeks) and not form.club_has_played(snapshot, player):
         profile.note = "No matches yet: his club has not played this season."
     if player.id in snapshot.season.history_gaps:
         profile.note = "We lack some of his matches; his totals are complete."
-    profile.note = joined(profile.note, *describe_loan_bars(snapshot, [player], weeks))
     add_scoring(snapshot, profile, player)
     add_chart(snapshot, profile.card, player)
 
@@ -248,10 +254,10 @@ def add_splits(
     snapshot: Snapshot, profile: Profile, player: Player, by_venue: bool, opponent: Club | None
 ) -> None:
     if by_venue:
-        profile.home = at_venue(snapshot, player, home=True)
-        profile.away = at_venue(snapshot, player, home=False)
+        profile.home = split_by_venue(snapshot, player, home=True)
+        profile.away = split_by_venue(snapshot, player, home=False)
     if opponent:
-        profile.against = against(snapshot, player, opponent)
+        profile.against = split_by_opponent(snapshot, player, opponent)
 
 
 def add_scoring(snapshot: Snapshot, profile: Profile, player: Player) -> None:
@@ -270,7 +276,7 @@ def add_scoring(snapshot: Snapshot, profile: Profile, player: Player) -> None:
     profile.defcon_hit_pct = percent(snapshot.derived(Totals).defensive_hit_share_of(player))
 
 
-def recent(snapshot: Snapshot, player: Player) -> Recent | None:
+def describe_recent_matches(snapshot: Snapshot, player: Player) -> Recent | None:
     matches = form.recent_matches(snapshot, player)
     fixtures = [snapshot.fixtures[match.fixture_id] for match in matches]
     defends = player.position in (Position.DEF, Position.MID)
@@ -290,7 +296,7 @@ def recent(snapshot: Snapshot, player: Player) -> Recent | None:
     )
 
 
-def last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
+def describe_last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
     row = form.last_season_of(snapshot, player)
     already_shown = snapshot.derived(form.totals_are_last_seasons)
     if not row or not row.minutes or already_shown or player.minutes >= THIN_SEASON_MINUTES:
@@ -305,7 +311,7 @@ def last_season(snapshot: Snapshot, player: Player) -> LastSeason | None:
     )
 
 
-def why(ctx: ToolContext, player: Player) -> PointsBreakdown | None:
+def break_down_points(ctx: ToolContext, player: Player) -> PointsBreakdown | None:
     if not ctx.forecast.gameweeks:
         return None
     week = ctx.forecast.week(player.id, ctx.forecast.gameweeks[0])

@@ -109,7 +109,7 @@ def rank_players(
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None
-    players, drawing = table_of(ctx, sorting, rows[:limit])
+    players, drawing = build_table(ctx, sorting, rows[:limit])
     if bookings:
         add_bookings(ctx, players, [sorting.window.totals.players[row] for row in rows])
     return Ranking(
@@ -122,29 +122,29 @@ def rank_players(
     )
 
 
-def table_of(
+def build_table(
     ctx: ToolContext, sorting: Sorting, rows: list[int]
 ) -> tuple[list[Ranked], RankingCardData]:
     beside = shown_beside(sorting)
     columns = {sorting.field: sorting.figures} | {m.value: sorting.window.column(m) for m in beside}
     figures = {field: column[rows].tolist() for field, column in columns.items()}
-    places = {field: places_for(cells) for field, cells in figures.items()}
+    places = {field: count_decimal_places(cells) for field, cells in figures.items()}
     headings = [heading(sorting.measure, sorting.per), *map(heading, beside)]
     ranked = [
-        ranked_row(ctx, sorting, row, {f: (cells[at], places[f]) for f, cells in figures.items()})
+        build_row(ctx, sorting, row, {f: (cells[at], places[f]) for f, cells in figures.items()})
         for at, row in enumerate(rows)
     ]
     return ranked, RankingCardData(title=sorting.title, columns=headings)
 
 
-def places_for(figures: list[float]) -> int:
+def count_decimal_places(figures: list[float]) -> int:
     """Alike down a column: whole numbers if all are, and two places only if all are small."""
     if all(figure.is_integer() for figure in figures):
         return 0
     return 2 if max(map(abs, figures)) < 2 else 1
 
 
-def ranked_row(
+def build_row(
     ctx: ToolContext, sorting: Sorting, row: int, figures: dict[str, tuple[float, int]]
 ) -> Ranked:
     player, coming = sorting.window.totals.players[row], sorting.window.coming

@@ -20,27 +20,30 @@ LABELS = {
 }
 
 
-class Cell(ToolResult):
+class ComparisonCell(ToolResult):
     figure: int | float | None
     best: bool
 
 
-class Row(ToolResult):
+class ComparisonRow(ToolResult):
     label: str
-    cells: list[Cell]
+    cells: list[ComparisonCell]
 
 
 class Comparison(ToolResult):
-    rows: list[Row]
+    rows: list[ComparisonRow]
 
 
-def side_by_side(profiles: Sequence[ToolResult], gameweeks: list[int]) -> Comparison:
+def compare_profiles(profiles: Sequence[ToolResult], gameweeks: list[int]) -> Comparison:
     labels = ({"expected_total": f"Expected, {span(gameweeks)}"} if gameweeks else {}) | LABELS
     columns = {label: [getattr(p, field) for p in profiles] for field, label in labels.items()}
     return Comparison(rows=[row(label, cells) for label, cells in columns.items() if any(cells)])
 
 
-def row(label: str, figures: list[float | None]) -> Row:
+def row(label: str, figures: list[float | None]) -> ComparisonRow:
     known = {figure for figure in figures if figure is not None}
     best = max(known) if len(known) > 1 else float("inf")
-    return Row(label=label, cells=[Cell(figure=figure, best=figure == best) for figure in figures])
+    return ComparisonRow(
+        label=label,
+        cells=[ComparisonCell(figure=figure, best=figure == best) for figure in figures],
+    )

@@ -97,12 +97,14 @@ class Sorting:
             ctx.now, next_gameweeks
         )
         measure, why = (
-            measurable_last_season(wanted) if last_season else measurable(ctx, wanted, past)
+            choose_last_season_measure(wanted) if last_season else choose_measure(ctx, wanted, past)
         )
         if per == "90" and measure in FORECAST | STANDING | RATES:
             raise ToolError(f"{measure} has no figure per 90 minutes. Leave `per` out.")
         window = Window(ctx.forecast, past[0] if past else None, coming, archived)
-        caveat = last_season_caveat(window, measure) if archived else gaps(ctx, measure, past)
+        caveat = (
+            last_season_caveat(window, measure) if archived else gaps_caveat(ctx, measure, past)
+        )
         return cls(measure, per, lowest_first, window, past, joined(why, caveat))
 
     @property
@@ -154,7 +156,9 @@ class Sorting:
         return f"{self.title}. Past figures cover {past}{expected}."
 
 
-def measurable(ctx: ToolContext, wanted: Measure, past: list[int]) -> tuple[Measure, str | None]:
+def choose_measure(
+    ctx: ToolContext, wanted: Measure, past: list[int]
+) -> tuple[Measure, str | None]:
     """The nearest measure that means something today, and why it is not the one asked for."""
     if wanted in FORECAST and (caveat := forecast_caveat(ctx)):
         nearest = Measure.POINTS if wanted is Measure.EXPECTED_POINTS else Measure.CLEAN_SHEETS
@@ -168,7 +172,7 @@ def measurable(ctx: ToolContext, wanted: Measure, past: list[int]) -> tuple[Meas
     return wanted, None
 
 
-def measurable_last_season(wanted: Measure) -> tuple[Measure, str | None]:
+def choose_last_season_measure(wanted: Measure) -> tuple[Measure, str | None]:
     """FPL keeps a past season's totals, and nothing that is counted match by match."""
     if wanted in STANDING - {Measure.FORM}:
         raise ToolError(f"{heading(wanted)} is known for today only, and not for last season.")
@@ -193,7 +197,7 @@ def last_season_name(window: Window) -> str:
     return season_name(window.forecast.snapshot.season.start_year - 1)
 
 
-def gaps(ctx: ToolContext, measure: Measure, past: list[int]) -> str | None:
+def gaps_caveat(ctx: ToolContext, measure: Measure, past: list[int]) -> str | None:
     missing = len(ctx.snapshot.season.history_gaps)
     if missing and (past or measure is Measure.DEFCON_HIT_PCT):
         return f"Incomplete: we lack some matches of {missing} players."

@@ -25,16 +25,16 @@ class Against(Split):
     coverage: str
 
 
-def at_venue(snapshot: Snapshot, player: Player, home: bool) -> Split:
-    return split([match for match in appearances(snapshot, player) if match.home == home])
+def split_by_venue(snapshot: Snapshot, player: Player, home: bool) -> Split:
+    return sum_matches([match for match in appearances(snapshot, player) if match.home == home])
 
 
-def against(snapshot: Snapshot, player: Player, club: Club) -> Against:
+def split_by_opponent(snapshot: Snapshot, player: Player, club: Club) -> Against:
     met = [m for m in appearances(snapshot, player) if opponent_id(snapshot, m) == club.id]
     return Against(
-        **dict(split(met)),
+        **dict(sum_matches(met)),
         opponent=club.name,
-        meetings=[meeting(snapshot, match) for match in met],
+        meetings=[describe_meeting(snapshot, match) for match in met],
         coverage=f"We hold {snapshot.name} matches only.",
     )
 
@@ -48,14 +48,14 @@ def opponent_id(snapshot: Snapshot, match: PlayerMatchStats) -> int:
     return fixture.opponent_id(club_id_in(fixture, match))
 
 
-def meeting(snapshot: Snapshot, match: PlayerMatchStats) -> str:
+def describe_meeting(snapshot: Snapshot, match: PlayerMatchStats) -> str:
     fixture = snapshot.fixtures[match.fixture_id]
     club_id = club_id_in(fixture, match)
     label, score = fixture_label(snapshot, fixture, club_id), score_for(fixture, club_id)
     return f"GW{fixture.gameweek} {label} {score}: {match.points} pts"
 
 
-def split(matches: list[PlayerMatchStats]) -> Split:
+def sum_matches(matches: list[PlayerMatchStats]) -> Split:
     points = sum(match.points for match in matches)
     return Split(
         matches=len(matches),
