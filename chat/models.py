@@ -101,6 +101,9 @@ class AgentRun(models.Model):
     key = models.CharField("idempotency key", max_length=KEY_LENGTH)
     turn_id = models.UUIDField(default=uuid4, help_text="Marks what the run wrote.")
     question = models.TextField()
+    button = models.TextField(
+        blank=True, db_default="", default="", help_text="The exact call, if a button asked."
+    )
     words = SearchWordsField(default="", editable=False)
     replaced = models.BooleanField(default=False)
     replaces = models.UUIDField(null=True, blank=True, help_text="The run it edits or retries.")

@@ -14,6 +14,7 @@ from chat.agent.lookahead import look_ahead
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
 from chat.agent.turn import ChatHistory, Turn, without_thinking
+from chat.commands.buttons import read_button
 from chat.commands.registry import parse_command
 from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
@@ -76,6 +77,9 @@ class Agent:
 
     async def plan_opening_calls(self) -> tuple[list[Call], str | None]:
         """The calls to make before the model is asked and, for a command, its brief."""
+        if self.turn.button:
+            call, explain = read_button(self.turn.button)
+            return [call], None if explain and settings.ANTHROPIC_API_KEY else ""
         typed = parse_command(self.turn.question)
         if calls := complete_squad(self.ctx, self.turn.question, self.history.calls):
             return calls, "" if typed else None

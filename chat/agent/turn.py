@@ -28,6 +28,7 @@ class ChatHistory:
 class Turn:
     question: str
     messages: list[Json]
+    button: str = ""  # Encoded, if the question is only a button's label.
     compacted: bool = False  # The messages open with a digest.
     dropped_thinking: bool = False  # The API refused earlier thinking, so it is never sent again.
     usage: Usage = field(default_factory=Usage)

@@ -28,7 +28,8 @@ def captain_analysis(text: CommandText) -> list[Call]:
 )
 def lineup(text: CommandText) -> list[Call]:
     """Your best eleven, armband and bench order"""
-    return [Call("pick_lineup", given(gameweek=text.gameweek(), typed=text.free_text()))]
+    gameweek = None if "{" in text.typed else text.gameweek()  # FPL's JSON is passed on whole.
+    return [Call("pick_lineup", given(gameweek=gameweek, typed=text.free_text()))]
 
 
 @command(
@@ -67,7 +68,7 @@ def find_differentials(text: CommandText) -> list[Call]:
 
 @command(
     "[gameweek]",
-    "12",
+    "GW12",
     topic=r"review|latest|go|team",
     brief="Say how the gameweek went, what was luck and what was the decision, and one lesson.",
 )

@@ -28,7 +28,8 @@ SORTS: dict[str, Json] = {
     r"(?:xg )?underperform\w*|due(?: a goal)?": {"sort": Measure.GOALS_MINUS_XG, "order": "lowest"},
     r"most sold|transfer(?:red|s) out": {"sort": Measure.NET_TRANSFERS, "order": "lowest"},
     r"cheapest": {"sort": Measure.PRICE, "order": "lowest"},
-    r"goals(?: and | ?[+&] ?| plus | )assists|g ?[+/&] ?a|(?:attacking )?returns"
+    r"goals(?: and | ?[+&] ?| plus | )assists|assists (?:and )?goals"
+    r"|g ?[+/&] ?a|(?:attacking )?returns"
     r"|(?<!expected )goal (?:involvements?|contributions?)": {"sort": "goals_and_assists"},
     r"expected goal involvements?": {"sort": Measure.XGI},
     r"(?:xg|expected goals) conceded": {"sort": Measure.XGC},

@@ -10,7 +10,6 @@ from chat.tools.calls import Call
     "[GW] [matches, players, clubs or a team id]",
     "GW12 or /live Arsenal",
     topic=r"points|pts|score|team|doing|many|live|game|match|so far",
-    max_length=MAX_LINK_LENGTH,
 )
 def live(text: CommandText) -> list[Call]:
     """Your points this gameweek, updating as they are scored"""
@@ -23,7 +22,12 @@ def live(text: CommandText) -> list[Call]:
     return [Call("get_points" if own else "get_live", week | subjects)]
 
 
-@command("[team id]", "1234567", topic=r"overall|rank|history|season", max_length=MAX_LINK_LENGTH)
+@command(
+    "[team id]",
+    "1234567",
+    topic=r"overall|rank|history|season|over time",
+    max_length=MAX_LINK_LENGTH,
+)
 def rank(text: CommandText) -> list[Call]:
     """Your overall rank through the season"""
     return [Call("get_rank_history", given(entry=text.entry_id()))]

@@ -46,7 +46,7 @@ def compare(text: CommandText) -> list[Call]:
     "[position] [measure] [under 6.0] [last 5]",
     "mids under 7.5, /top xgi per 90 last 5 or /top defenders not Arsenal",
     topic=r"top|best|most|highest|(?:sort|rank)(?:ed)?|only|(?:this )?season|cost(?:ing)?|priced"
-    r"|picks?|options?|assets?|overall",
+    r"|picks?|options?|overall|scored",
 )
 def top(text: CommandText) -> list[Call]:
     """The best players by expected points, or any measure"""

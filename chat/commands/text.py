@@ -126,7 +126,7 @@ class CommandText(Cursor):
         return given(players=[name for name in names if name not in clubs], clubs=clubs)
 
     def entry_id(self) -> int | None:
-        if entry_id := entry_id_in(self.remainder()):
+        if entry_id := entry_id_in(re.sub("^(?:for|of) ", "", self.remainder())):
             self.mark(0, len(self.rest))
         return entry_id
 

@@ -39,7 +39,7 @@ class Execution:
     def __init__(self, run: AgentRun, user: User, *, opens_conversation: bool) -> None:
         self.progress = Progress(run)
         self.user = user
-        self.turn = Turn(run.question, run.transcript)
+        self.turn = Turn(run.question, run.transcript, run.button)
         self._ending: dict[str, Any] = {}
         self._agent: Agent | None = None
         # Not the asker's context, whose request may end first.

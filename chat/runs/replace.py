@@ -22,6 +22,8 @@ def replace_last_turn(run: AgentRun, last_id: UUID) -> None:
         raise RequestRejected("Only a chat's last question can be retried or edited.", 409)
     earlier = turns.get(pk=last.replaces) if last.replaces and last.keeps_earlier else last
     run.replaces = earlier.pk
+    if run.question == earlier.question:
+        run.button = earlier.button
     run.keeps_earlier = run.question == earlier.question and is_worth_keeping(earlier)
     gone = {last.pk} - {earlier.pk} if run.keeps_earlier else {last.pk, earlier.pk}
     turns.filter(pk__in=gone).update(replaced=True)

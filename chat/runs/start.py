@@ -38,6 +38,7 @@ class RunRequest:
     conversation_id: UUID | None
     may_create: bool  # The conversation, if there is none by that id.
     replaces: UUID | None
+    button: str
 
 
 async def ask(
@@ -48,11 +49,12 @@ async def ask(
     conversation_id: UUID | None = None,
     thread: str | None = None,
     replaces: UUID | None = None,
+    button: str = "",
 ) -> AgentRun:
     """Start a run, or find the one that this key started.
 
     A `thread` is a program's own name for a conversation. `replaces` is the conversation's last
-    run, for a retry or an edit.
+    run, for a retry or an edit. `button` is an encoded `Button`, whose label is the question.
     """
     if thread is not None:
         conversation_id = await db_sync_to_async(resolve_thread)(
@@ -60,7 +62,8 @@ async def ask(
         )
     key = uuid4().hex if key is None else check_key(key, "idempotency key")
     may_create = conversation_id is None or thread is not None
-    wanted = RunRequest(user, clean_question(question), key, conversation_id, may_create, replaces)
+    text, button = clean_question(question), NOT_TEXT.sub("", button)
+    wanted = RunRequest(user, text, key, conversation_id, may_create, replaces, button)
     try:
         # Shielded: a run that is stored must be launched, even if the asker has gone.
         return await asyncio.shield(admit(wanted))
@@ -157,6 +160,7 @@ def build_run(question: RunRequest, conversation: Conversation) -> AgentRun:
         conversation=conversation,
         key=question.key,
         question=question.text,
+        button=question.button,
         transcript=[user_message(question.text)],
         prefix=prefix.digest,
         model=prefix.fields["model"],

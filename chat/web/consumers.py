@@ -93,6 +93,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
             key=action.key,
             conversation_id=action.conversation,
             replaces=action.replaces,
+            button=action.button,
         )
         surroundings = frames.conversation_frame(await load_conversation(run))
         if action.replaces and action.replaces != run.replaces:  # It was a failed retry.

@@ -22,7 +22,8 @@ SAVE = (
     r"|(?:still )?(?:have|got)(?! (?:\w+ )?\w+ed\b| .{2,25} (?:active|on)\b))"
 )
 PHRASE = (
-    rf"(?:(?P<no>{NEGATION}) {AUXILIARIES})?(?:(?P<save>{SAVE}) |{PLAY} )?(?:(?:an?|my|the|any) )?"
+    rf"(?:(?P<no>{NEGATION}|instead of|rather than) {AUXILIARIES})?"
+    rf"(?:(?P<save>{SAVE}) |{PLAY} )?(?:(?:an?|my|the|any) )?"
     rf"(?P<chip>{CHIP}|chips?)(?: chip)?(?: is| was)?"
     rf"(?: (?P<unused>(?:not|isn't) (?:{PLAY}|active)|unused|saved|kept|for later)"
     rf"| (?:played|used(?: up(?= in))?|active|activated))?"

@@ -31,8 +31,8 @@ class Token(NamedTuple):
 
 class Cursor:
     def __init__(self, text: str) -> None:
-        visible = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != TAKEN)
-        self.typed = re.sub(r"[^\S\n\t]+", " ", unicodedata.normalize("NFKC", visible)).strip()
+        visible = "".join(map(clean_character, unicodedata.normalize("NFC", text)))
+        self.typed = re.sub(r"[^\S\n\t]+", " ", visible).strip()
         self.plain = self.typed.translate(PLAIN).lower()
         self.rest = self.plain  # With TAKEN in place of each character that has been read.
 
@@ -87,6 +87,14 @@ class Cursor:
         """A negation reaches over "or", as it reaches "hits" in "no chips or hits"."""
         before = self.plain[max(0, start - 60) : start]
         return bool(re.search(rf"\b{NEGATION} [^,;.]* n?or $", before))
+
+
+def clean_character(character: str) -> str:
+    """Full-width and styled letters become plain ones, unless that would lengthen the text."""
+    if character == TAKEN or unicodedata.category(character) == "Cf":
+        return ""
+    plain = unicodedata.normalize("NFKC", character)
+    return plain if len(plain) == 1 else character
 
 
 def blank(found: re.Match[str]) -> str:

@@ -9,7 +9,9 @@ WEEK = r"(?:[db]?gw|game[ -]?week|week|wk|round)"
 WEEKS = rf"(?:{WEEK}s?|games?|match(?:es)?|fixtures?)"
 LABEL = rf"(?:{WEEK}s?[ .#:-]{{0,2}})"
 GAMEWEEK = rf"{LABEL}({NUMBER})"
-THIS_WEEK = rf"(?:(?:this(?: coming)?|(?:the )?(?:current|coming|upcoming)) {WEEK}(?:'?s)?)"
+THIS_WEEK = (
+    rf"(?:(?:this(?: coming)?|(?:the )?(?:current|coming|upcoming)) (?:weekend|{WEEK})(?:'?s)?)"
+)
 UNTIL = r"(?:until|till?|up ?to|to|through(?: to)?|thru)"
 
 
@@ -54,7 +56,11 @@ def take_span(cursor: Cursor, final: int, *, bare: bool = False) -> GameweekSpan
         cursor.mark(*pair.span())
         return GameweekSpan(*map(parse_number, pair.groups()))
     last = None
-    if found := cursor.take(rf"{UNTIL} (?:the end of )?{GAMEWEEK}", rf"(?:until|till?) ({NUMBER})"):
+    if found := cursor.take(
+        rf"{UNTIL} (?:the end of )?{GAMEWEEK}",
+        rf"(?:until|till?) ({NUMBER})",
+        rf"^to {label}({NUMBER})",
+    ):
         last = parse_number(found[1])
     elif cursor.take(
         rf"(?:{UNTIL} the )?(?:(?:rest|end|remainder) of (?:the )?season|run[ -]in)",

@@ -11,7 +11,7 @@ from fpldata.snapshot import Snapshot
 OUT, BENCHED, STARTS = 0, 15, 85
 # The minutes that each means, and that its negation means.
 ROLES = {
-    r"(?:ruled )?out|injured|suspended|banned|unavailable|absent|ill|miss(?:es|ing)?(?: out)?": (
+    r"(?:ruled |left )?out|injured|suspended|banned|unavailable|absent|miss(?:es|ing)?(?: out)?": (
         OUT,
         STARTS,
     ),
@@ -25,7 +25,13 @@ ROLES = {
 MINUTES = (
     rf"(?:(?:play(?:s|ing)?|gets?) )?(?:about |around |the full )?({NUMBER})(?! ?%)(?: ?min\w*|')?"
 )
-LENGTHS = {r"(?:full|whole) (?:game|match)": 90, r"half an hour": 30, r"hour": 60, r"half": 45}
+LENGTHS = {
+    r"(?:full|whole) (?:game|match)": 90,
+    r"half an hour": 30,
+    r"hour": 60,
+    r"half(?: a game)?": 45,
+    r"no min(?:ute)?s": OUT,
+}
 
 
 def take_minutes(cursor: Cursor, snapshot: Snapshot) -> dict[str, int]:

@@ -14,7 +14,7 @@ from fpldata.parsing.words import FILLER, NEGATION
 from fpldata.snapshot import Snapshot
 
 NAME = "n"
-WORD = re.compile(r"(?<!\w)[^\W\d](?:\w|['.-](?=[^\W\d]))*(?:\.{2,3}|(?<=\b\w)\.)?")
+WORD = re.compile(r"(?<!\w)[^\W\d](?:\w|['.-](?=[^\W\d]))*(?:…|\.{2,3}|(?<=\b\w)\.)?")
 SMALL_WORD = re.compile(rf"{FILLER}|{NEGATION}|vs?|x")
 # Searching for a misspelt name holds the event loop for a millisecond or two.
 MAX_UNKNOWN_WORDS = 8
@@ -52,7 +52,7 @@ def only_names(cursor: Cursor, snapshot: Snapshot, max_unknown: int) -> str:
         is_initial = len(word) == 1 and word not in "vx" and after in index.by_word
         pairs = (before and before + word, after and word + after)
         # "And" is the splitter's to judge, since it is in "Brighton and Hove Albion".
-        named = is_initial or word == "and" or any(pair in index.names for pair in pairs)
+        named = is_initial or word == "and" or any(p in index.names or p in clubs for p in pairs)
         if not named and not SMALL_WORD.fullmatch(found[0]):
             named = known or word in POSITION_WORDS or not is_common(word)
             unknown += [cursor.as_typed(found)] if named and not known else []

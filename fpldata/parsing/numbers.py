@@ -8,7 +8,7 @@ NUMBER_WORDS |= {word: 10 * number for number, word in enumerate(TENS.split(), 2
 IMPLIED = {"no": 0, "a": 1, "an": 1, "single": 1, "couple": 2}
 
 SPELT = (
-    rf"(?:(?:{'|'.join(TENS.split())})(?:[ -](?:{'|'.join(UNITS.split()[1:10])}))?"
+    rf"(?:(?:{'|'.join(TENS.split())})(?:[ -](?:{'|'.join(UNITS.split()[1:10])})\b)?+"
     rf"|{'|'.join(UNITS.split())})\b"
 )
 NUMBER = rf"(?:\d{{1,4}}(?!\d)|{SPELT})"

@@ -21,9 +21,10 @@ VERBS = {
     SELL: r"sell(?:ing)?|sold|drop(?:ped|ping)?|(?:ditch|dump|offload)(?:ed|ing)?|bin(?:ned)?"
     rf"|remov(?:e|ed|ing)|los(?:e|ing)|(?:get(?:ting)?|got) rid(?: of)?|{MOVE} out"
     r"|ship(?:ped)?(?: out)?|replac(?:e|ed|ing)(?= [^,]{1,60} (?:with|by) )",
-    KEEP: r"keep(?:ing)?|kept|hold(?:ing)?(?: on ?to)?|held|retain|lock(?: in)?|stick with",
+    KEEP: r"keep(?:ing)?|kept|hold(?:ing)?(?: on ?to)?|held|retain|lock(?:ed)?(?: in)?|stick with",
     BUY: rf"buy(?:ing)?|bought|(?:bring(?:ing)?|brought|get(?:ting)?|got)(?: in)?|{MOVE} in"
-    r"|(?:sign|add)(?:ed|ing)?|includ(?:e|ing)|pick(?:ed|ing)?(?: up)?|afford|fund|fit in"
+    r"|(?:sign|add)(?:ed|ing)?|includ(?:e|ing)|pick(?:ed|ing)?(?: up)?|afford|fund"
+    r"|f(?:it|orce)(?: in)?"
     r"|(?:must|to) have|(?:built |build )?around|(?:with|want|need)(?! (?:to|no|not)\b)",
 }
 NEGATED = {SELL: KEEP, BUY: AVOID, KEEP: SELL}
@@ -33,8 +34,8 @@ SIGNS = [
     ("<", r"<[-=]{1,3}|[←⬅]|instead of|in place of|over|(?<=\()was"),
     *((kind, rf"(?:{NEGATION} {AUXILIARIES}|to )?(?:{verbs})") for kind, verbs in VERBS.items()),
     ("<", r"(?:to )?replac(?:es?|ed|ing)"),
-    (AVOID, rf"{NEGATION}|ban(?:ning)?|leave out"),
-    ("K", r"stays|must stay"),
+    (AVOID, rf"{NEGATION}|ban(?:ning)?|leave out|stay away from|steer clear of"),
+    ("K", r"stays|must stay|untouchable"),
     ("o", r"(?:(?:went|goes|going) )?outs?(?! of)|goes|gone"),
     ("i", r"(?:(?:came|comes|coming) )?ins?(?! (?:the|my)\b)"),
     (">", r"to|into"),

@@ -19,7 +19,7 @@ FILLER = any_of("""
     is are was were be been am will would can could should shall do does did done made make have
     has had having got get want wanna need like going gonna let'?s of on at in for with to from
     about as by what what'?s who who'?s which how how'?s when when'?s show give tell list see check
-    look looking find players? fpl now currently too both
+    look looking find players? fpl now currently too both must rather still really assets?
 """)
 # What may stand between a negation and its verb: "do not want to sell".
 AUXILIARIES = r"(?:(?:i|you|to|be|do|ever|want|wanna|need|going|gonna|plan on|planning to) ){0,4}"

@@ -68,7 +68,7 @@ function sync() {
   if (stopWanted) stop();
 }
 
-function ask(text, replaces = null) {
+function ask(text, replaces = null, button = "") {
   const question = text.trim().toWellFormed();
   const [length, limit] = [[...question].length, Number(byId("composer").dataset.limit)];
   if (!question) return false;
@@ -77,7 +77,7 @@ function ask(text, replaces = null) {
     const [max, has] = [limit, length].map((count) => count.toLocaleString("en-GB"));
     return showError(`A question can have ${max} characters; this has ${has}.`);
   }
-  unsent = { question, replaces, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  unsent = { question, replaces, button, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   [awaitedKey, wasSent] = [unsent.key, false];
   // Another question ends an edit, as only the last can be edited. What was typed stays.
   if (editedRun && replaces !== editedRun) keepBothTexts();
@@ -196,9 +196,9 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action], [data-ask], [data-fill]");
   // The second half of a double click would ask again, or land on Stop.
   if (!button || (event.detail > 1 && button.dataset.action !== "commands")) return;
-  const { action, ask: question, fill } = button.dataset;
+  const { action, ask: question, call, fill } = button.dataset;
   if (action) actions[action](button.closest(".turn"));
-  else if (question) ask(question);
+  else if (question) ask(question, null, call);
   else composer.fill(fill);
 });
 

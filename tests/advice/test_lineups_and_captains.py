@@ -184,7 +184,7 @@ async def test_each_command_shows_its_card_with_no_model(owner, typed, arguments
     ("typed", "advice"),
     [
         ("/find_differentials purple", "Try /find_differentials"),
-        ("/gameweek_review soon", "Try /gameweek_review 12"),
+        ("/gameweek_review soon", "Try /gameweek_review GW12"),
         ("/captain_analysis " + "saka " * 101, "at most 500 characters"),
         ("/captain_analysis " + "saka, " * 16, "too long: the most is 15"),
     ],

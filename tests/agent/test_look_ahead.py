@@ -52,12 +52,16 @@ def visitor():
     return Chat(ToolContext(snapshot, User(), now))
 
 
-async def test_the_listed_questions_get_all_that_they_need_without_fpl(transactional_db, claude):
-    done = [outcome async for outcome in outcomes(load("listed"), claude)]
-    assert len(done) == 80
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "asked", "one_call"), [("listed", 80, 61), ("fresh", 60, 53)])
+async def test_the_documented_questions_take_one_call(
+    transactional_db, claude, name, asked, one_call
+):
+    """The counts are those in docs/look-ahead.md. The others need a write, FPL or the solver."""
+    done = [outcome async for outcome in outcomes(load(name), claude)]
     assert {outcome.case.text: outcome.unmet for outcome in done if outcome.unmet} == {}
-    assert sum(outcome.one_call for outcome in done) > 40
-    assert sorted(outcome.tokens for outcome in done)[40] < 1500
+    assert (len(done), sum(outcome.one_call for outcome in done)) == (asked, one_call)
+    assert sorted(outcome.tokens for outcome in done)[asked // 2] < 1500
 
 
 @pytest.mark.parametrize(
@@ -74,6 +78,22 @@ async def test_the_listed_questions_get_all_that_they_need_without_fpl(transacti
             "cheap defenders likely to keep clean sheets",
             {"rank_players": {"sort": "expected_clean_sheets", "position": "DEF", "max_price": 5}},
         ),
+        (
+            "best defenders and mids under five million, not arsenal",
+            {
+                "rank_players": {
+                    "position": ["DEF", "MID"],
+                    "max_price": 5,
+                    "exclude_clubs": ["Arsenal"],
+                }
+            },
+        ),
+        (
+            "spurs fixtures weeks 34 to 36",
+            {"get_fixtures": {"clubs": ["Spurs"], "from_gameweek": 34, "gameweeks": 3}},
+        ),
+        ("any news since two days ago", {"get_news": {"since": "two days ago"}}),
+        ("is L Martinez fit?", {"get_players": {"names": ["L Martinez"]}}),
         ("how many points did I get", {}),
         ("who has the most points in my league", {}),
         ("gw31 summary", {"get_gameweek": {"gameweek": 31}}),

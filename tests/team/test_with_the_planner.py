@@ -5,6 +5,7 @@ from dataclasses import asdict
 import pytest
 from playwright.async_api import expect
 
+from chat.commands.buttons import Button
 from chat.models import AgentRun, RunStatus
 from chat.web.page.follow_ups import suggest_follow_ups
 from chat.web.page.starters import starters
@@ -43,18 +44,24 @@ async def test_starters_come_from_the_users_own_situation(turn):
 
 
 async def test_every_suggestion_works_without_a_model_and_leads_somewhere_new(turn):
-    waiting = [starter.command for starter in starters(turn.ctx, turn.ctx.team_state.own.team)]
+    waiting = [starter.action for starter in starters(turn.ctx, turn.ctx.team_state.own.team)]
     waiting += ["/check Lindqvar to Appleford", "/player Okonedo", "/top mid", "/live"]
-    asked = set()
+    asked, tools = [], set()
     while waiting:
-        asked.add(typed := waiting.pop(0))
-        calls = await turn.command(typed)
+        asked.append(typed := waiting.pop(0))
+        if isinstance(typed, Button):
+            calls = [await turn.call(typed.tool, **typed.arguments)]
+            tools.add(typed.tool)
+        else:
+            calls = await turn.command(typed)
         assert [call.error for call in calls if call.error] == [], typed
         run = AgentRun(status=RunStatus.DONE, trace=[asdict(call) for call in calls])
-        offered = [suggestion.command for suggestion in suggest_follow_ups(run)]
+        offered = [suggestion.action for suggestion in suggest_follow_ups(run)]
         assert typed not in offered
-        waiting += [each for each in offered if each not in {*asked, *waiting}]
-    assert {"/ready", "/did Lindqvar to Appleford", "/league", "/prices Okonedo"} <= asked
+        waiting += [each for each in offered if each not in (*asked, *waiting)]
+    assert "/ready" in asked
+    assert "/league" in asked
+    assert {"correct_squad", "get_prices", "plan_transfers"} <= tools
 
 
 async def test_on_a_phone_the_move_fills_in_and_the_card_fits_one_screen(turn, alice, browser_of):

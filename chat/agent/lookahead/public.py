@@ -51,7 +51,8 @@ def clubs(question: Question) -> Iterator[Call]:
     if absent := [m.text for m in question.mentions.clubs if not m.found.match]:
         yield Call("get_teams", {"names": absent[:1]})  # It fails, saying who is in the league.
     if question.clubs and not (question.names and question.about(Topic.RECORD, Topic.BUYING)):
-        aside = question.names or question.about(Topic.FIXTURES) or not question.mentions.clubs
+        in_passing = question.about(Topic.FIXTURES, Topic.NOT_A_CLUB)
+        aside = question.names or in_passing or not question.mentions.clubs
         names = [club.name for club in question.clubs]
         yield Call("get_teams", {"names": names}, background=bool(aside))
     elif question.about(Topic.TABLE) and not question.about(Topic.OWN, Topic.LIVE):

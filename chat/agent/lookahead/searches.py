@@ -9,7 +9,6 @@ from chat.commands.criteria import with_defaults
 from chat.tools.calls import Call
 from chat.tools.registry import Json
 from fpldata.parsing.numbers import NUMBER, parse_number
-from fpldata.parsing.words import NEGATION
 from fpldata.stats.measures import Measure
 
 BACKGROUND_ROWS = 5
@@ -23,7 +22,6 @@ SELECTIVE = {
     "yellow_cards",
 }
 HOW_MANY = re.compile(rf"\b(?:top|best) (?!1 |2 |one|two)({NUMBER})\b(?![.,]\d| ?m\b)")
-NOT_A_CLUB = re.compile(rf"\b{NEGATION} (?:- |from |any )?CLUB")
 
 
 def ranking(question: Question) -> Iterator[Call]:
@@ -43,7 +41,7 @@ def ranking(question: Question) -> Iterator[Call]:
 def terms_of(question: Question) -> Json:
     terms = question.criteria | given(next_gameweeks=question.horizon())
     count = HOW_MANY.search(question.mentions.masked_text)
-    clubs = "exclude_clubs" if NOT_A_CLUB.search(question.mentions.masked_text) else "clubs"
+    clubs = "exclude_clubs" if question.about(Topic.NOT_A_CLUB) else "clubs"
     if terms.get("sort") == Measure.CLEAN_SHEETS and not looks_back(question):
         terms["sort"] = Measure.EXPECTED_CLEAN_SHEETS.value
     return terms | given(

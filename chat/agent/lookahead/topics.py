@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from fpldata.parsing.words import NEGATION
+
 
 class Topic(Enum):
     CAPTAIN = r"cap|capt\w*|capp\w+|armband|skipper|tc|vc|vice|triple(?! up)|\( (?:c|vc) \)"
@@ -18,6 +20,7 @@ class Topic(Enum):
     FIXTURES = r"fixtures?|run|ticker|[db]gws?|doubles?|blank(?:s|ing)?|postponed|CLUB next"
     VENUE = r"home|away"
     RECORD = r"(?:vs?|against) (?:the )?CLUB"
+    NOT_A_CLUB = rf"{NEGATION} (?:- |from |any )?CLUB"
     DEADLINE = r"deadline"
     TABLE = r"table|standings"
     ANY_CLUBS = r"teams|clubs|sides|defences|attacks|relegat\w+"

@@ -27,6 +27,7 @@ class Ask(Sync, kw_only=True):
     question: str
     key: str
     replaces: UUID | None = None
+    button: str = ""
 
 
 class Stop(Action):

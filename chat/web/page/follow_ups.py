@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+from chat.commands.buttons import Button
+from chat.commands.text import given
 from chat.models import AgentRun, RunStatus
 from chat.tools.calls import Call
+from chat.tools.registry import Json
 from chat.web.page.starters import CAPTAIN, DRAFT, FIXTURES, LEAGUE, PLAN, RATE, Suggestion
+from fpldata.rules.chips import CHIP_NAMES
 
 MAX_FOLLOW_UPS = 3
 
@@ -35,13 +39,15 @@ def suggest_follow_ups(run: AgentRun) -> list[Suggestion]:
         return []
     shown = run.cards
     made = {call.name for call in shown}
-    offered = dict.fromkeys(each for call in reversed(shown) for each in suggest_after(call))
-    return [each for each in offered if find_answering_tool(each) not in made][:MAX_FOLLOW_UPS]
+    offered = {each.text: each for call in reversed(shown) for each in suggest_after(call)}
+    fresh = [each for each in offered.values() if find_answering_tool(each) not in made]
+    return fresh[:MAX_FOLLOW_UPS]
 
 
 def find_answering_tool(suggestion: Suggestion) -> str | None:
-    about_captains = suggestion.command.startswith(CAPTAIN.command)
-    return ANSWERED_BY.get(CAPTAIN if about_captains else suggestion)
+    if isinstance(suggestion.action, Button):
+        return "rank_captains" if suggestion.action.tool == "rank_captains" else None
+    return ANSWERED_BY.get(suggestion)
 
 
 def suggest_after(call: Call) -> Iterator[Suggestion]:
@@ -57,30 +63,56 @@ def suggest_after(call: Call) -> Iterator[Suggestion]:
             yield from (READY, RATE, PLAN)
         case "get_deadline_card", {"flags": flags}:
             yield from (PLAN, CAPTAIN, NEWS if flags else RATE)
-        case "check_transfers", {"buy": [{"name": name}], "cost": {"short_by": _}}:
-            yield Suggestion(f"How can I afford {name}?", f"/plan_gameweek buy {name}")
-        case "check_transfers", {"legal": True, "sell": [{"name": out}], "buy": [{"name": new}]}:
-            yield Suggestion(f"I’ve done {out} to {new}", f"/did {out} to {new}")
-            yield PLAN
+        case "check_transfers", {"buy": [player], "cost": {"short_by": _}}:
+            plan = Button("plan_transfers", {"buy": references(player)}, explain=True)
+            yield Suggestion(f"How can I afford {player['name']}?", plan)
+        case "check_transfers", {"legal": True, "sell": sold, "buy": bought} if len(sold) == len(
+            bought
+        ):
+            yield from (suggest_noting(call, sold, bought), PLAN)
         case "plan_transfers", {"weeks": [first, *_]} if own:
             if "hit" in first:
-                yield Suggestion("Plan it with no hits", "/plan_gameweek no hits")
+                plan = Button(call.name, call.arguments | {"max_hits": 0}, explain=True)
+                yield Suggestion("Plan it with no hits", plan)
             yield from (READY, PRICES)
         case "rank_captains", {"among": "your squad"}:
             yield from (BENCH, READY)
         case "analyze_team" | "pick_lineup", _ if own:
             yield from (PLAN, CAPTAIN, BENCH, DIFFERENTIALS)
-        case "get_players", {"players": [{"name": name}]}:
-            yield Suggestion(f"Is {name}’s price about to change?", f"/prices {name}")
-        case "get_players", {"players": [{"name": first}, {"name": second}]}:
-            yield Suggestion(
-                f"Captain {first} or {second}?", f"/captain_analysis {first}, {second}"
-            )
-        case "rank_players" | "find_differentials", {"players": [{"name": a}, {"name": b}, *_]}:
-            yield Suggestion(f"Compare {a} and {b}", f"/compare {a}, {b}")
+        case "get_players", {"players": [player]}:
+            prices = Button("get_prices", {"players": references(player)}, explain=True)
+            yield Suggestion(f"Is {player['name']}’s price about to change?", prices)
+        case "get_players", {"players": [a, b]}:
+            captains = Button("rank_captains", {"names": references(a, b)}, explain=True)
+            yield Suggestion(f"Captain {a['name']} or {b['name']}?", captains)
+        case "rank_players" | "find_differentials", {"players": [a, b, *_]}:
+            comparison = Button("get_players", {"names": references(a, b)}, explain=True)
+            yield Suggestion(f"Compare {a['name']} and {b['name']}", comparison)
             yield FIXTURES
         case "get_points", _ if own:
             yield LEAGUE
             yield Suggestion("How has my rank moved?", "/rank")
         case "get_fixtures", {"clubs": [{"name": club}, *_]}:
             yield Suggestion(f"Who should I buy from {club}?", f"/team_briefing {club}")
+
+
+def suggest_noting(check: Call, sold: list[Json], bought: list[Json]) -> Suggestion:
+    """The transfers as they were checked, with their chip and any money that the user gave."""
+    facts, asked = check.facts, check.arguments
+    arguments = given(
+        sold=references(*sold),
+        bought=references(*bought),
+        chip=asked.get("chip"),
+        prices=asked.get("prices"),
+        bank=facts["cost"]["bank_after"] if asked.get("bank") is not None else None,
+    )
+    out, new = (" and ".join(player["name"] for player in side) for side in (sold, bought))
+    chip = f" on a {CHIP_NAMES[facts['chip']]}" if "chip" in arguments else ""
+    return Suggestion(f"I’ve done {out} to {new}{chip}", Button("correct_squad", arguments))
+
+
+def references(*rows: Json) -> list[str]:
+    """As `player_reference` gives them. A stored row with no code has a name and a club."""
+    return [
+        f"#{row['code']}" if "code" in row else f"{row['name']} ({row['club']})" for row in rows
+    ]

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from django.conf import settings
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
+from chat.commands.buttons import Button
 from chat.tools.advice.lineup import expiring_chips
 from chat.tools.context import ToolContext
 from fpldata.game import Status
 from fpldata.managers.squad import Team
-from fpldata.names import unique_name
+from fpldata.names import player_reference, unique_name
 from fpldata.rules.transfers import squad_players
 from fpldata.stats.gameweeks import blanks_and_doubles
 
@@ -22,11 +25,16 @@ WEEKS_AHEAD = 4
 @dataclass(frozen=True)
 class Suggestion:
     text: str
-    command: str  # The nearest to it that needs no model.
+    # An exact call, if it names a player. Or else the nearest command, for a site with no model.
+    action: Button | str
 
     @property
-    def question(self) -> str:
-        return self.text if settings.ANTHROPIC_API_KEY else self.command
+    def attributes(self) -> SafeString:
+        if isinstance(self.action, Button):
+            return self.action.attributes(self.text)
+        return format_html(
+            'data-ask="{}"', self.text if settings.ANTHROPIC_API_KEY else self.action
+        )
 
 
 RATE = Suggestion("Rate my team", "/analyze_team")
@@ -59,7 +67,8 @@ def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
     if worries := [player for player in players if player.status != Status.AVAILABLE]:
         worst = max(worries, key=lambda p: p.price_tenths * (100 - (p.chance_of_playing or 0)))
         name = unique_name(snapshot, worst)
-        yield Suggestion(f"Should I sell {name}?", f"/plan_gameweek sell {name}")
+        plan = Button("plan_transfers", {"ban": [player_reference(worst)]}, explain=True)
+        yield Suggestion(f"Should I sell {name}?", plan)
     if any(expiring_chips(ctx, team)):
         yield Suggestion("When should I play my chips?", "/team")
     soon = blanks_and_doubles(snapshot, range(squad.gameweek, squad.gameweek + WEEKS_AHEAD))
@@ -77,7 +86,8 @@ def anyone(ctx: ToolContext) -> Iterator[Suggestion]:
     yield CAPTAIN if ctx.snapshot.current_gameweek(ctx.now) else DRAFT
     favourites = heapq.nlargest(2, ctx.snapshot.players.values(), key=lambda p: p.ownership_percent)
     names = " and ".join(unique_name(ctx.snapshot, player) for player in favourites)
-    yield Suggestion(f"Compare {names}", f"/compare {names}")
+    both = {"names": [player_reference(player) for player in favourites]}
+    yield Suggestion(f"Compare {names}", Button("get_players", both, explain=True))
     yield Suggestion("Who are the best midfielders?", "/top mid")
     yield FIXTURES
 
