@@ -3,6 +3,8 @@
 import inspect
 import json
 import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from itertools import islice
@@ -33,6 +35,8 @@ TOOL_SECONDS = Histogram(
 
 Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "unavailable", "crashed"]
 MAX_MISTAKES = 5  # That one refusal lists.
+# In one call's arguments, at any depth. pydantic builds an error for each one that is wrong.
+MAX_VALUES = 1000
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,11 @@ async def call_tool(ctx: ToolContext, call: Call) -> Call:
 
 
 async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
+    if len([*islice(walk_values(call.arguments), MAX_VALUES + 1)]) > MAX_VALUES:
+        why = f"arguments: At most {MAX_VALUES:,} values."
+        return replace(call, fault="bad_arguments", error=why)
     try:
-        arguments = tool.arguments.model_validate(trim_unknown(tool, call.arguments))
+        arguments = tool.arguments.model_validate(call.arguments)
     except ValidationError as error:
         return replace(call, fault="bad_arguments", error=describe_mistakes(tool, error))
     if "\\u0000" in json.dumps(call.arguments):  # Postgres cannot store it.
@@ -117,11 +124,14 @@ async def attempt(ctx: ToolContext, tool: Tool, call: Call) -> Call:
     return replace(call, result=data_age(ctx) | result.model_dump(mode="json", exclude_none=True))
 
 
-def trim_unknown(tool: Tool, arguments: Json) -> Json:
-    """With only the first few unknown arguments, as pydantic builds an error for each one."""
-    fields = tool.arguments.model_fields
-    unknown = islice((name for name in arguments if name not in fields), MAX_MISTAKES)
-    return {name: arguments[name] for name in (*fields, *unknown) if name in arguments}
+def walk_values(value: Any) -> Iterator[Any]:
+    """Every value at any depth, lazily and breadth first."""
+    containers: deque[Iterable[Any]] = deque([[value]])
+    while containers:
+        for item in containers.popleft():
+            yield item
+            if isinstance(item, dict | list):
+                containers.append(item.values() if isinstance(item, dict) else item)
 
 
 def data_age(ctx: ToolContext) -> Json:
@@ -132,7 +142,9 @@ def describe_mistakes(tool: Tool, error: ValidationError) -> str:
     allowed = ", ".join(tool.arguments.model_fields) or "none"
     mistakes = []
     for mistake in error.errors(include_url=False)[:MAX_MISTAKES]:
-        where = ".".join(str(step)[:40] for step in mistake["loc"]) or "arguments"
+        # In a union, pydantic adds a step that names the member's type, such as `list[str]`.
+        steps = [step[:40] for step in map(str, mistake["loc"]) if "[" not in step]
+        where = ".".join(steps) or "arguments"
         unknown = mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1
         why = f"No such argument. The arguments are: {allowed}" if unknown else mistake["msg"]
         mistakes.append(f"{where}: {why}.")

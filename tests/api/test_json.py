@@ -80,6 +80,7 @@ async def test_a_tools_body_is_its_arguments_and_its_reply_its_result(api, stars
     [
         ("/api/tools/get_players", b'{"names": 5}', 422, "names: Input should be a valid list"),
         ("/api/tools/get_players", b'{"nme": ["a"]}', 422, "The arguments are: names"),
+        ("/api/tools/rank_players", b'{"position": 1}', 422, "position: Input should be 'GKP'"),
         ("/api/tools/get_players", b"[1]", 400, "a JSON object"),
         ("/api/tools/get_players", b'{"names": ["\xff"]}', 400, "a JSON object"),
         ("/api/tools/get_players", b'{"a":' + b"[" * 60_000, 400, "a JSON object"),

@@ -6,8 +6,7 @@ import pytest
 from mcp import MCPError
 
 from chat.api.limits import MAX_PARSED_BYTES
-from chat.tools.calls import MAX_MISTAKES, trim_unknown
-from chat.tools.registry import all_tools
+from chat.tools.calls import Call, call_tool
 from fpldata import jobs
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.api.test_agui import events_of
@@ -24,9 +23,10 @@ async def test_a_large_body_is_refused_unparsed(api, path):
     assert reply.status_code == 413
 
 
-def test_only_a_few_unknown_arguments_are_validated():
-    trimmed = trim_unknown(all_tools()["get_players"], JUNK | {"names": ["a"]})
-    assert (len(trimmed), trimmed["names"]) == (MAX_MISTAKES + 1, ["a"])
+@pytest.mark.parametrize("arguments", [JUNK, {"names": [JUNK]}, {"names": [0] * 150_000}])
+async def test_too_many_arguments_are_refused_unvalidated(toolbox, demo, settings, arguments):
+    call = await call_tool(toolbox(demo, settings.FPL_NOW).ctx, Call("get_players", arguments))
+    assert (call.fault, call.error) == ("bad_arguments", "arguments: At most 1,000 values.")
 
 
 async def test_agui_takes_a_long_history_but_not_endless_messages(api):

@@ -28,7 +28,7 @@ def test_no_request_is_a_server_error_or_gets_an_undocumented_reply(site, alice,
 def fuzz(cases, site, headers):
     @hypothesis.given(cases)
     @hypothesis.settings(
-        max_examples=6,
+        max_examples=10,
         derandomize=True,
         database=None,
         deadline=None,

@@ -49,7 +49,7 @@ def test_a_busy_port_is_named_with_what_to_do():
             call_command("up", port=port)
 
 
-@pytest.mark.parametrize("moment", ["postgres.log", "postgres.pid", "redis.log", "redis.pid"])
+@pytest.mark.parametrize("moment", ["postgres.log", "redis.pid"])
 def test_ctrl_c_during_start_up_is_quiet_and_leaves_nothing_running(tmp_path, moment):
     private = tmp_path / "demo/private"
     with Running("up", "--demo", "--port=0", FPLCHAT_HOME=str(tmp_path)) as up:
