@@ -66,6 +66,8 @@ class Samples:
     def values(self, name, schema, root):
         if "$ref" in schema:
             schema = root["$defs"][schema["$ref"].rpartition("/")[2]]
+        if "anyOf" in schema and "$ref" in str(schema):
+            return [value for part in schema["anyOf"] for value in self.values(name, part, root)]
         if schema.get("type") == "array":
             items = self.values(name, schema["items"], root)
             return [items[:1], items[: schema.get("maxItems")]]

@@ -11,6 +11,7 @@ from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 from fpldata.demo import calendar
 from fpldata.demo.people import DEMO_ENTRY_ID
+from fpldata.jobs import JobRunner
 from tests.needs import shared_path
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.forecast import with_forecast
@@ -40,13 +41,30 @@ def moment(request, replay, demo_at):
     return with_forecast(snapshot, now), now, entry_id
 
 
-def affordable(calls, share):
-    """A slice of the distinct calls. Of those that need the solver, one, over two gameweeks."""
+@pytest.fixture(autouse=True)
+def jobs_run(monkeypatch):
+    """Grows with each job that is sent to a worker, which is how the sweep knows a costly tool."""
+    jobs, run = [], JobRunner.run
+
+    def run_and_note(runner, job, *args, **kwargs):
+        jobs.append(job)
+        return run(runner, job, *args, **kwargs)
+
+    monkeypatch.setattr(JobRunner, "run", run_and_note)
+    return jobs
+
+
+def sample_of(calls, share):
+    """A slice of the distinct calls."""
     distinct = list({(call.name, compact_json(call.arguments)): call for call in calls}.values())
-    solves = [c for c in distinct if ".planning." in all_tools()[c.name].function.__module__]
-    short = [replace(call, arguments=call.arguments | {"horizon": 2}) for call in solves[:1]]
-    quick = [call for call in distinct if call not in solves]
-    return quick[:FIRST_CALLS] + quick[FIRST_CALLS:][share] + short
+    chosen = distinct[:FIRST_CALLS] + distinct[FIRST_CALLS:][share]
+    return [with_short_horizon(call) for call in chosen]
+
+
+def with_short_horizon(call):
+    """Two gameweeks unless it names a number, as a solve's cost grows fast with them."""
+    takes_one = "horizon" in all_tools()[call.name].arguments.model_fields
+    return replace(call, arguments={"horizon": 2} | call.arguments) if takes_one else call
 
 
 def faults_of(call):
@@ -61,7 +79,7 @@ def faults_of(call):
     return faults if shown else [*faults, "has an empty card"]
 
 
-async def swept(manager, user, moment, linked, share):
+async def swept(manager, user, moment, linked, share, jobs_run):
     """The finished calls, by what asked for them. What one writes, the next does not see."""
     snapshot, now, entry_id = moment
     ctx = (await manager(snapshot, now, user, entry_id if linked else None)).ctx
@@ -70,17 +88,43 @@ async def swept(manager, user, moment, linked, share):
     finished = {}
     for asker, calls in every_call(samples).items():
         finished[asker] = []
-        for call in affordable(calls, share):
+        jobs_run.clear()
+        for call in sample_of(calls, share):
             finished[asker].append(await call_tool(ctx, call))
             if all_tools()[call.name].writes:
                 await db_sync_to_async(forget)(user, kept)
                 await ctx.reload()
+            if jobs_run:  # One solve for each tool or command is all that we can afford.
+                break
     return finished
 
 
 def forget(user, kept):
     user.corrections.exclude(pk__in=kept).delete()
     user.corrections.update(undone_in=None)
+
+
+def true_reasons(moment, linked, is_recording):
+    """Words of the refusals that this moment and this user can account for."""
+    snapshot, now, entry_id = moment
+    holds = {
+        "already undone": True,  # What one call writes, the next does not see.
+        "No team is linked": not (linked and entry_id),
+        "last deadline (of .* )?has passed": snapshot.next_gameweek(now) is None,
+        "no points yet|has not begun|hides this team": snapshot.current_gameweek(now) is None,
+        # A recording has the pages of only some teams and leagues.
+        "FPL (did not give|gives no)|There is no (team|league)": is_recording,
+    }
+    return re.compile("|".join(words for words, is_true in holds.items() if is_true))
+
+
+def refused_without_reason(finished, reasons):
+    """Each tool and command must give a result, unless there is a true reason that it cannot."""
+    return {
+        asker: [call.error for call in calls]
+        for asker, calls in finished.items()
+        if not any(call.result or reasons.search(call.error) for call in calls)
+    }
 
 
 def assert_sound(finished):
@@ -91,19 +135,22 @@ def assert_sound(finished):
 
 @pytest.mark.usefixtures("solver")
 async def test_each_answers_or_advises_with_a_card_and_a_capped_result(
-    manager, alice, stranger, moment, request
+    manager, alice, stranger, moment, request, jobs_run
 ):
     place = MOMENTS.index(request.node.callspec.params["moment"])
     for user, linked in [(alice, True), (stranger, False)]:
         share = slice((place + linked) % STRIDE, None, STRIDE)
-        assert_sound(await swept(manager, user, moment, linked, share))
+        finished = await swept(manager, user, moment, linked, share, jobs_run)
+        assert_sound(finished)
+        reasons = true_reasons(moment, linked, is_recording=MOMENTS[place] in RECORDINGS)
+        assert refused_without_reason(finished, reasons) == {}
 
 
 @pytest.mark.usefixtures("solver")
 @pytest.mark.parametrize("moment", ["BEFORE_DEADLINE"], indirect=True)
 async def test_the_whole_sweep_gets_a_result_from_each_and_not_only_refusals(
-    manager, alice, moment
+    manager, alice, moment, jobs_run
 ):
-    assert_sound(finished := await swept(manager, alice, moment, True, slice(None)))
+    assert_sound(finished := await swept(manager, alice, moment, True, slice(None), jobs_run))
     barren = [asker for asker, calls in finished.items() if not any(call.result for call in calls)]
     assert barren == ["/redo"]  # Nothing stands undone.
