@@ -207,3 +207,14 @@ async def test_a_loanees_zero_is_explained(toolbox, tool, arguments, field):
     assert (
         "Zinchenko is on loan, and cannot face his parent club (Arsenal) in GW22." in facts[field]
     )
+
+
+@pytest.mark.parametrize("tool", ["pick_lineup", "analyze_team"])
+async def test_an_unclear_name_in_a_typed_squad_gets_a_button_for_each_namesake(toolbox, tool):
+    snapshot, now = projected("demo")
+    shared = {"name": "Quill", "second_name": "Quill", "known_name": "", "minutes": 90}
+    star, *defenders = (p for p in snapshot.players.values() if p.position == "DEF")
+    for player in defenders[:2]:
+        snapshot = changed(snapshot, player, **shared, ownership_percent=0.1, price_tenths=40)
+    card = await toolbox(with_forecast(snapshot, now), now).card(tool, typed=f"{star.name}, Quill")
+    assert all(f'data-ask="{player.first_name} Quill (' in card for player in defenders[:2])
