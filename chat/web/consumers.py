@@ -80,11 +80,11 @@ class ChatConsumer(AsyncWebsocketConsumer):
             if run.is_live:
                 self.follow(run)
             else:
-                await self.send(frames.turn_frame(run))
+                await self.send(frames.render_turn_frame(run))
         if isinstance(action, Ask):
             await self.answer(user, action)
         else:
-            await self.send(frames.status_frame(user, await current_snapshot()))
+            await self.send(frames.render_status(user, await current_snapshot()))
 
     async def answer(self, user: User, action: Ask) -> None:
         run = await ask(
@@ -95,9 +95,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
             replaces=action.replaces,
             button=action.button,
         )
-        surroundings = frames.conversation_frame(await load_conversation(run))
+        surroundings = frames.render_conversation(await load_conversation(run))
         if action.replaces and action.replaces != run.replaces:  # It was a failed retry.
-            surroundings += frames.removal_frame(action.replaces)
+            surroundings += frames.render_removal(action.replaces)
         self.follow(run, surroundings)
 
     def load_user(self) -> User:
@@ -131,7 +131,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         try:
             async with rights:
                 with watchdog.watching(self.session_key, on_end=lambda: rights.reschedule(0)):
-                    async for frame in frames.run_frames(run, surroundings):
+                    async for frame in frames.stream_run(run, surroundings):
                         await self.send(frame)
         except Exception:
             if rights.expired():

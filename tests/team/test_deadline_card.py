@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from chat.web.page.welcome import welcome_for
+from chat.web.page.welcome import build_welcome
 from fpldata.connections import db_sync_to_async
 from fpldata.demo.calendar import BEFORE_DEADLINE, PRE_SEASON, SEASON_OVER
 from fpldata.demo.people import DEMO_ENTRY_ID, HTML_NAME_ID
@@ -113,7 +113,7 @@ async def test_a_new_chat_opens_with_it_in_one_query_and_no_model_call(
 
     def count():
         with django_assert_num_queries(1):
-            welcome_for(alice, snapshot)
+            build_welcome(alice, snapshot)
 
     await db_sync_to_async(count)()
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from chat.commands.buttons import Button
 from chat.models import AgentRun, RunStatus
 from chat.web.page.follow_ups import suggest_follow_ups
-from chat.web.page.starters import starters
+from chat.web.page.starters import suggest_starters
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.plugins.browser import last_turn, send
 from tests.plugins.forecast import projected
@@ -35,7 +35,9 @@ async def test_the_move_is_the_planners_and_the_lineup_is_the_one_after_it(turn)
 
 
 async def test_starters_come_from_the_users_own_situation(turn):
-    assert [starter.text for starter in starters(turn.ctx, turn.ctx.team_state.own.team)] == [
+    assert [
+        starter.text for starter in suggest_starters(turn.ctx, turn.ctx.team_state.own.team)
+    ] == [
         "Should I sell Lindqvar?",
         "When should I play my chips?",
         "Am I ready for the GW18 blank?",
@@ -44,7 +46,9 @@ async def test_starters_come_from_the_users_own_situation(turn):
 
 
 async def test_every_suggestion_works_without_a_model_and_leads_somewhere_new(turn):
-    waiting = [starter.action for starter in starters(turn.ctx, turn.ctx.team_state.own.team)]
+    waiting = [
+        starter.action for starter in suggest_starters(turn.ctx, turn.ctx.team_state.own.team)
+    ]
     waiting += ["/check Lindqvar to Appleford", "/player Okonedo", "/top mid", "/live"]
     asked, tools = [], set()
     while waiting:

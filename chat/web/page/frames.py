@@ -17,46 +17,46 @@ from chat.web.page.turns import render_answer, render_turn
 from fpldata.snapshot import Snapshot
 
 
-def partial(target: str, swap: str, html: str = "") -> str:
+def wrap_partial(target: str, swap: str, html: str = "") -> str:
     return f'<hx-partial hx-target="{target}" hx-swap="{swap}">{html}</hx-partial>'
 
 
-def removal_frame(run_id: UUID) -> str:
-    return partial(f"#run-{run_id}", "delete")
+def render_removal(run_id: UUID) -> str:
+    return wrap_partial(f"#run-{run_id}", "delete")
 
 
-def turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
-    removal = removal_frame(run.replaces) if run.replaces and not run.keeps_earlier else ""
+def render_turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> str:
+    removal = render_removal(run.replaces) if run.replaces and not run.keeps_earlier else ""
     if run.replaced:
-        return removal + removal_frame(run.pk)
-    return removal + partial("#turns", "upsert", render_turn(run, cards))
+        return removal + render_removal(run.pk)
+    return removal + wrap_partial("#turns", "upsert", render_turn(run, cards))
 
 
-def status_frame(user: User, snapshot: Snapshot | None) -> str:
+def render_status(user: User, snapshot: Snapshot | None) -> str:
     html = render_to_string(
         "chat/_status.html", {"user": user, "status": read_game_status(snapshot)}
     )
-    return partial("#status", "outerMorph", html)
+    return wrap_partial("#status", "outerMorph", html)
 
 
-def conversation_frame(conversation: Conversation) -> str:
+def render_conversation(conversation: Conversation) -> str:
     """The chat's title, and its place at the top of the list."""
     context = {"conversation": conversation, "listed": conversation}
     return (
-        partial("#heading", "outerMorph", render_to_string("chat/_heading.html", context))
-        + partial(f"#chat-{conversation.pk}", "delete")
-        + partial("#chats", "afterbegin", render_to_string("chat/_listed.html", context))
+        wrap_partial("#heading", "outerMorph", render_to_string("chat/_heading.html", context))
+        + wrap_partial(f"#chat-{conversation.pk}", "delete")
+        + wrap_partial("#chats", "afterbegin", render_to_string("chat/_listed.html", context))
     )
 
 
-def renamed_frame(conversation: Conversation) -> str:
+def render_renamed(conversation: Conversation) -> str:
     html = render_to_string("chat/_listed.html", {"listed": conversation})
-    return partial(f"#chat-{conversation.pk}", "outerMorph", html)
+    return wrap_partial(f"#chat-{conversation.pk}", "outerMorph", html)
 
 
-def toast_frame(text: str, *, is_error: bool = False) -> str:
+def render_toast(text: str, *, is_error: bool = False) -> str:
     html = format_html('<p class="toast{}">{}</p>', " bad" if is_error else "", text)
-    return partial("#toasts", "innerHTML", html)
+    return wrap_partial("#toasts", "innerHTML", html)
 
 
 class DrawnCards:
@@ -78,7 +78,7 @@ class DrawnCards:
         return self._drawn[state]
 
 
-async def run_frames(run: AgentRun, surroundings: str = "") -> AsyncIterator[str]:
+async def stream_run(run: AgentRun, surroundings: str = "") -> AsyncIterator[str]:
     """The whole turn, then only its new cards and its answer, then the whole turn as stored.
 
     The first and last frames also carry `surroundings`, so either makes up for all the rest.
@@ -90,12 +90,12 @@ async def run_frames(run: AgentRun, surroundings: str = "") -> AsyncIterator[str
         frame = ""
         if trace is None or not state.is_live:
             cards.update(state)
-            frame = surroundings + turn_frame(state, cards.all)
+            frame = surroundings + render_turn_frame(state, cards.all)
         else:
             if state.trace is not trace and (changed := cards.update(state)):
-                frame = partial(f"{turn} .cards", "upsert", "".join(changed))
+                frame = wrap_partial(f"{turn} .cards", "upsert", "".join(changed))
             if state.answer != answer:
-                frame += partial(f"{turn} .answer", "innerMorph", render_answer(state))
+                frame += wrap_partial(f"{turn} .answer", "innerMorph", render_answer(state))
         trace, answer = state.trace, state.answer
         if frame:
             yield frame

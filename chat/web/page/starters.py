@@ -45,15 +45,17 @@ LEAGUE = Suggestion("How’s my league?", "/league")
 FIXTURES = Suggestion("Who has the best fixtures?", "/fixtures")
 
 
-def starters(ctx: ToolContext, team: Team) -> list[Suggestion]:
+def suggest_starters(ctx: ToolContext, team: Team) -> list[Suggestion]:
     """The most pressing first."""
     if ctx.snapshot.next_gameweek(ctx.now) is None:
-        return list(islice(after_the_season(team), MAX_STARTERS))
-    about = own_team(ctx, team) if team.squad.purchase_tenths else anyone(ctx)
+        return list(islice(suggest_after_season(team), MAX_STARTERS))
+    about = (
+        suggest_for_own_team(ctx, team) if team.squad.purchase_tenths else suggest_for_anyone(ctx)
+    )
     return list(islice(about, MAX_STARTERS))
 
 
-def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
+def suggest_for_own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
     snapshot, squad, players = (
         ctx.snapshot,
         team.squad,
@@ -82,7 +84,7 @@ def own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
     yield from (PLAN, CAPTAIN, FIXTURES)
 
 
-def anyone(ctx: ToolContext) -> Iterator[Suggestion]:
+def suggest_for_anyone(ctx: ToolContext) -> Iterator[Suggestion]:
     yield CAPTAIN if ctx.snapshot.current_gameweek(ctx.now) else DRAFT
     favourites = heapq.nlargest(2, ctx.snapshot.players.values(), key=lambda p: p.ownership_percent)
     names = " and ".join(unique_name(ctx.snapshot, player) for player in favourites)
@@ -92,7 +94,7 @@ def anyone(ctx: ToolContext) -> Iterator[Suggestion]:
     yield FIXTURES
 
 
-def after_the_season(team: Team) -> Iterator[Suggestion]:
+def suggest_after_season(team: Team) -> Iterator[Suggestion]:
     if team.picks_gameweek:
         yield Suggestion("How did my season go?", "/rank")
         yield Suggestion("Who won my league?", "/league")

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.team.state import load_team_state
 from chat.tools.context import ToolContext
 from chat.tools.deadline.card import DeadlineCard, deadline_card
-from chat.web.page.starters import Suggestion, starters
+from chat.web.page.starters import Suggestion, suggest_starters
 from fpldata.snapshot import Snapshot
 
 log = structlog.get_logger(__name__)
@@ -25,7 +25,7 @@ class Welcome:
     starters: list[Suggestion]
 
 
-def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
+def build_welcome(user: User, snapshot: Snapshot) -> Welcome:
     """From what we hold, so it waits for neither FPL nor the planner. The page fills those in."""
     ctx = ToolContext(snapshot, user)
     ctx.team_state = team_state = load_team_state(user, snapshot, ctx.now)
@@ -33,14 +33,14 @@ def welcome_for(user: User, snapshot: Snapshot) -> Welcome:
     season_on, has_squad = team_state.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
     return Welcome(
         opens_with_card=season_on and (has_squad or not team_state.is_current),
-        card=card_or_none(ctx) if season_on and has_squad else None,
+        card=try_deadline_card(ctx) if season_on and has_squad else None,
         has_team=has_squad or team_state.linked is not None,
         needs_typing=season_on and not has_squad and team_state.linked is not None,
-        starters=starters(ctx, team),
+        starters=suggest_starters(ctx, team),
     )
 
 
-def card_or_none(ctx: ToolContext) -> DeadlineCard | None:
+def try_deadline_card(ctx: ToolContext) -> DeadlineCard | None:
     """As in any other call of a tool, the limit or a crash costs its card and not the page."""
     try:
         async_to_sync(throttle)(ctx.user, "tool calls")

@@ -18,7 +18,7 @@ from chat.web.page import frames
 from chat.web.page.listing import load_listing
 from chat.web.page.status import read_game_status
 from chat.web.page.turns import load_opening_pages, load_turn_page, runs_of
-from chat.web.page.welcome import welcome_for
+from chat.web.page.welcome import build_welcome
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot, why_no_data
 
@@ -53,7 +53,7 @@ def render_chat(
 def new(request: SignedInRequest) -> HttpResponse:
     if (snapshot := load_snapshot()) is None:
         return render_chat(request, None, trouble=why_no_data())
-    return render_chat(request, snapshot, welcome=welcome_for(request.user, snapshot))
+    return render_chat(request, snapshot, welcome=build_welcome(request.user, snapshot))
 
 
 @require_safe
@@ -99,8 +99,8 @@ def rename(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     if (form := TitleForm(request.POST)).is_valid():
         conversation.rename(form.cleaned_data["title"])
     if "HX-Request" in request.headers:
-        refusal = frames.toast_frame(BAD_TITLE, is_error=True)
-        return HttpResponse(refusal if form.errors else frames.renamed_frame(conversation))
+        refusal = frames.render_toast(BAD_TITLE, is_error=True)
+        return HttpResponse(refusal if form.errors else frames.render_renamed(conversation))
     if form.errors:
         messages.error(request, BAD_TITLE)
     return redirect("conversation", conversation.pk)
@@ -122,7 +122,7 @@ def delete(request: SignedInRequest, conversation_id: UUID) -> HttpResponse:
     elif request.session.load().get("deleted_chat") != str(conversation_id):
         raise Http404
     if "HX-Request" in request.headers:
-        removal = frames.partial(f"#chat-{conversation_id}", "delete")
-        return HttpResponse(removal + frames.toast_frame(DELETED))
+        removal = frames.wrap_partial(f"#chat-{conversation_id}", "delete")
+        return HttpResponse(removal + frames.render_toast(DELETED))
     messages.success(request, DELETED)
     return redirect("new_conversation")
