@@ -1,7 +1,5 @@
 """Writes and pasted squads, through the chat as a user meets them."""
 
-from collections import Counter
-
 import pytest
 
 from fpldata.demo.calendar import BEFORE_DEADLINE
@@ -9,28 +7,26 @@ from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.names import find_player
 from tests.plugins.forecast import projected
 from tests.plugins.tools import card_html
-from tests.team.conftest import Career, owned
+from tests.team.conftest import Career, changed, owned
 from tests.team.test_corrections import my_team_json
 
 
 @pytest.fixture
 def snapshot(demo, publish):
-    return publish(projected("demo")[0])
+    """Two little-known defenders are called Williams."""
+    season = projected("demo")[0]
+    career = Career(season)
+    shared = {"name": "Williams", "second_name": "Williams", "known_name": "", "minutes": 90}
+    shared |= {"ownership_percent": 0.1, "price_tenths": 40}
+    return publish(changed(season, **{career.target(1, club).name: shared for club in (1, 2)}))
 
 
 @pytest.fixture
 def unclear(snapshot):
-    """A squad with a name that two players of one position share, and the first of them."""
-    players = Career(snapshot).players
-    shared = Counter((p.second_name, p.position) for p in snapshot.players.values())
-    name, position = next(
-        (name, position)
-        for (name, position), count in shared.items()
-        if count > 1 and find_player(snapshot, name, positions=[position]).ambiguous
-    )
-    place = [player.position for player in players].index(position)
-    meant = find_player(snapshot, name, positions=[position]).candidates[0]
-    return ", ".join(name if n == place else p.name for n, p in enumerate(players)), meant
+    """A squad with a Williams in it, and the one who is meant."""
+    names = [player.name for player in Career(snapshot).players]
+    names[1] = "Williams"
+    return ", ".join(names), find_player(snapshot, "Williams").candidates[0]
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
@@ -76,7 +72,7 @@ async def test_the_options_after_a_paste_are_compared(solver, snapshot, answered
 async def test_my_team_json_can_be_pasted_anywhere(snapshot, answered, command):
     career = Career(snapshot)
     call = (await answered(command + my_team_json(career))).calls[0]
-    assert all(player.name in card_html(call) for player in career.players[:11]), call.error
+    assert all(player.name in call.text for player in career.players), call.error
 
 
 async def test_an_edited_note_is_judged_without_the_old_one(snapshot, answered, manager, alice):
