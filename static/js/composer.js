@@ -74,6 +74,16 @@ box.addEventListener("input", () => {
   hint(rest && letters);
 });
 
+// FPL's my-team JSON fits in a question only without its indentation.
+box.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData.getData("text");
+  if (!pasted.includes('"element"')) return;
+  event.preventDefault();
+  const compact = pasted.replace(/([[{,:])\s+(?=[\w"{[])|\n\s*(?=[\]}])/g, "$1");
+  box.setRangeText(compact, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 box.addEventListener("keydown", (event) => {
   // Safari ends a composition before its Enter arrives, and marks that Enter with 229.
   if (event.isComposing || event.keyCode === 229 || event.shiftKey) return;

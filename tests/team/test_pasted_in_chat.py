@@ -1,10 +1,13 @@
 """Writes and pasted squads, through the chat as a user meets them."""
 
 import pytest
+from playwright.async_api import expect
 
+from chat.models import QUESTION_LENGTH
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.names import find_player
+from tests.plugins.browser import last_turn
 from tests.plugins.forecast import projected
 from tests.plugins.tools import card_html
 from tests.team.conftest import Career, changed, owned
@@ -86,3 +89,15 @@ async def test_an_edited_note_is_judged_without_the_old_one(snapshot, answered, 
     await answered(f"/did Lindqvar to {other.name}", after=first, replaces=first.pk)
     squad = await (await manager(snapshot, BEFORE_DEADLINE, alice)).facts("get_squad")
     assert (other.name in owned(squad), squad["transfers_made"]) == (True, 1)
+
+
+async def test_indented_json_can_be_pasted_into_the_page(snapshot, alice, browser_of):
+    pasted = my_team_json(Career(snapshot), indent=8)
+    assert len(pasted) > QUESTION_LENGTH
+    page = await browser_of(alice, permissions=["clipboard-read", "clipboard-write"])
+    await page.goto("/")
+    await page.evaluate("text => navigator.clipboard.writeText(text)", pasted)
+    await page.locator("#composer textarea").fill("/team ")
+    await page.keyboard.press("Control+V")
+    await page.get_by_role("button", name="Send").click()
+    await expect(last_turn(page)).to_contain_text("£1.3m in the bank")
