@@ -16,7 +16,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.budget import carry_spend_past_deletion
-from accounts.models import DeletedAccountSpend, KnownTeam, User
+from accounts.models import DeletedAccountSpend, LinkedEntry, User
 from fpldata.connections import sync_redis
 
 # A team's row is made a moment before the link that points at it.
@@ -32,7 +32,7 @@ def delete_user(user: User) -> None:
         anonymize_admin_log(user, address)
         team_ids = list(user.corrections.values_list("team", flat=True))
         user.delete()
-        unlinked = KnownTeam.objects.filter(pk__in=team_ids, corrections=None)
+        unlinked = LinkedEntry.objects.filter(pk__in=team_ids, corrections=None)
         entry_ids = list(unlinked.values_list("entry_id", flat=True))
         unlinked.delete()
     for entry_id in entry_ids:
@@ -68,4 +68,4 @@ def purge_expired() -> None:
     now = timezone.now()
     SessionStore.clear_expired()
     DeletedAccountSpend.objects.filter(day__lt=now.date()).delete()
-    KnownTeam.objects.filter(corrections=None, fetched_at__lt=now - UNLINKED_TEAM_GRACE).delete()
+    LinkedEntry.objects.filter(corrections=None, fetched_at__lt=now - UNLINKED_TEAM_GRACE).delete()

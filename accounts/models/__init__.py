@@ -1,5 +1,5 @@
 from accounts.models.spend import DailySpend, DeletedAccountSpend, NewAccountSpend
-from accounts.models.team import Correction, CorrectionStep, KnownTeam
+from accounts.models.team import Correction, CorrectionStep, LinkedEntry
 from accounts.models.token import ApiToken
 from accounts.models.user import User
 
@@ -9,7 +9,7 @@ __all__ = [
     "CorrectionStep",
     "DailySpend",
     "DeletedAccountSpend",
-    "KnownTeam",
+    "LinkedEntry",
     "NewAccountSpend",
     "User",
 ]

@@ -16,7 +16,7 @@ def as_json(record: msgspec.Struct) -> Any:
     return msgspec.to_builtins(record, str_keys=True)
 
 
-class KnownTeam(models.Model):
+class LinkedEntry(models.Model):
     """The last public squad of a team that somebody has linked, so that nobody waits for FPL."""
 
     season = models.PositiveSmallIntegerField(help_text="Its first year. Ids restart each season.")
@@ -58,7 +58,7 @@ class Correction(models.Model):
     )
     season = models.PositiveSmallIntegerField()
     gameweek = models.PositiveSmallIntegerField(help_text="The deadline that was coming.")
-    team = models.ForeignKey(KnownTeam, models.PROTECT, null=True, related_name="corrections")
+    team = models.ForeignKey(LinkedEntry, models.PROTECT, null=True, related_name="corrections")
     turn_id = models.UUIDField()
     subject = models.CharField(max_length=30)
     record = models.JSONField()

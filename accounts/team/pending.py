@@ -19,7 +19,7 @@ from accounts.team.corrections import (
 from accounts.team.resolve import require_players
 from accounts.team.state import TeamState, chip_conflict
 from accounts.team.store import CorrectionStore
-from accounts.team.sync import public_team
+from accounts.team.sync import fetch_public_team
 from accounts.team.typed_squads import typed_corrections
 from fpldata.errors import GameError
 from fpldata.game import Chip, Player
@@ -64,7 +64,7 @@ async def save_update(
     state: TeamState, turn_id: UUID, update: TeamUpdate
 ) -> tuple[list[Correction], list[str]]:
     """The corrections saved, and notes on them. Raises GameError, saving none, if it cannot be."""
-    public = await public_team(state) if update.is_about_squad else state.stored
+    public = await fetch_public_team(state) if update.is_about_squad else state.stored
     others = [c for c in state.corrections if not is_earlier_try(c, turn_id, update)]
     team = replace(state, corrections=others).apply_corrections(public).team
     pending = PendingCorrections(state.snapshot, team)

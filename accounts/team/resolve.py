@@ -1,7 +1,7 @@
 """Which team a request is about: the user's own, a typed one, or another manager's."""
 
 from accounts.team.state import ResolvedTeam, TeamState
-from accounts.team.sync import client_for_user, public_team
+from accounts.team.sync import client_for_user, fetch_public_team
 from accounts.team.typed_squads import typed_corrections
 from fpldata.errors import GameError
 from fpldata.managers.squad import Team, carried_to, fetch_team
@@ -42,7 +42,9 @@ async def resolve_team(
 
 async def fetch_own_team(state: TeamState) -> ResolvedTeam:
     """For callers that can do without a squad: this one may be partial or empty."""
-    return state.own if state.is_current else state.apply_corrections(await public_team(state))
+    return (
+        state.own if state.is_current else state.apply_corrections(await fetch_public_team(state))
+    )
 
 
 async def fetch_other_team(state: TeamState, entry_id: int) -> Team:

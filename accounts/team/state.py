@@ -8,7 +8,7 @@ from itertools import groupby
 
 from django.db.models import F, Q
 
-from accounts.models import Correction, KnownTeam, User
+from accounts.models import Correction, LinkedEntry, User
 from accounts.team.corrections import (
     ChipPlayed,
     MinutesAssumption,
@@ -64,7 +64,7 @@ class TeamState:
         return next(links, None)
 
     @property
-    def linked(self) -> KnownTeam | None:
+    def linked(self) -> LinkedEntry | None:
         return self.link.team if self.link else None
 
     @property

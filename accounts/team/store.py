@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Correction, CorrectionStep, KnownTeam, User
+from accounts.models import Correction, CorrectionStep, LinkedEntry, User
 from accounts.models.team import CorrectionQuerySet, as_json
 from accounts.team.corrections import (
     BankBalance,
@@ -19,7 +19,7 @@ from accounts.team.corrections import (
     TypedSquad,
 )
 from accounts.team.state import load_team_state
-from accounts.team.sync import client_for_user, store
+from accounts.team.sync import client_for_user, store_entry
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry
 from fpldata.connections import db_sync_to_async
@@ -49,11 +49,11 @@ class CorrectionStore:
         except FplError:
             team = None  # Its name is enough to link it by. The squad can follow.
         entry = await fetch_entry(reader, entry_id)
-        known, _ = await db_sync_to_async(KnownTeam.objects.get_or_create)(
+        known, _ = await db_sync_to_async(LinkedEntry.objects.get_or_create)(
             season=self.season, entry_id=entry_id, defaults={"name": entry.name}
         )
         if team:
-            await store(known, team)
+            await store_entry(known, team)
         [correction] = await self.record(known, [TeamLink(entry.name)])
         return entry, correction
 
@@ -62,12 +62,12 @@ class CorrectionStore:
         return correction
 
     async def record(
-        self, team: KnownTeam | None, said: Sequence[CorrectionData]
+        self, team: LinkedEntry | None, said: Sequence[CorrectionData]
     ) -> list[Correction]:
         return await db_sync_to_async(self._record)(team, said)
 
     @transaction.atomic
-    def _record(self, team: KnownTeam | None, said: Sequence[CorrectionData]) -> list[Correction]:
+    def _record(self, team: LinkedEntry | None, said: Sequence[CorrectionData]) -> list[Correction]:
         gameweek = self.snapshot.next_gameweek_id(self.now)
         if self._lock_own().active().filter(gameweek=gameweek).count() >= MAX_CORRECTIONS:
             raise GameError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")
@@ -112,7 +112,7 @@ class CorrectionStore:
         return list(undone)
 
     def _find_dependents(self, chosen: Sequence[Correction]) -> list[Correction]:
-        """Balances stated after a change of players, and all that no longer fits without it."""
+        """The notes that no longer apply without these, and balances stated after a transfer."""
         state = load_team_state(self.user, self.snapshot, self.now)
         applied, balances, changed = state.own.corrections, [], False
         for correction in applied:
@@ -121,7 +121,8 @@ class CorrectionStore:
             elif changed and correction.subject in BALANCES:
                 balances.append(correction)
         rest = [c for c in state.corrections if c not in chosen and c not in balances]
-        return balances + [c for c in replace(state, corrections=rest).own.lapsed if c in applied]
+        kept = replace(state, corrections=rest).own.corrections
+        return [c for c in applied if c not in kept and c not in chosen]
 
     async def redo(self, ids: Sequence[int]) -> list[Correction]:
         """Raises GameError, restoring none, unless the team can hold them beside the others."""

@@ -10,7 +10,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.limits import throttle
-from accounts.models import Correction, KnownTeam, User
+from accounts.models import Correction, LinkedEntry, User
 from accounts.models.team import as_json
 from accounts.team.state import TeamState
 from fpldata.api.errors import FplError
@@ -29,7 +29,7 @@ def client_for_user(user: User, snapshot: Snapshot, now: datetime) -> ManagerCli
     return ManagerClient(snapshot, now, f"user {user.pk}", charge)
 
 
-async def public_team(team_state: TeamState) -> Team | None:
+async def fetch_public_team(team_state: TeamState) -> Team | None:
     """The linked team as FPL last published it. If FPL fails, what we stored stands in."""
     known, stored = team_state.linked, team_state.stored
     if known is None or team_state.is_current:
@@ -43,15 +43,15 @@ async def public_team(team_state: TeamState) -> Team | None:
     return replace(stored, stale_since=known.fetched_at)
 
 
-async def refresh_entry(known: KnownTeam, reader: ManagerClient) -> Team:
+async def refresh_entry(known: LinkedEntry, reader: ManagerClient) -> Team:
     team = await fetch_team(reader, known.entry_id)
-    await store(known, team)
+    await store_entry(known, team)
     return team
 
 
-async def store(known: KnownTeam, team: Team) -> None:
+async def store_entry(known: LinkedEntry, team: Team) -> None:
     if team.stale_since is None:
-        await db_sync_to_async(KnownTeam.objects.filter(pk=known.pk).update)(
+        await db_sync_to_async(LinkedEntry.objects.filter(pk=known.pk).update)(
             name=team.name,
             gameweek=team.squad.gameweek,
             record=as_json(team),
@@ -64,21 +64,21 @@ async def sync_stale_entries(snapshot: Snapshot, now: datetime) -> None:
     reader = ManagerClient(snapshot, now, "catching up", lane=Lane.BACKGROUND)
     teams = await db_sync_to_async(claim_teams_behind)(snapshot, now)
 
-    async def attempt(known: KnownTeam) -> None:
+    async def attempt(known: LinkedEntry) -> None:
         with suppress(FplError):
             await refresh_entry(known, reader)
 
     await asyncio.gather(*map(attempt, teams))
 
 
-def claim_teams_behind(snapshot: Snapshot, now: datetime) -> list[KnownTeam]:
+def claim_teams_behind(snapshot: Snapshot, now: datetime) -> list[LinkedEntry]:
     """Those tried longest ago come first, so a team that always fails holds up no other."""
     wanted = Correction.objects.active().filter(team=OuterRef("pk"))
-    behind = KnownTeam.objects.filter(
+    behind = LinkedEntry.objects.filter(
         Exists(wanted),
         season=snapshot.season.start_year,
         gameweek__lt=snapshot.next_gameweek_id(now),
     )
     teams = list(behind.order_by("tried_at")[:TEAMS_A_ROUND])
-    KnownTeam.objects.filter(pk__in=[team.pk for team in teams]).update(tried_at=timezone.now())
+    LinkedEntry.objects.filter(pk__in=[team.pk for team in teams]).update(tried_at=timezone.now())
     return teams

@@ -10,10 +10,10 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.budget import NEW_ACCOUNT_AGE
-from accounts.models import KnownTeam, User
+from accounts.models import LinkedEntry, User
 from accounts.team.corrections import TeamLink
 from accounts.team.store import CorrectionStore
-from accounts.team.sync import store
+from accounts.team.sync import store_entry
 from chat.evaluation.answer import GradedAnswer
 from chat.evaluation.checks import invents_nobody
 from chat.evaluation.task import Step, Task
@@ -87,11 +87,11 @@ async def throwaway_user(world: World, team: int | Team | None) -> AsyncIterator
             await db_sync_to_async(made_up.delete)()
 
 
-async def store_made_up_team(world: World, team: Team) -> KnownTeam:
+async def store_made_up_team(world: World, team: Team) -> LinkedEntry:
     """Stored as a team already read for this deadline is, so FPL is not asked for its squad."""
     entry_id = MAX_ENTRY_ID - randbelow(SPARE_IDS)
-    known = await db_sync_to_async(KnownTeam.objects.create)(
+    known = await db_sync_to_async(LinkedEntry.objects.create)(
         season=world.snapshot.season.start_year, entry_id=entry_id, name=team.name
     )
-    await store(known, replace(team, entry_id=entry_id))
+    await store_entry(known, replace(team, entry_id=entry_id))
     return known

@@ -14,7 +14,6 @@ from accounts.team.sync import client_for_user
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
 from chat.tools.resolve import quoted, resolve_player
-from fpldata.game import Position
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.squad import MAX_ENTRY_ID
 from fpldata.parsing.squads import ParsedSquad, read_squad
@@ -71,9 +70,9 @@ def read_typed(ctx: ToolContext, text: str) -> ParsedSquad:
 
 def describe_left_out(ctx: ToolContext, typed: ParsedSquad) -> list[str]:
     reasons = []
-    for token, _ in typed.unplaced[:MAX_UNPLACED]:
+    for token, choices in typed.unplaced[:MAX_UNPLACED]:
         try:
-            resolve_player(ctx, token.text, positions=list(Position))
+            resolve_player(ctx, token.text, among=[player.id for player in choices])
         except ToolError as reason:
             reasons.append(str(reason))
     example = "is not compared. Write an option as transfers, such as A) Bowen > Watkins."

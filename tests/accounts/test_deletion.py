@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import budget
-from accounts.models import DeletedAccountSpend, KnownTeam, User
+from accounts.models import DeletedAccountSpend, LinkedEntry, User
 from accounts.tasks import purge_expired_data
 from accounts.tokens import issue_token
 from fpldata.connections import sync_redis
@@ -53,7 +53,7 @@ def test_nothing_of_a_deleted_account_is_left(alice, by_operator, caplog, capfd)
     issue_token(alice, "A private name")
     budget.settle(budget.reserve(alice, 5000), 1200)
     operator.post(f"/admin/accounts/user/{alice.pk}/change/", {"is_active": "on"})
-    team = KnownTeam.objects.get().team
+    team = LinkedEntry.objects.get().team
     hers = [alice.email, "A private", team.name, team.manager, f"entry/{DEMO_ENTRY_ID}/"]
     assert {"sessions", "django_admin_log", "accounts_knownteam", "redis"} < places_holding(hers)
     if by_operator:
@@ -85,8 +85,10 @@ def test_only_what_has_expired_is_purged(transactional_db):
     for day in (date(2020, 1, 1), now.date()):
         DeletedAccountSpend.objects.create(day=day, email_digest=str(day), microdollars=1)
     for days in (0, 1):
-        KnownTeam.objects.create(season=2025, entry_id=days, fetched_at=now - timedelta(days=days))
+        LinkedEntry.objects.create(
+            season=2025, entry_id=days, fetched_at=now - timedelta(days=days)
+        )
     purge_expired_data()
     assert Session.objects.get().pk == "live"
     assert DeletedAccountSpend.objects.get().day == now.date()
-    assert KnownTeam.objects.get().entry_id == 0
+    assert LinkedEntry.objects.get().entry_id == 0

@@ -8,7 +8,7 @@ from functools import cache
 
 from pydantic import ValidationError
 
-from accounts.models import Correction, KnownTeam, User
+from accounts.models import Correction, LinkedEntry, User
 from accounts.models.team import as_json
 from accounts.team.corrections import TeamLink
 from accounts.team.state import TeamState
@@ -52,7 +52,7 @@ def linked_context(entry_id):
 
     ctx = ToolContext(snapshot, User(email="alice@example.com"), now)
     gameweek = ctx.team_state.gameweek
-    known = KnownTeam(entry_id=entry_id, gameweek=gameweek, record=as_json(asyncio.run(fetch())))
+    known = LinkedEntry(entry_id=entry_id, gameweek=gameweek, record=as_json(asyncio.run(fetch())))
     link = Correction(gameweek=gameweek, team=known, record=as_json(TeamLink("Linked")))
     ctx.team_state = TeamState(ctx.user, snapshot, now, [link])
     return ctx

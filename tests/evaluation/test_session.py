@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from accounts.models import DailySpend, KnownTeam, User
+from accounts.models import DailySpend, LinkedEntry, User
 from chat.evaluation.report import as_markdown, summarise
 from chat.evaluation.session import EvaluationSession
 from chat.evaluation.suite import build_suite
@@ -54,7 +54,7 @@ async def test_a_model_that_is_right_passes_everything_and_leaves_only_its_bill(
     assert summary["cache_read_tokens"] > summary["cache_write_tokens"] > 0
     assert summary["dollars"] == (await DailySpend.objects.aget()).microdollars / 1e6
     assert [await model.objects.acount() for model in (User, AgentRun)] == [0, 0]
-    assert (await KnownTeam.objects.aget()).entry_id == DEMO_ENTRY_ID
+    assert (await LinkedEntry.objects.aget()).entry_id == DEMO_ENTRY_ID
     assert "say nothing about the assistant" in as_markdown(summary)
 
 

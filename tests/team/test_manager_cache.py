@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from accounts.models import KnownTeam
+from accounts.models import LinkedEntry
 from accounts.team.sync import sync_stale_entries
 from fpldata.api.errors import FplError
 from fpldata.connections import db_sync_to_async
@@ -127,7 +127,7 @@ async def test_after_a_deadline_linked_squads_are_fetched_before_anyone_asks(bef
     await before(5)
     career.published = 5
     await sync_stale_entries(career.snapshot, eve_of(6))
-    assert (await db_sync_to_async(KnownTeam.objects.get)()).gameweek == 6
+    assert (await db_sync_to_async(LinkedEntry.objects.get)()).gameweek == 6
     fpl.requests.clear()
     await sync_stale_entries(career.snapshot, eve_of(6))
     assert (await before(6)).ctx.squad_ready

@@ -68,6 +68,13 @@ async def test_what_depends_on_a_note_is_undone_with_it_and_named(turn, moves, s
     assert await squad(turn) == both
 
 
+async def test_undoing_a_link_names_the_notes_on_that_team(turn, moves):
+    [note] = await say(turn, **moves["raises money"])
+    tools = await turn()
+    undone = await tools.facts("undo_corrections", ids=[tools.ctx.team_state.link.pk])
+    assert undone["dependents"] == [note["text"]]
+
+
 async def test_an_unrelated_note_outlives_an_undo(turn, career, moves):
     [first] = await say(turn, **moves["raises money"])
     paid = await say(turn, prices=[{"name": career.players[1].name, "price": 4.0}])

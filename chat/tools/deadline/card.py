@@ -17,7 +17,7 @@ from chat.tools.planning.arguments import planner_for
 from chat.tools.planning.results import MAX_MOVES_NAMED
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label
-from chat.tools.team.squad_facts import Money, basis_of, money_of, warnings_about
+from chat.tools.team.squad_facts import Money, basis_of, describe_money, warnings_about
 from chat.tools.user_team import require_deadline, team_meant
 from fpldata.advice.selection import LineupChoice, pick_lineup
 from fpldata.errors import GameError
@@ -109,7 +109,7 @@ def deadline_card(
     kept = squad_players(players, moved.squad)
     loans = describe_loan_bars(snapshot, kept, [squad.gameweek])
     return DeadlineCard(
-        **dict(money_of(squad)),
+        **dict(describe_money(squad)),
         name=team.name or "Your team",
         gameweek=squad.gameweek,
         deadline=local_time(ctx, deadline),

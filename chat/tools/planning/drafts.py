@@ -26,7 +26,7 @@ from chat.tools.planning.results import PlanResult, describe_plan, describe_swap
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label, resolve_players
-from chat.tools.team.squad_facts import role_of
+from chat.tools.team.squad_facts import describe_role
 from chat.tools.team.transfers import Count, Millions
 from chat.tools.user_team import EntryId, team_meant
 from fpldata.advice.transfers import DEFAULT_HORIZON
@@ -173,7 +173,7 @@ def describe_drafted(ctx: ToolContext, advice: Advice) -> Iterator[Drafted]:
             **summary_fields(ctx, player)
             | {"name": unique_name(snapshot, player), "in_your_squad": kept or None},
             selling_price=millions(sells_for[player.id]) if kept else None,
-            role=role_of(week.lineup, player.id),
+            role=describe_role(week.lineup, player.id),
             fixture=gameweek_label(snapshot, player.club_id, week.gameweek),
             expected_points=round(ctx.forecast.total(player.id, gameweeks), 1),
         )

@@ -6,7 +6,7 @@ from itertools import product
 from chat.tools.advice.common import describe_assumptions
 from chat.tools.fixture_format import span
 from chat.tools.registry import ToolResult
-from chat.tools.team.squad_facts import assumptions, basis_of, warnings_about
+from chat.tools.team.squad_facts import basis_of, describe_guesses, warnings_about
 from fpldata.advice.ties import is_near_tie
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player
@@ -269,4 +269,4 @@ def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None
     if team.squad.purchase_tenths:
         basis = basis_of(snapshot, team, corrected)
         yield f"The squad is {basis[0].lower()}{basis[1:]}"
-        yield from assumptions(team)
+        yield from describe_guesses(team)

@@ -20,7 +20,13 @@ from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, resolve_player, resolve_purchases
 from chat.tools.team.pastes import UnclearName, unclear_names
 from chat.tools.team.squad import SquadText, get_squad
-from chat.tools.team.squad_facts import Money, Noted, SquadFacts, money_of, noted
+from chat.tools.team.squad_facts import (
+    Money,
+    Noted,
+    SquadFacts,
+    describe_corrections,
+    describe_money,
+)
 from chat.tools.team.transfers import PlayerPrice, resolve_prices
 from chat.tools.user_team import (
     advising_how_to_link,
@@ -103,11 +109,11 @@ async def correct_squad(
     lasts_all_season = update.is_about_squad and not ctx.entry_id
     until = "changed" if lasts_all_season else f"the GW{ctx.team_state.gameweek} deadline"
     return Saved(
-        saved=noted(ctx.snapshot, saved),
+        saved=describe_corrections(ctx.snapshot, saved),
         holds=f"In every chat, until {until}.",
         notes=[*left_out, *notes] or None,
         unclear=unclear,
-        now=await money_now(ctx) if update.is_about_squad and not squad else None,
+        now=await fetch_money(ctx) if update.is_about_squad and not squad else None,
         squad=await get_squad(ctx) if squad else None,
     )
 
@@ -145,21 +151,21 @@ async def undo_corrections(
         gone = "That is already undone, or is not one of this season's corrections."
         raise ToolError(gone if ids else "Nothing was saved since the last deadline.")
     await ctx.reload()
-    notes = noted(ctx.snapshot, changed)
+    notes = describe_corrections(ctx.snapshot, changed)
     dependents = [note.text for note in notes if ids and note.id not in ids]
     about_squad = any(isinstance(c.statement, SquadCorrection) for c in changed)
     return Undone(
         undone=None if restore else notes,
         restored=notes if restore else None,
         dependents=dependents or None,
-        now=await money_now(ctx) if about_squad and ctx.squad_ready else None,
+        now=await fetch_money(ctx) if about_squad and ctx.squad_ready else None,
     )
 
 
-async def money_now(ctx: ToolContext) -> Money | None:
+async def fetch_money(ctx: ToolContext) -> Money | None:
     """With no players known, the bank would be the whole budget, which helps nobody."""
     squad = (await fetch_own_team(ctx.team_state)).squad
-    return money_of(squad) if squad.purchase_tenths else None
+    return describe_money(squad) if squad.purchase_tenths else None
 
 
 def store_for(ctx: ToolContext) -> CorrectionStore:

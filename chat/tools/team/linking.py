@@ -11,13 +11,13 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.team.corrections import store_for
 from chat.tools.team.squad import get_squad
-from chat.tools.team.squad_facts import Noted, SquadFacts, noted
+from chat.tools.team.squad_facts import Noted, SquadFacts, describe_corrections
 from fpldata.api.errors import FplError
 from fpldata.errors import GameError
 
 MAX_LEAGUES = 12
 # A shorter number by itself is likelier to be an answer to something that the model asked.
-SHORTEST_BARE_ID = 100
+MIN_BARE_ID = 100
 
 
 class Linked(ToolResult):
@@ -62,7 +62,7 @@ async def link_team(
         total_points=entry.total_points,
         overall_rank=entry.overall_rank,
         leagues=[league.name for league in leagues[:MAX_LEAGUES]] or None,
-        saved=noted(ctx.snapshot, [link]),
+        saved=describe_corrections(ctx.snapshot, [link]),
         note=note,
         squad=squad,
     )
@@ -76,7 +76,7 @@ async def unlink_team(ctx: ToolContext) -> Unlinked:
         raise ToolError("No team is linked.")
     saved = await store_for(ctx).unlink()
     await ctx.reload()
-    return Unlinked(saved=noted(ctx.snapshot, [saved]))
+    return Unlinked(saved=describe_corrections(ctx.snapshot, [saved]))
 
 
 def link_in_question(ctx: ToolContext, question: str) -> list[Call]:
@@ -87,7 +87,7 @@ def link_in_question(ctx: ToolContext, question: str) -> list[Call]:
     entry_id = entry_id_in(question) or 0
     link = ctx.team_state.link
     free = ctx.entry_id is None or (link is not None and link.turn_id == ctx.turn_id)
-    if is_only_link(question) or (free and is_only_id(question) and entry_id >= SHORTEST_BARE_ID):
+    if is_only_link(question) or (free and is_only_id(question) and entry_id >= MIN_BARE_ID):
         return [
             Call("link_team", {"team": entry_id})
             if free

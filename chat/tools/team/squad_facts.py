@@ -89,11 +89,11 @@ class SquadFacts(Money):
     card: SquadCard
 
 
-def noted(snapshot: Snapshot, corrections: Sequence[Correction]) -> list[Noted]:
+def describe_corrections(snapshot: Snapshot, corrections: Sequence[Correction]) -> list[Noted]:
     return [Noted(id=c.pk, text=c.statement.describe(snapshot.players)) for c in corrections]
 
 
-def money_of(squad: Squad) -> Money:
+def describe_money(squad: Squad) -> Money:
     return Money(
         free_transfers=squad.free_transfers,
         unlimited_transfers=squad.unlimited or None,
@@ -108,19 +108,22 @@ def money_of(squad: Squad) -> Money:
 def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
     team = resolved.team
     corrections = [*resolved.corrections, *(ctx.team_state.assumptions if resolved.is_own else ())]
-    lapsed = [f"No longer counted: {note.text}." for note in noted(ctx.snapshot, resolved.lapsed)]
+    lapsed = [
+        f"No longer counted: {note.text}."
+        for note in describe_corrections(ctx.snapshot, resolved.lapsed)
+    ]
     snapshot, squad, rules = ctx.snapshot, team.squad, ctx.snapshot.rules
     players = squad_players(snapshot.players, squad)
     points = {p.id: ctx.forecast.points(p.id, squad.gameweek) for p in players}
     forecast = squad.gameweek in ctx.forecast.gameweeks
     season_on = squad.gameweek in snapshot.gameweeks
-    lineup = team.lineup or unarmed(best_lineup(rules, players, points))
+    lineup = team.lineup or without_armbands(best_lineup(rules, players, points))
     sells_for = selling_prices(rules, snapshot.players, squad)
     chips = chips_left(rules, squad.chips_played, squad.gameweek)
     figures = {
         i: f"{points[i]:.1f} xP" if forecast else pounds(tenths) for i, tenths in sells_for.items()
     }
-    money = money_of(squad)
+    money = describe_money(squad)
     return SquadFacts(
         **money.model_dump(exclude={"card"}),
         name=team.name or None,
@@ -130,7 +133,7 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
         basis=basis_of(snapshot, team, resolved.is_corrected),
         selling_value=millions(sum(sells_for.values())),
         chips_available=chips,
-        chip_notes=list(chip_notes(snapshot, squad)) or None,
+        chip_notes=list(describe_chips(snapshot, squad)) or None,
         as_picked_expected_points_without_subs=(
             round(lineup_points(lineup, points, squad.chip), 1) if forecast else None
         ),
@@ -138,7 +141,7 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
             OwnedPlayer(
                 **summary_fields(ctx, player) | {"flag": flag_news(player), "in_your_squad": None},
                 code=player.code,
-                role=role_of(team.lineup, player.id),
+                role=describe_role(team.lineup, player.id),
                 purchase_price=millions(squad.purchase_tenths[player.id]),
                 selling_price=millions(sells_for[player.id]),
                 fixture=(
@@ -151,8 +154,8 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
         blanks_and_doubles=list(describe_blanks_and_doubles(snapshot, players, squad.gameweek)),
         warnings=[*resolved.left_out, *lapsed, *warnings_about(snapshot, team, players)] or None,
         unclear=unclear_names(ctx, resolved.typed),
-        assumed=list(assumptions(team)) or None,
-        corrections=noted(snapshot, corrections) or None,
+        assumed=list(describe_guesses(team)) or None,
+        corrections=describe_corrections(snapshot, corrections) or None,
         rules=(
             f"Up to {rules.max_free_transfers} free transfers can be banked; each extra costs"
             f" {HIT_POINTS} points. A Wildcard or Free Hit keeps those banked, and adds none."
@@ -166,12 +169,12 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
     )
 
 
-def unarmed(lineup: Lineup) -> Lineup:
+def without_armbands(lineup: Lineup) -> Lineup:
     """We may arrange a squad to draw it, but the armband is its manager's to give."""
     return Lineup(starters=lineup.starters, bench=lineup.bench)
 
 
-def role_of(lineup: Lineup | None, player_id: int) -> str | None:
+def describe_role(lineup: Lineup | None, player_id: int) -> str | None:
     if lineup is None:
         return None
     if player_id in lineup.bench:
@@ -192,7 +195,7 @@ def basis_of(snapshot: Snapshot, team: Team, corrected: bool) -> str:
     return f"{basis}. FPL hides any moves made since."
 
 
-def chip_notes(snapshot: Snapshot, squad: Squad) -> Iterator[str]:
+def describe_chips(snapshot: Snapshot, squad: Squad) -> Iterator[str]:
     rules, played, gameweek = snapshot.rules, squad.chips_played, squad.gameweek
     windows = unused_windows(rules, played, gameweek)
     spans = grouped(windows, lambda w: (max(w.first_gameweek, gameweek), w.last_gameweek))
@@ -250,7 +253,7 @@ def warnings_about(snapshot: Snapshot, team: Team, players: list[Player]) -> Ite
     yield from describe_loan_bars(snapshot, players, [squad.gameweek])
 
 
-def assumptions(team: Team) -> Iterator[str]:
+def describe_guesses(team: Team) -> Iterator[str]:
     """What we had to guess, and the user can correct."""
     if team.squad.first_week:
         return
