@@ -55,7 +55,7 @@ def test_nothing_of_a_deleted_account_is_left(alice, by_operator, caplog, capfd)
     operator.post(f"/admin/accounts/user/{alice.pk}/change/", {"is_active": "on"})
     team = LinkedEntry.objects.get().team
     hers = [alice.email, "A private", team.name, team.manager, f"entry/{DEMO_ENTRY_ID}/"]
-    assert {"sessions", "django_admin_log", "accounts_knownteam", "redis"} < places_holding(hers)
+    assert {"sessions", "django_admin_log", "accounts_linkedentry", "redis"} < places_holding(hers)
     if by_operator:
         operator.post(f"/admin/accounts/user/{alice.pk}/delete/", {"post": "yes"})
     else:
