@@ -17,10 +17,8 @@ WORDING = {
     **dict.fromkeys(["gameweek", "chip_gameweek"], "GW{}"),
     **dict.fromkeys(["gameweeks", "next_gameweeks", "horizon"], "{} gameweek{s}"),
     **dict.fromkeys(["ban", "exclude_clubs"], "without {}"),
-    "name": "{}",
-    "prices": "{}",
+    **dict.fromkeys(["name", "prices", "minutes"], "{}"),
     "price": "at £{}m",
-    "minutes": "{}",
     "from_gameweek": "from GW{}",
     "buy_by_gameweek": "by GW{}",
     "last_gameweeks": "last {} gameweek{s}",
@@ -53,11 +51,11 @@ def with_reading(call: Call, notes: Sequence[str] = ()) -> Call:
     except ValidationError as error:
         mistake = error.errors()[0]
         name, limits = str(mistake["loc"][0]), mistake.get("ctx", {})
+        asked = Truncator(describe_argument(name, call.arguments.get(name))).chars(60)
         if name not in CAPPED or "le" not in limits:
-            asked = Truncator(describe_argument(name, call.arguments.get(name))).chars(60)
             raise ParseError(f"“{asked}” {describe_limit(limits)}.") from None
         capped = replace(call, arguments=call.arguments | {name: limits["le"]})
-        note = f"you asked for {call.arguments[name]}, and {limits['le']} is the most"
+        note = f"you asked for {asked}, and {limits['le']} is the most"
         return with_reading(capped, [note, *notes])
     if not notes and call.arguments.keys() <= EVIDENT:
         return call

@@ -44,7 +44,7 @@ def test_every_listed_phrasing_is_read_as_it_was_meant():
         ("leave 0,5m", "leave £0.5m in the bank"),
         ("keep 500k in the bank", "leave £0.5m in the bank"),
         ("keep Will Hughes", "keep Will Hughes"),
-        ("12 weeks", "8 gameweeks; you asked for 12, and 8 is the most"),
+        ("12 weeks", "8 gameweeks; you asked for 12 gameweeks, and 8 is the most"),
     ],
 )
 def test_a_plan_says_how_it_was_read(text, reading):
@@ -103,7 +103,7 @@ def test_what_was_done_is_read_in_either_direction(text, reading):
         ("/fixtures gw34 and gw35", "from GW34; 2 gameweeks"),
         (
             "/compare saka palmer next 10",
-            "saka, palmer; 8 gameweeks; you asked for 10, and 8 is the most",
+            "saka, palmer; 8 gameweeks; you asked for 10 gameweeks, and 8 is the most",
         ),
     ],
 )
