@@ -7,7 +7,7 @@ from chat.models import QUESTION_LENGTH
 from fpldata.demo.calendar import BEFORE_DEADLINE
 from fpldata.demo.people import DEMO_ENTRY_ID
 from fpldata.names import find_player
-from tests.plugins.browser import last_turn
+from tests.plugins.browser import last_turn, send
 from tests.plugins.forecast import projected
 from tests.plugins.tools import card_html
 from tests.team.conftest import Career, changed, owned
@@ -33,18 +33,16 @@ def unclear(snapshot):
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
-@pytest.mark.parametrize("reply", ["{button}", "{name}", "/team {name}"])
+@pytest.mark.parametrize("reply", ["{name}", "/team {name}"])
 async def test_an_answer_to_an_unclear_name_completes_the_squad(
     snapshot, unclear, answered, manager, alice, is_linked, reply
 ):
     typed, meant = unclear
     await manager(snapshot, BEFORE_DEADLINE, alice, DEMO_ENTRY_ID if is_linked else None)
     first = await answered(f"/team {typed}")
-    button = first.calls[0].facts["unclear"][0]["choices"][0]
-    assert f'data-ask="{button}"' in card_html(first.calls[0])
     assert bool(first.calls[0].facts["saved"]) != is_linked
     name = f"{meant.first_name} {meant.second_name}"
-    second = await answered(reply.format(button=button, name=name), after=first)
+    second = await answered(reply.format(name=name), after=first)
     assert "unclear" not in second.calls[0].facts
     ids = (await manager(snapshot, BEFORE_DEADLINE, alice)).ctx.owned_ids
     assert (len(ids), meant.id in ids) == (15, True)
@@ -101,3 +99,14 @@ async def test_indented_json_can_be_pasted_into_the_page(snapshot, alice, browse
     await page.keyboard.press("Control+V")
     await page.get_by_role("button", name="Send").click()
     await expect(last_turn(page)).to_contain_text("£1.3m in the bank")
+
+
+@pytest.mark.parametrize("command", ["/team", "/lineup"])
+async def test_a_tap_on_a_choice_completes_the_squad(unclear, alice, browser_of, command):
+    typed, meant = unclear
+    page = await browser_of(alice)
+    await page.goto("/")
+    await send(page, f"{command} {typed}")
+    await last_turn(page).get_by_role("button", name=f"{meant.first_name} Williams").click()
+    await expect(last_turn(page).locator(".pitch")).to_contain_text("Williams")
+    await expect(last_turn(page).get_by_role("group", name="Who is")).to_have_count(0)

@@ -8,7 +8,7 @@ from chat.tools.registry import ToolResult
 from chat.tools.resolve import MAX_NAME_LENGTH, player_label
 from chat.tools.user_team import MAX_UNPLACED
 from fpldata.game import Player
-from fpldata.names import find_player, player_reference
+from fpldata.names import find_player
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.squads import ParsedSquad, UnplacedName, read_squad
 
@@ -19,16 +19,20 @@ SQUAD_ARGUMENTS = ("typed", "squad")
 class UnclearName(ToolResult):
     name: str
     choices: list[str]
+    card: list[tuple[str, str]]  # Each choice, and the squad's text with him in it.
 
 
 def unclear_names(ctx: ToolContext, typed: ParsedSquad | None) -> list[UnclearName] | None:
-    """For cards/_unclear.html, whose buttons send a choice as the next question."""
-    unplaced = typed.unplaced[:MAX_UNPLACED] if typed else ()
-    return [
-        UnclearName(name=token.text, choices=[player_label(ctx.snapshot, p) for p in choices])
-        for token, choices in unplaced
-        if choices
-    ] or None
+    """For cards/_unclear.html, whose buttons make the same call with one name settled."""
+    if typed is None:
+        return None
+    unclear = []
+    for name in typed.unplaced[:MAX_UNPLACED]:
+        texts = {player_label(ctx.snapshot, p): typed.text_with(name, p) for p in name.choices}
+        unclear.append(
+            UnclearName(name=name.token.text, choices=list(texts), card=[*texts.items()])
+        )
+    return [each for each in unclear if each.choices] or None
 
 
 def with_options(ctx: ToolContext, calls: Sequence[Call]) -> list[Call]:
@@ -56,8 +60,7 @@ def complete_squad(ctx: ToolContext, reply: str, earlier: Sequence[Call]) -> lis
     squad = read_pasted(ctx, call)
     for unplaced in squad.unplaced[:MAX_UNPLACED] if squad else ():
         if squad and (player := find_choice(ctx, unplaced, name)):
-            start, end, *_ = unplaced.token
-            text = f"{squad.text[:start]} {player_reference(player)} {squad.text[end:]}"
+            text = squad.text_with(unplaced, player)
             if name != reply and call.name != "correct_squad":
                 return [Call("correct_squad", {"squad": text})]
             return [Call(call.name, call.arguments | {squad_argument(call): text})]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fpldata.game import Chip, Player
+from fpldata.names import player_reference
 from fpldata.parsing.cursor import Token
 from fpldata.parsing.transfers import TypedMoves
 from fpldata.rules.lineups import Lineup
@@ -30,3 +31,8 @@ class ParsedSquad:
     chips_played: Mapping[int, Chip] = field(default_factory=dict)
     options: Sequence[TypedMoves] = ()  # Transfers that the writer is choosing between.
     unread_options: Sequence[str] = ()
+
+    def text_with(self, name: UnplacedName, player: Player) -> str:
+        """The text again, with the name replaced by one that can mean only this player."""
+        before, after = self.text[: name.token.start], self.text[name.token.end :]
+        return f"{before} {player_reference(player)} {after}"
