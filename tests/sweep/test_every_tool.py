@@ -111,7 +111,7 @@ def true_reasons(moment, linked, is_recording):
         "already undone": True,  # What one call writes, the next does not see.
         "No team is linked": not (linked and entry_id),
         "last deadline (of .* )?has passed": snapshot.next_gameweek(now) is None,
-        "no points yet|has not begun|hides this team": snapshot.current_gameweek(now) is None,
+        "no points yet|has not begun|FPL hides": snapshot.current_gameweek(now) is None,
         # A recording has the pages of only some teams and leagues.
         "FPL (did not give|gives no)|There is no (team|league)": is_recording,
     }
