@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.core.validators import validate_email
 
 from accounts.models import User
+from accounts.models.token import TOKEN_NAME_LENGTH
 from accounts.tokens import issue_token
 
 
@@ -23,8 +24,8 @@ class Command(BaseCommand):
             validate_email(email)
         except ValidationError:
             raise CommandError(f"{email!r} is not an email address.") from None
-        if not 0 < len(name) <= 60:
-            raise CommandError("A token's name has 1 to 60 characters.")
+        if not 0 < len(name) <= TOKEN_NAME_LENGTH:
+            raise CommandError(f"A token's name has 1 to {TOKEN_NAME_LENGTH} characters.")
         user = User.objects.filter(email=email).first()
         if user is None:
             user = User.objects.create_user(email)
