@@ -24,6 +24,7 @@ from chat.runs.progress import Progress
 from chat.tools.context import ToolContext
 from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
+from fpldata.outages import Outage
 from fpldata.store import current_snapshot
 
 log = structlog.get_logger(__name__)
@@ -140,8 +141,11 @@ class Execution:
                     RUNS.labels(ended.status).inc()
                     return stored
                 return await db_sync_to_async(leases.reload)(ended) or ended
-            except DatabaseError:
-                log.warning("the run's end could not be stored")
+            except DatabaseError as error:
+                log.warning("the run's end could not be stored", cause=Outage.of(error).value)
+                if Outage.of(error) is Outage.DISK_FULL:  # Waiting will not mend that.
+                    notice = Outage.DISK_FULL.message
+                    return self._copy_with({"status": RunStatus.INTERRUPTED, "notice": notice})
                 await asyncio.sleep(1)
         return self._copy_with({"status": RunStatus.INTERRUPTED, "notice": leases.INTERRUPTED})
 

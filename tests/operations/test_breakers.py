@@ -7,10 +7,13 @@ import redis
 from django.db import OperationalError, connection
 from psycopg_pool import PoolTimeout
 
+from chat.runs import leases
 from fplchat import health
 from fplchat.local.locks import wait_until
 from fpldata.connections import db_sync_to_async
 from fpldata.outages import SYNC_REDIS_OPTIONS, breakers
+
+RAISE_DISK_FULL = "DO $$ BEGIN RAISE disk_full; END $$"
 
 
 async def test_calls_queued_behind_a_postgres_outage_fail_with_the_first(db):
@@ -52,7 +55,7 @@ async def test_a_full_disk_is_a_503_until_there_is_room(api, monkeypatch, caplog
     watching = asyncio.create_task(health.watch_servers())
     try:
         with monkeypatch.context() as full:
-            full.setattr(health, "SPILL_TO_DISK", "DO $$ BEGIN RAISE disk_full; END $$")
+            full.setattr(health, "SPILL_TO_DISK", RAISE_DISK_FULL)
             assert await asyncio.to_thread(wait_until, lambda: breakers.disk_full, 30)
             assert (await api.get("/ready")).json() == {"status": "disk full"}
             refused = await api.post("/api/chat", json={"question": "/table"})
@@ -62,3 +65,16 @@ async def test_a_full_disk_is_a_503_until_there_is_room(api, monkeypatch, caplog
     finally:
         watching.cancel()
     assert caplog.text.count("'cause': 'disk full'") == 1
+
+
+async def test_an_answer_that_the_disk_cannot_hold_ends_at_once_and_says_why(api, monkeypatch):
+    attempts = []
+
+    def write_to_full_disk(run, fields):
+        attempts.append(fields.get("status"))
+        connection.cursor().execute(RAISE_DISK_FULL)
+
+    monkeypatch.setattr(leases, "finish", write_to_full_disk)
+    reply = (await api.post("/api/chat", json={"question": "/table"})).json()
+    assert (reply["status"], "disk is full" in reply["notice"]) == ("interrupted", True)
+    assert attempts.count("done") == 1
