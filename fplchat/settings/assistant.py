@@ -1,13 +1,14 @@
 """The model, and the limits on using it. Each limit is well above real use."""
 
-from fplchat.settings.environment import number, text, whole_number
+from fplchat.settings.environment import number, read_url, text, whole_number
 
+CLAUDE_API_URL = "https://api.anthropic.com"
 CHEAP_CACHE_MODELS = ("claude-sonnet-5-5", "claude-sonnet-5-6", "claude-opus-5-5")
 
-LOCAL_MODEL_URL = text("FPLCHAT_LOCAL_MODEL_URL").rstrip("/").removesuffix("/v1")
+LOCAL_MODEL_URL = read_url("FPLCHAT_LOCAL_MODEL_URL", "http", "https").rstrip("/")
 if LOCAL_MODEL_URL:
     ANTHROPIC_API_KEY = "local"  # The SDK insists on one, and a real key must not go there.
-    ANTHROPIC_BASE_URL = LOCAL_MODEL_URL
+    ANTHROPIC_BASE_URL = LOCAL_MODEL_URL.removesuffix("/v1")
     ANTHROPIC_MODEL = text("ANTHROPIC_MODEL", "local")
     ANTHROPIC_EFFORT = "none"
     # On a CPU, reading the prompt for the first time takes minutes.
@@ -15,7 +16,7 @@ if LOCAL_MODEL_URL:
     ANTHROPIC_INPUT_PRICE = ANTHROPIC_OUTPUT_PRICE = ANTHROPIC_CACHE_READ_PRICE = 0.0
 else:
     ANTHROPIC_API_KEY = text("ANTHROPIC_API_KEY")
-    ANTHROPIC_BASE_URL = text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+    ANTHROPIC_BASE_URL = read_url("ANTHROPIC_BASE_URL", "https", "http") or CLAUDE_API_URL
     ANTHROPIC_MODEL = text("ANTHROPIC_MODEL", "claude-sonnet-5-6")
     ANTHROPIC_EFFORT = text("ANTHROPIC_EFFORT", "low").lower()
     # While the model thinks, the API sends only a ping about every 30 seconds.

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 from chat.agent.probe import probe_model
 from chat.agent.usage import cost_of
@@ -96,3 +97,9 @@ async def test_the_probe_notices_a_server_that_cuts_the_prompt_silently(claude):
 
 async def test_the_probe_says_when_no_model_is_set_up():
     assert "Set ANTHROPIC_API_KEY" in (await probe_model()).message
+
+
+@pytest.mark.parametrize("name", ["FPLCHAT_LOCAL_MODEL_URL", "ANTHROPIC_BASE_URL"])
+def test_an_address_without_its_scheme_is_named(configure_model, name):
+    with pytest.raises(ImproperlyConfigured, match=f"{name} must be a URL"):
+        configure_model(**{name: "localhost:8080"})
