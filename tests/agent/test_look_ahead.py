@@ -176,6 +176,7 @@ async def test_with_no_model_a_pasted_link_links_the_team(demo, answered):
 
 @settings(derandomize=True, deadline=None, max_examples=200, database=None)
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=5), max_size=8))
+@pytest.mark.slow
 async def test_no_wording_makes_a_call_that_a_tool_would_reject(words):
     snapshot, now = projected("demo")
     ctx = ToolContext(snapshot, User(), now)

@@ -14,6 +14,8 @@ from tests.evaluation.models import spoilt
 from tests.plugins.forecast import projected
 from tests.plugins.recordings import RECORDINGS
 
+pytestmark = pytest.mark.slow
+
 every_season = pytest.mark.parametrize("name", ["demo", *RECORDINGS])
 
 

@@ -17,6 +17,8 @@ from fpldata.snapshot import Snapshot, grouped
 from tests.plugins.forecast import changed, projected, with_forecast
 from tests.plugins.recordings import RECORDINGS
 
+pytestmark = pytest.mark.slow
+
 DOUBLE, BLANK = 33, 34
 
 

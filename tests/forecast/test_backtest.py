@@ -16,6 +16,8 @@ from fpldata.forecast.model import load_model, shipped_model
 from tests.forecast.folders import edit_table, write_history
 from tests.plugins.demo import demo_snapshot
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):

@@ -16,6 +16,8 @@ from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.forecast import changed, projected, with_forecast
 
+pytestmark = pytest.mark.slow
+
 FINAL = after_deadline(NEXT_GAMEWEEK, 120)
 
 

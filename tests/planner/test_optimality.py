@@ -21,6 +21,8 @@ from tests.planner.hard import hard_problem
 from tests.planner.instances import read_problem
 from tests.planner.invented import invent, player
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_plan_is_worth_what_a_plain_milp_proves_best(seed):

@@ -141,6 +141,7 @@ async def test_an_undo_cannot_leave_four_from_a_club(before, career):
     assert undone["undone"] == [first, *last["saved"]]
 
 
+@pytest.mark.slow
 async def test_no_seeded_run_of_notes_undos_and_withdrawals_breaks_a_rule(turn, moves, alice):
     dice, turn_ids, note_ids = Random(1), [], []
     for _ in range(60):
