@@ -18,7 +18,7 @@ from tests.evaluation.models import scripted, spoilt
 from tests.fakes.claude import Script
 from tests.plugins.forecast import projected
 
-pytestmark = pytest.mark.usefixtures("transactional_db")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("transactional_db")]
 
 
 @pytest.fixture
