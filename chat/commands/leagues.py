@@ -1,13 +1,15 @@
 """Slash commands about mini-leagues."""
 
+import re
+
 from chat.commands.registry import command
 from chat.commands.text import CommandText, given
 from chat.tools.calls import Call
-from chat.tools.leagues.lookup import HEAD_TO_HEAD
+from chat.tools.leagues.lookup import CUP, HEAD_TO_HEAD
 from fpldata.parsing.numbers import NUMBER, parse_number
 
 
-@command("[name or id] [GW]", "work GW12", topic=r"(?:mini[ -]?)?leagues?|table|standings")
+@command("[name, id or cup] [GW]", "work GW12", topic=r"(?:mini[ -]?)?leagues?|table|standings")
 def league(text: CommandText) -> list[Call]:
     """A mini-league's live table, with captains and chips"""
     gameweek = text.past_gameweek(bare=False)
@@ -16,11 +18,12 @@ def league(text: CommandText) -> list[Call]:
     return [Call("get_league", given(league=text.free_text(), gameweek=gameweek, from_place=place))]
 
 
-@command("[name, team id or h2h]", "Dave", topic=r"rival|nearest|closest")
+@command("[name, team id, h2h or cup]", "Dave", topic=r"rival|nearest|closest")
 def rival(text: CommandText) -> list[Call]:
     """What a rival has that you have not"""
     text.take(r"^(?:me )?(?:vs?\.?|versus|against)(?= )")
     who = text.free_text() or ""
-    return [
-        Call("get_rival", given(**{"league" if HEAD_TO_HEAD.fullmatch(who) else "manager": who}))
-    ]
+    competition = re.sub(r"(?i)^my | opponent$", "", who)
+    if HEAD_TO_HEAD.fullmatch(competition) or re.search(rf"(?i)(?:{CUP.pattern})$", competition):
+        return [Call("get_rival", {"league": competition})]
+    return [Call("get_rival", given(manager=who))]

@@ -7,6 +7,8 @@ from msgspec import field
 from fpldata.game import Record
 
 MAX_NAME_LENGTH = 40
+PAGE_SIZE = 50
+OVERALL_LEAGUE_ID = 314
 
 
 def plain_name(text: str) -> str:
@@ -21,6 +23,8 @@ class League(Record, frozen=True, kw_only=True):
     league_type: str | None = None
     scoring: str | None = None
     first_gameweek: int = field(name="start_event", default=1)
+    # A classic league's cup is a head-to-head league of its own, which exists once it is drawn.
+    cup_id: int | None = field(name="cup_league", default=None)
 
     @property
     def name(self) -> str:
@@ -91,17 +95,48 @@ class Pairing(Record, frozen=True, kw_only=True):
     gameweek: int = field(name="event")
     first_id: int | None = field(name="entry_1_entry", default=None)
     second_id: int | None = field(name="entry_2_entry", default=None)
+    league_id: int | None = field(name="league", default=None)
+    first_team: str | None = field(name="entry_1_name", default=None)
+    second_team: str | None = field(name="entry_2_name", default=None)
+    first_manager: str | None = field(name="entry_1_player_name", default=None)
+    second_manager: str | None = field(name="entry_2_player_name", default=None)
     first_points: int = field(name="entry_1_points", default=0)
     second_points: int = field(name="entry_2_points", default=0)
     first_won: int = field(name="entry_1_win", default=0)
     second_won: int = field(name="entry_2_win", default=0)
     drawn: int = field(name="entry_1_draw", default=0)
+    # All that marks a knock-out's result: its wins and draws stay 0.
+    winner_id: int | None = field(name="winner", default=None)
+    raw_round: str | None = field(name="knockout_name", default=None)
     is_knockout: bool = False
     is_bye: bool = False
 
     @property
     def decided(self) -> bool:
-        return bool(self.first_won or self.second_won or self.drawn)
+        drawn = self.drawn and not self.is_knockout
+        return bool(self.winner_id or self.first_won or self.second_won or drawn)
+
+    @property
+    def round_name(self) -> str:
+        return plain_name(self.raw_round or "")
+
+    @property
+    def sides(self) -> tuple[Member, Member]:
+        first, second = (
+            Member(entry_id=id_, raw_team=team, raw_manager=manager, gameweek_points=points)
+            for id_, team, manager, points in (
+                (self.first_id, self.first_team, self.first_manager, self.first_points),
+                (self.second_id, self.second_team, self.second_manager, self.second_points),
+            )
+        )
+        return first, second
+
+    @property
+    def winner(self) -> Member | None:
+        first, second = self.sides
+        if self.winner_id:
+            return first if self.winner_id == self.first_id else second
+        return first if self.first_won else second if self.second_won else None
 
 
 class Pairings(Record, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 from msgspec import field
 from msgspec.structs import replace
 
-from fpldata.api.leagues import Membership, plain_name
+from fpldata.api.leagues import Membership, Pairing, plain_name
 from fpldata.game import Chip, Record
 
 
@@ -14,6 +14,7 @@ def known_chip(name: str | None) -> Chip | None:
 class Memberships(Record, frozen=True, kw_only=True):
     classic: tuple[Membership, ...] = ()
     h2h: tuple[Membership, ...] = ()
+    cup_matches: tuple[Pairing, ...] = ()
 
     @property
     def private_first(self) -> list[Membership]:

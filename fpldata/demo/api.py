@@ -6,8 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import msgspec
 
 from fpldata.clock import game_now
+from fpldata.demo.overall import find_manager
 from fpldata.demo.pages import entries, leagues, players, season
-from fpldata.demo.people import ENTRY_IDS, LEAGUES, Manager, manager
+from fpldata.demo.people import CUP_ID, LEAGUES, Manager
 
 
 def respond(path: str, now: datetime | None = None) -> bytes | None:
@@ -31,14 +32,16 @@ def page(now: datetime, steps: list[int | str], query: dict[str, int]) -> object
             return players.summary_page(now, player_id)
         case ["event", int(gameweek), "live"]:
             return players.live_page(now, gameweek)
-        case ["entry", int(entry_id), *rest] if entry_id in ENTRY_IDS:
-            return entry_page(now, manager(entry_id), rest)
+        case ["entry", int(entry_id), *rest] if owner := find_manager(entry_id, now):
+            return entry_page(now, owner, rest)
         case [str(kind), int(id_), "standings"] if id_ in LEAGUES:
             right_kind = kind == ("leagues-h2h" if LEAGUES[id_].head_to_head else "leagues-classic")
             number = query.get("page_standings", 1)
             return leagues.standings_page(now, LEAGUES[id_], number) if right_kind else None
         case ["leagues-h2h-matches", "league", int(id_)] if id_ in LEAGUES:
             return leagues.matches_page(now, LEAGUES[id_], query.get("page", 1), query.get("event"))
+        case ["leagues-h2h-matches", "league", int(id_)] if id_ == CUP_ID:
+            return leagues.paged(leagues.cup_rows(now, query.get("event")), query.get("page", 1))
     return None
 
 

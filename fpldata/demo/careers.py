@@ -11,6 +11,7 @@ from fpldata.demo.calendar import FIRST_DEADLINE, current_gameweek, settled_at
 from fpldata.demo.generated_players import MOVER_JOINS_CLUB_ID, ROLES, club_squad, named
 from fpldata.demo.market import on_sale, standings
 from fpldata.demo.people import Manager
+from fpldata.demo.people import manager as named_manager
 from fpldata.demo.results import gameweek_rows
 from fpldata.demo.settings import RULES
 from fpldata.game import Player
@@ -50,6 +51,8 @@ class Score(NamedTuple):
 
 @cache
 def turn(manager: Manager, gameweek: int) -> DemoGameweek:
+    if manager.copies:
+        return turn(manager.copies, gameweek)
     dice = Random(f"turn {manager.id} {gameweek}")
     transfers: list[DemoTransfer] = []
     if gameweek == manager.first_gameweek:
@@ -141,7 +144,7 @@ def gameweeks_played(manager: Manager, now: datetime) -> range:
 
 
 def score(manager: Manager, gameweek: int, now: datetime) -> Score:
-    return score_at(manager, gameweek, min(now, settled_at(gameweek)))
+    return score_at(manager.copies or manager, gameweek, min(now, settled_at(gameweek)))
 
 
 @lru_cache(maxsize=32_768)
@@ -160,4 +163,12 @@ def score_at(manager: Manager, gameweek: int, now: datetime) -> Score:
 
 def total_points(manager: Manager, gameweek: int, now: datetime) -> int:
     weeks = range(manager.first_gameweek, gameweek + 1)
-    return sum(score(manager, week, now).points - turn(manager, week).squad.hit for week in weeks)
+    earned = (score(manager, week, now).points - turn(manager, week).squad.hit for week in weeks)
+    return manager.head_start + sum(earned)
+
+
+def net_points(entry_id: int, gameweek: int, now: datetime) -> int:
+    each = named_manager(entry_id)
+    if gameweek not in gameweeks_played(each, now):
+        return 0
+    return score(each, gameweek, now).points - turn(each, gameweek).squad.hit

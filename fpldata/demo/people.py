@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from fpldata.api.leagues import OVERALL_LEAGUE_ID
 from fpldata.demo.calendar import NEXT_GAMEWEEK
 from fpldata.demo.generated_players import invented_name, names
 from fpldata.game import Chip
@@ -23,7 +24,7 @@ FAMILY_LEAGUE_ID = 12  # 6.
 HEAD_TO_HEAD_ID = 13  # 8.
 TWO_PAGE_LEAGUE_ID = 14  # 57.
 BIG_LEAGUE_ID = 15  # 180.
-OVERALL_LEAGUE_ID = 16  # Everyone.
+CUP_ID = 16  # The Work League's.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,9 @@ class Manager:
     favourites: tuple[str, ...] = ()  # Bought at the start and never sold.
     chips: dict[int, Chip] = field(default_factory=dict)
     idle: bool = False
+    # For an extra in the overall league: whose team he plays, and the points that he has over it.
+    copies: "Manager | None" = None
+    head_start: int = 0
 
 
 class DemoLeague(NamedTuple):
@@ -90,6 +94,10 @@ LEAGUES = {
 def manager(entry_id: int) -> Manager:
     if entry_id - DEMO_ENTRY_ID < len(REGULARS):
         return REGULARS[entry_id - DEMO_ENTRY_ID]
+    return invent_manager(entry_id)
+
+
+def invent_manager(entry_id: int) -> Manager:
     dice = Random(f"manager {entry_id}")
     first_name, last_name = invented_name(dice)
     team_name = " ".join(dice.choice(words.split()) for words in names()["team_names"])

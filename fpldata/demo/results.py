@@ -110,3 +110,8 @@ def gameweek_rows(gameweek: int, now: datetime) -> dict[int, list[PlayerMatchSta
 
 def is_over(tie: Tie, now: datetime) -> bool:
     return tie.minute(now) == FULL_TIME
+
+
+def gameweek_points(gameweek: int, now: datetime) -> dict[int, int]:
+    rows = gameweek_rows(gameweek, now)
+    return {id_: sum(row.points for row in own) for id_, own in rows.items()}

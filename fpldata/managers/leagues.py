@@ -1,4 +1,4 @@
-"""Who is in a league, and who plays whom, a page at a time up to a cap."""
+"""Who is in a league, a page at a time up to a cap."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -7,22 +7,20 @@ from msgspec.structs import replace
 
 from fpldata.api.errors import FplMissing
 from fpldata.api.leagues import (
+    PAGE_SIZE,
     League,
     Member,
     Membership,
-    Pairing,
-    Pairings,
     StandingsPage,
-    pairings_path,
     standings_path,
 )
 from fpldata.errors import GameError
 from fpldata.game import Record
 from fpldata.managers.client import ManagerClient, optional
+from fpldata.managers.matchups import Matchup, describe_status, find_matchup
 
 # A live table costs FPL a request for each manager.
 MAX_MEMBERS = 250
-PAGE_SIZE = 50
 MAX_PUBLIC_MEMBERS = 50  # FPL's own leagues have thousands to millions.
 
 
@@ -37,6 +35,7 @@ class LeagueMembers(Record, frozen=True, kw_only=True):
 class Rival(NamedTuple):
     entry_id: int
     standings: LeagueMembers | None
+    matchup: Matchup | None = None  # If they were chosen as an opponent.
 
     @property
     def league(self) -> League | None:
@@ -85,17 +84,6 @@ def members_on(pages: list[StandingsPage]) -> list[Member]:
     return [*ranked.values(), *unranked]
 
 
-async def fetch_pairings(client: ManagerClient, league_id: int, gameweek: int) -> list[Pairing]:
-    pairings: list[Pairing] = []
-    for number in range(1, MAX_MEMBERS):
-        path = pairings_path(league_id, gameweek, number)
-        page = await client.read(path, Pairings, client.ttl.live) or Pairings()
-        pairings += page.results
-        if not (page.has_next and page.results) or len(pairings) >= MAX_MEMBERS:
-            break
-    return [each for each in pairings if each.gameweek == gameweek and not each.is_bye]
-
-
 async def fetch_membership(
     client: ManagerClient, entry_id: int, league: League
 ) -> Membership | None:
@@ -122,18 +110,23 @@ async def find_nearest_rival(client: ManagerClient, standings: LeagueMembers, ow
     if any(member.entry_id == own_id for member in standings.joining):
         raise GameError(f"FPL has yet to put you in the table of {league}. Name a manager.")
     if standings.league.head_to_head:
-        pairings = await fetch_pairings(client, standings.league.id, client.ttl.gameweek)
-        pairs = ([pairing.first_id, pairing.second_id] for pairing in pairings)
-        ids = next((pair for pair in pairs if own_id in pair), [own_id])
-    else:
-        standings = await read_around(client, standings, own_id)
-        ids = [member.entry_id for member in standings.members if member.rank]
+        return await find_opponent(client, standings, own_id)
+    standings = await read_around(client, standings, own_id)
+    ids = [member.entry_id for member in standings.members if member.rank]
     if own_id not in ids:
         raise GameError(f"You are not in the part of {league} that FPL gave us. Name a manager.")
     for entry_id in ids[max(0, ids.index(own_id) - 1) :]:
         if entry_id and entry_id != own_id:
             return Rival(entry_id, standings)
-    raise GameError(f"You have no opponent in {league} this gameweek. Name a manager.")
+    raise GameError(f"Nobody else is in {league}. Name a manager.")
+
+
+async def find_opponent(client: ManagerClient, standings: LeagueMembers, own_id: int) -> Rival:
+    """In the match being played or the next: of a head-to-head league, or a classic one's cup."""
+    matchup = await find_matchup(client, own_id, standings.league)
+    if matchup.opponent.entry_id is None:
+        raise GameError(f"{describe_status(client, standings.league, [matchup])} Name a manager.")
+    return Rival(matchup.opponent.entry_id, standings, matchup)
 
 
 async def read_around(

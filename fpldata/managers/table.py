@@ -9,7 +9,8 @@ from fpldata.api.errors import FplError
 from fpldata.api.leagues import League, Member, Pairing
 from fpldata.game import Record
 from fpldata.managers.client import ManagerClient
-from fpldata.managers.leagues import LeagueMembers, fetch_pairings
+from fpldata.managers.leagues import LeagueMembers
+from fpldata.managers.matchups import fetch_pairings
 from fpldata.managers.points import ManagerGameweek, fetch_sheet
 from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import Scoreboard
@@ -35,6 +36,7 @@ class StandingRow(Record, frozen=True, kw_only=True):
 class H2HMatch(Record, frozen=True, kw_only=True):
     first: StandingRow
     second: StandingRow
+    pairing: Pairing
 
 
 class LeagueTable(Record, frozen=True, kw_only=True):
@@ -118,7 +120,9 @@ def rank_head_to_head(
         for place in places
     }
     matches = []
-    for pairing in (p for p in pairings if {p.first_id, p.second_id} <= by_id.keys()):
+    for pairing in pairings:
+        if pairing.is_bye or not {pairing.first_id, pairing.second_id} <= by_id.keys():
+            continue
         first = contender(by_id[pairing.first_id], pairing.first_points, board)
         second = contender(by_id[pairing.second_id], pairing.second_points, board)
         # A score that FPL failed to give is unknown, and loses nobody a match.
@@ -126,7 +130,7 @@ def rank_head_to_head(
         if scored and is_pending(league, pairing, first.member):
             first, second = credit_result(first, second), credit_result(second, first)
         by_id |= {pairing.first_id: first, pairing.second_id: second}
-        matches.append(H2HMatch(first=first, second=second))
+        matches.append(H2HMatch(first=first, second=second, pairing=pairing))
     return LeagueTable(rows=sort_by_rank(list(by_id.values())), matches=matches)
 
 

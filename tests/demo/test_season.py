@@ -138,3 +138,30 @@ def test_before_the_season_nothing_has_happened():
 )
 def test_what_fpl_would_not_give_is_not_given(path):
     assert respond(path, BEFORE_DEADLINE) is None
+
+
+@pytest.mark.parametrize("entry_id", [people.DEMO_ENTRY_ID, people.LATE_JOINER_ID])
+def test_a_manager_is_in_the_overall_table_at_the_rank_that_their_own_page_gives(entry_id):
+    entry = page(f"entry/{entry_id}/")
+    rank = entry["summary_overall_rank"]
+
+    rows = overall_rows((rank - 1) // 50 + 1) + overall_rows((rank - 1) // 50 + 2)
+
+    [row] = [row for row in rows if row["entry"] == entry_id]
+    assert (row["rank"], row["total"]) == (rank, entry["summary_overall_points"])
+
+
+@pytest.mark.parametrize("number", [1, 200, 20_000, 188_000])
+def test_every_place_in_the_overall_table_has_a_team_that_agrees_with_it(number):
+    rows = overall_rows(number)
+
+    assert len(rows) == 50
+    assert [row["total"] for row in rows] == sorted((row["total"] for row in rows), reverse=True)
+    for place, row in enumerate(rows, 50 * number - 49):
+        week = page(f"entry/{row['entry']}/event/16/picks/")["entry_history"]
+        assert (week["total_points"], week["overall_rank"]) == (row["total"], row["rank"])
+        assert row["rank"] <= place
+
+
+def overall_rows(number):
+    return page(f"leagues-classic/314/standings/?page_standings={number}")["standings"]["results"]

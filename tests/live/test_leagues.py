@@ -279,9 +279,9 @@ async def test_the_default_limit_loads_the_largest_league_at_its_dearest(saturda
     def private_and_late(page):
         page["league"].update(league_type="x", start_event=16)
 
-    fpl.edits["leagues-classic/16/"] = private_and_late
+    fpl.edits["leagues-classic/314/"] = private_and_late
 
-    facts = await saturday.facts("get_league", league="16")
+    facts = await saturday.facts("get_league", league="314")
 
     assert facts["ownership_among_managers"] == 250
 
@@ -341,14 +341,14 @@ async def test_a_new_member_is_listed_and_counted(linked, fpl, moment):
 
 
 async def test_a_league_of_unknown_size_is_not_called_as_small_as_what_was_read(friday, fpl):
-    fpl.edits["leagues-classic/16/"] = lambda page: page["league"].update(id=99)
+    fpl.edits["leagues-classic/314/"] = lambda page: page["league"].update(id=99)
 
-    assert "50+ managers" in await friday.card("get_league", league="16")
+    assert "50+ managers" in await friday.card("get_league", league="314")
 
 
 @pytest.mark.parametrize("place", [1, 51, 52, 101, 600])
 async def test_the_default_rival_is_the_real_neighbour_however_far_down(linked, fpl, place):
-    path = "leagues-classic/16/standings/?page_standings="
+    path = "leagues-classic/314/standings/?page_standings="
     pages = (published(f"{path}{n}", BEFORE_DEADLINE)["standings"] for n in range(1, 13))
     ids = [row["entry"] for page in pages for row in page["results"]]
     fpl.edits[f"entry/{ids[place - 1]}/"] = lambda page: (
@@ -362,11 +362,10 @@ async def test_the_default_rival_is_the_real_neighbour_however_far_down(linked, 
     assert "Overall" in card_html(call)
 
 
-@pytest.mark.parametrize("league", ["11", None])
-async def test_there_is_no_default_rival_where_your_place_cannot_be_read(linked, league):
+async def test_there_is_no_default_rival_where_your_place_cannot_be_read(linked):
     box = await linked(BEFORE_DEADLINE, 690)
 
-    assert "You are not in" in (await box.call("get_rival", league=league)).error
+    assert "You are not in" in (await box.call("get_rival", league="11")).error
 
 
 @pytest.mark.parametrize(("size", "all_shown"), [(30, True), (80, False)])

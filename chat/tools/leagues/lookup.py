@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from chat.tools.context import ToolContext
@@ -17,6 +18,7 @@ from fpldata.api.errors import FplMissing
 from fpldata.api.leagues import Membership
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import LeagueMembers, Rival, fetch_members
+from fpldata.managers.matchups import find_cups
 from fpldata.managers.squad import fetch_entry
 from fpldata.names.spelling import fold, words_of
 
@@ -25,6 +27,7 @@ MAX_LEAGUES_SEARCHED = 10
 SMALL_LEAGUE = 50
 LEAGUE_ID = re.compile(r"^\W*(?:id\W*)?(\d{1,9})\W*$|leagues?(?:-\w+)?/(\d{1,9})\b", re.IGNORECASE)
 HEAD_TO_HEAD = re.compile(r"\b(?:h2h|head\W*(?:to|2)\W*head)\b", re.IGNORECASE)
+CUP = re.compile(r"\b(?:cups?|knock\W?outs?)\b(?: (?:tie|match|draw|opponent))?", re.IGNORECASE)
 PADDING = {"my", "our", "the", "and", "league", "mini", "minileague", "ml", "live", "table"}
 
 # A name, an id or a link.
@@ -53,6 +56,29 @@ async def resolve_league(
     others = league_choices([each for each in joined if each is not chosen]) or "none"
     name = quoted(chosen.name)
     raise ToolError(f"FPL did not give the table of {name}. The other leagues are {others}.")
+
+
+async def resolve_cup(
+    client: ManagerClient, joined: list[Membership], text: str | None, own_id: int | None
+) -> LeagueMembers | None:
+    """The classic league whose cup is meant, or None if the text is not about a cup."""
+    typed_id = LEAGUE_ID.search(text := text or "")
+    by_id = [m for m in joined if typed_id and m.cup_id == int(typed_id[1] or typed_id[2])]
+    rest = " ".join(word for word in words_of(CUP.sub(" ", text)) if word not in PADDING)
+    # A league can be called "World Cup Winners".
+    likenesses = LIKENESSES[:2] if rest else LIKENESSES[:1]
+    is_a_name = any(alike(text, each.name) for each in joined for alike in likenesses)
+    if not by_id and (is_a_name or not CUP.search(text)):
+        return None
+    if chosen := by_id or (await find_cups(client, own_id) if own_id and not rest else []):
+        rest = str(chosen[0].id)
+    elif joined and not rest:
+        raise ToolError("FPL has not drawn a cup in any of this team's leagues yet.")
+    standings = await resolve_league(client, joined, rest)
+    # The team's page and the league's are cached apart, so either can be first to name the cup.
+    cup_id = next((m.cup_id for m in joined if m.id == standings.league.id), None)
+    league = replace(standings.league, cup_id=standings.league.cup_id or cup_id)
+    return replace(standings, league=league)
 
 
 async def fetch_members_or_none(client: ManagerClient, league: Membership) -> LeagueMembers | None:

@@ -11,6 +11,7 @@ from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import (
     Typed,
     leagues_of_user,
+    resolve_cup,
     resolve_league,
     resolve_rival,
     rival_in_own_leagues,
@@ -23,7 +24,8 @@ from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for, entry_or_own
 from fpldata.game import Chip
 from fpldata.managers.client import ManagerClient, optional
-from fpldata.managers.leagues import Rival, find_nearest_rival
+from fpldata.managers.leagues import Rival, find_nearest_rival, find_opponent
+from fpldata.managers.matchups import competition_name
 from fpldata.managers.points import ManagerGameweek, fetch_sheet, published_gameweek
 from fpldata.managers.squad import Team, fetch_team
 from fpldata.rules.chips import CHIP_NAMES, chips_left
@@ -80,7 +82,7 @@ async def get_rival(
     """A rival beside the user: the gap, players that only one has, captains, chips left.
 
     `manager` is a person's or team's name in the user's leagues, or a team id. Default: whoever
-    is next above in `league` (default: their main one), or the opponent if it is head-to-head.
+    is next above in `league` (default: their main one), or the opponent if it is "h2h" or "cup".
     """
     own_id, client = entry_or_own(ctx, None), client_for(ctx)
     if not client.ttl.gameweek:
@@ -121,8 +123,9 @@ async def get_rival(
 
 
 def why_this_rival(rival: Rival) -> str:
-    if rival.league and rival.league.head_to_head:
-        return "This is your head-to-head opponent for the gameweek."
+    if rival.league and rival.matchup:
+        name = competition_name(rival.league)
+        return f"This is your opponent in “{name}” in {rival.matchup.occasion}."
     return "This is the manager next to you in FPL's table."
 
 
@@ -135,10 +138,11 @@ async def find_rival(
     own_leagues = await leagues_of_user(ctx, client)
     if manager and not league:
         return await rival_in_own_leagues(client, own_leagues, manager, own_id)
-    standings = await resolve_league(client, own_leagues, league)
+    cup = await resolve_cup(client, own_leagues, league, own_id)
+    standings = cup or await resolve_league(client, own_leagues, league)
     if manager:
         return resolve_rival([standings], manager, own_id)
-    return await find_nearest_rival(client, standings, own_id)
+    return await (find_opponent if cup else find_nearest_rival)(client, standings, own_id)
 
 
 async def fetch_side(

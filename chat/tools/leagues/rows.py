@@ -52,6 +52,7 @@ class H2HSide(ToolResult):
 class H2HMatchRow(ToolResult):
     sides: list[H2HSide]
     is_yours: bool | None
+    winner: str | None = None  # Of a knock-out, which a level score does not show.
 
 
 def team_name(member: Member) -> str:
@@ -102,18 +103,18 @@ async def add_picks(
 
 def match_rows(matches: list[H2HMatch], own: StandingRow | None) -> list[H2HMatchRow]:
     """The user's comes first, with the user first in it."""
-    own_id = own.member.entry_id if own else 0
-    pairs = [
-        sorted((match.first, match.second), key=lambda place: place.member.entry_id != own_id)
-        for match in matches
-    ]
-    listed = [
-        H2HMatchRow(
-            sides=[*map(match_side, pair)], is_yours=pair[0].member.entry_id == own_id or None
-        )
-        for pair in pairs
-    ]
+    listed = [match_row(match, own.member.entry_id if own else 0) for match in matches]
     return sorted(listed, key=lambda match: not match.is_yours)
+
+
+def match_row(match: H2HMatch, own_id: int | None) -> H2HMatchRow:
+    pair = sorted((match.first, match.second), key=lambda place: place.member.entry_id != own_id)
+    winner = match.pairing.winner if match.pairing.is_knockout else None
+    return H2HMatchRow(
+        sides=[*map(match_side, pair)],
+        is_yours=pair[0].member.entry_id == own_id or None,
+        winner=team_name(winner) if winner else None,
+    )
 
 
 def match_side(place: StandingRow) -> H2HSide:

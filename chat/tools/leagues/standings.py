@@ -8,19 +8,21 @@ from pydantic import Field
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined
 from chat.tools.freshness import reading_caveat
-from chat.tools.leagues.lookup import Typed, leagues_of_user, resolve_league
+from chat.tools.leagues.cups import MatchupRow, fetch_round, matchup_row, pairing_row
+from chat.tools.leagues.lookup import Typed, leagues_of_user, resolve_cup, resolve_league
 from chat.tools.leagues.ownership import OwnershipRow, Recap, build_recap, most_owned
 from chat.tools.leagues.rows import H2HMatchRow, LeagueRow, match_rows, member_row, place_row
 from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
-from chat.tools.user_team import client_for
-from fpldata.api.leagues import Member, Membership
-from fpldata.managers.client import ManagerClient
+from chat.tools.user_team import client_for, entry_or_own
+from fpldata.api.leagues import League, Member, Membership
+from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.leagues import MAX_MEMBERS, LeagueMembers, count_managers
+from fpldata.managers.matchups import competition_name, describe_status, fetch_matchups
 from fpldata.managers.points import published_gameweek
 from fpldata.managers.table import LeagueTable, fetch_table
 from fpldata.stats.gameweeks import GameweekStage
-from fpldata.stats.scoreboard import Scoreboard
+from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
 PAGE_ROWS = 20
 MAX_MATCHES = 25
@@ -31,7 +33,7 @@ class OtherLeague(ToolResult):
     name: str
     id: int
     head_to_head: bool | None
-    your_official_rank: int | None
+    your_official_rank: int | None = None
 
 
 class LeagueCardData(LiveCardData):
@@ -49,6 +51,10 @@ class LeagueResult(ToolResult):
     stage: GameweekStage | None = None
     your_rank: int | None = None
     your_points_behind_leader: int | None = None
+    is_cup: bool | None = None
+    round: str | None = None
+    your_status: str | None = None
+    your_matches: list[MatchupRow] | None = None
     matches: list[H2HMatchRow] | None = None
     matches_left_out: int | None = None
     rows: list[LeagueRow] = []
@@ -72,11 +78,15 @@ async def get_league(
     """A mini-league's live table, classic or head-to-head, and the user's other leagues.
 
     Twenty rows from `from_place`, and the user's, with captains, chips and net transfers; also
-    effective ownership and recap facts. Rows' `points` are after hits.
+    effective ownership and recap facts. Rows' `points` are after hits. `league` "cup" or "work
+    cup" gives a cup's round, results and next opponent.
     """
     client = client_for(ctx)
     own_leagues = await leagues_of_user(ctx, client)
-    standings = await resolve_league(client, own_leagues, league)
+    cup = await resolve_cup(client, own_leagues, league, ctx.entry_id)
+    if cup and not cup.league.head_to_head:
+        return await present_cup(ctx, client, cup, own_leagues, gameweek)
+    standings = cup or await resolve_league(client, own_leagues, league)
     if from_place > max(1, len(standings.members)):
         raise ToolError(f"This table has {len(standings.members)} places.")
     result = start_result(standings, own_leagues)
@@ -90,6 +100,8 @@ async def get_league(
         await add_table(ctx, client, result, board, table, page)
         add_joining(ctx, result, [m for m in standings.joining if not table.row_of(m.entry_id)])
         remarks = table_caveat(ctx, client, standings, board, table)
+    if result.head_to_head and any(each.id == result.id for each in own_leagues) and not gameweek:
+        await optional(add_matchups(ctx, client, result, standings.league))
     if page.stop < result.managers:
         week = f" GW{gameweek}" if gameweek else ""
         result.card.next_page = f"/league {result.id}{week} from {page.stop + 1}"
@@ -100,6 +112,59 @@ async def get_league(
     shown = None if gameweek else result.gameweek
     result.note = joined(reading_caveat(client, shown), coverage, remarks)
     return result
+
+
+async def present_cup(
+    ctx: ToolContext,
+    client: ManagerClient,
+    standings: LeagueMembers,
+    own_leagues: list[Membership],
+    gameweek: int | None,
+) -> LeagueResult:
+    league, own_id = standings.league, ctx.entry_id
+    if league.cup_id is None:
+        raise ToolError(describe_status(client, league, []))
+    result = start_result(standings, [])
+    result.name, result.id = competition_name(league), league.cup_id
+    result.is_cup = result.head_to_head = True
+    result.other_leagues = list_cups([each for each in own_leagues if each.id != league.id]) or None
+    if not standings.complete:
+        await add_size(ctx, client, result, standings, own_leagues)
+    if any(each.id == league.id for each in own_leagues):
+        await add_matchups(ctx, client, result, league)
+    pairings = await fetch_round(client, league, gameweek)
+    pairings.sort(key=lambda each: own_id not in (each.first_id, each.second_id))
+    if pairings:
+        rows = (pairing_row(client, each, own_id) for each in pairings[:MAX_MATCHES])
+        result.matches = await asyncio.gather(*rows)
+        result.matches_left_out = len(pairings[MAX_MATCHES:]) or None
+        result.gameweek, result.round = pairings[0].gameweek, pairings[0].round_name or None
+    elif result.your_matches:
+        latest = result.your_matches[-1]
+        result.gameweek, result.round = latest.gameweek, latest.round
+    caveat = None if pairings or result.your_matches else "FPL lists no matches in this round."
+    if result.gameweek and result.gameweek <= client.ttl.gameweek:
+        board = scoreboard(ctx.snapshot, result.gameweek)
+        result.stage, result.card.live = board.stage, board.is_moving(ctx.now)
+        caveat = match_caveat(ctx, board)
+    result.note = joined(reading_caveat(client), caveat)
+    return result
+
+
+async def add_matchups(
+    ctx: ToolContext, client: ManagerClient, result: LeagueResult, league: League
+) -> None:
+    matchups = await fetch_matchups(client, entry_or_own(ctx, None), league)
+    result.your_status = describe_status(client, league, matchups)
+    result.your_matches = await asyncio.gather(*(matchup_row(client, m) for m in matchups)) or None
+
+
+def list_cups(leagues: list[Membership]) -> list[OtherLeague]:
+    return [
+        OtherLeague(name=competition_name(m), id=m.cup_id, head_to_head=True)
+        for m in leagues[:MAX_OTHER_LEAGUES]
+        if m.cup_id and not m.head_to_head
+    ]
 
 
 def start_result(standings: LeagueMembers, own_leagues: list[Membership]) -> LeagueResult:
@@ -118,7 +183,7 @@ def start_result(standings: LeagueMembers, own_leagues: list[Membership]) -> Lea
         id=standings.league.id,
         head_to_head=standings.league.head_to_head,
         managers=len(standings.members),
-        other_leagues=others[:MAX_OTHER_LEAGUES] or None,
+        other_leagues=others[:MAX_OTHER_LEAGUES] + list_cups(own_leagues) or None,
         card=LeagueCardData(),
     )
 
@@ -152,6 +217,7 @@ async def add_table(
             d for d in matches if listed & {d.first.member.entry_id, d.second.member.entry_id}
         ]
     result.matches = match_rows(matches, own) or None
+    result.round = (matches[0].pairing.round_name or None) if matches else None
     result.matches_left_out = len(table.matches) - len(matches) or None
     if len(table.sheets) > 1:
         result.ownership, result.recap = most_owned(board, table, own), build_recap(board, table)

@@ -1,25 +1,29 @@
 """`entry/N/` and the pages under it."""
 
 from datetime import datetime, timedelta
-from statistics import NormalDist
 
 from fpldata.api.payloads import Row
 from fpldata.demo.calendar import deadline
 from fpldata.demo.careers import gameweeks_played, members, score, total_points, turn
+from fpldata.demo.cup import drawn_matches
 from fpldata.demo.market import on_sale
-from fpldata.demo.pages.leagues import league_header
+from fpldata.demo.overall import (
+    average_points,
+    estimate_rank,
+    overall_rank,
+    settled_rank,
+    settled_total,
+    tabled_gameweek,
+)
+from fpldata.demo.pages.leagues import cup_row, league_header
 from fpldata.demo.pages.players import ELEMENT_TYPES
-from fpldata.demo.pages.season import average_points
 from fpldata.demo.people import LEAGUES, DemoLeague, Manager
 from fpldata.demo.settings import TOTAL_MANAGERS
-
-WEEKLY_SPREAD_POINTS = 15
 
 
 def entry_page(now: datetime, manager: Manager) -> Row:
     weeks = gameweeks_played(manager, now)
     latest = history_row(manager, weeks[-1], now) if weeks else {}
-    leagues = [league for league in LEAGUES.values() if manager.id in league.entry_ids]
     return {
         "id": manager.id,
         "name": manager.team_name,
@@ -34,43 +38,45 @@ def entry_page(now: datetime, manager: Manager) -> Row:
         "summary_event_rank": latest.get("rank"),
         "last_deadline_bank": latest.get("bank"),
         "last_deadline_value": latest.get("value"),
-        "leagues": {
-            "classic": [membership(each, latest) for each in leagues if not each.head_to_head],
-            "h2h": [membership(each, latest) for each in leagues if each.head_to_head],
-        },
+        "leagues": list_leagues(manager, now),
     }
 
 
-def membership(league: DemoLeague, latest: Row) -> Row:
+def list_leagues(manager: Manager, now: datetime) -> Row:
+    id_, everyone = manager.id, LEAGUES.values()
+    leagues = [league for league in everyone if id_ in league.entry_ids or not league.private]
+    return {
+        "classic": [membership(each, manager, now) for each in leagues if not each.head_to_head],
+        "h2h": [membership(each, manager, now) for each in leagues if each.head_to_head],
+        "cup_matches": [cup_row(m, now) for m in drawn_matches(now) if id_ in m.entry_ids],
+    }
+
+
+def membership(league: DemoLeague, manager: Manager, now: datetime) -> Row:
     if league.private:
-        return league_header(league) | {"rank_count": len(league.entry_ids)}
-    overall = {"rank_count": TOTAL_MANAGERS, "entry_rank": latest.get("overall_rank")}
-    return league_header(league) | overall
+        return league_header(league, now) | {"rank_count": len(league.entry_ids)}
+    week = tabled_gameweek(now)
+    rank = settled_rank(settled_total(manager, week), week) if week else None
+    return league_header(league, now) | {"rank_count": TOTAL_MANAGERS, "entry_rank": rank}
 
 
 def history_row(manager: Manager, gameweek: int, now: datetime) -> Row:
     squad, scored = turn(manager, gameweek).squad, score(manager, gameweek, now)
     total = total_points(manager, gameweek, now)
-    averages = [average_points(week, now) for week in range(1, gameweek + 1)]
     # In a Free Hit week FPL shows the money of the squad that comes back.
     kept = squad.before_transfers if squad.chip == "freehit" and squad.before_transfers else squad
     return {
         "event": gameweek,
         "points": scored.points,
         "total_points": total,
-        "rank": rank(scored.points - averages[-1], weeks=1),
-        "overall_rank": rank(total - sum(averages), weeks=gameweek),
+        "rank": estimate_rank(scored.points - average_points(gameweek, now), weeks=1),
+        "overall_rank": overall_rank(total, gameweek, now),
         "bank": kept.bank_tenths,
         "value": kept.bank_tenths + sum(player.price_tenths for player in members(kept)),
         "event_transfers": squad.transfers_counted,
         "event_transfers_cost": squad.hit,
         "points_on_bench": scored.on_bench,
     }
-
-
-def rank(points_above_average: int, weeks: int) -> int:
-    field = NormalDist(0, WEEKLY_SPREAD_POINTS * weeks**0.7)
-    return 1 + int((TOTAL_MANAGERS - 1) * field.cdf(-points_above_average))
 
 
 def history_page(now: datetime, manager: Manager) -> Row:

@@ -1,19 +1,18 @@
 """`bootstrap-static/`, `fixtures/` and the set-piece notes."""
 
 from datetime import datetime
-from functools import lru_cache
 
 from fpldata.api.bootstrap import CLUB
 from fpldata.api.payloads import STATS, Row
 from fpldata.demo import market
 from fpldata.demo.calendar import GAMEWEEKS, Tie, current_gameweek, deadline, settled_at, ties
 from fpldata.demo.generated_players import club_squad, clubs, footballers, penalty_takers, strength
+from fpldata.demo.overall import average_points
 from fpldata.demo.pages.players import element, written
-from fpldata.demo.results import gameweek_rows, goals, is_over, match_rows
+from fpldata.demo.results import gameweek_points, goals, is_over, match_rows
 from fpldata.demo.settings import SCORING, SETTINGS, TOTAL_MANAGERS
 from fpldata.game import Chip, PlayerMatchStats
 
-SHARE_THAT_COUNTS = 0.92  # Of a squad's points, less the bench and plus the armband.
 FIXTURE_STATS = ("goals", "assists", "own_goals", "bonus", "bps")
 
 
@@ -60,18 +59,6 @@ def headlines(gameweek: int, now: datetime) -> Row:
             for place, chip in enumerate(Chip)
         ],
     }
-
-
-def gameweek_points(gameweek: int, now: datetime) -> dict[int, int]:
-    rows = gameweek_rows(gameweek, now)
-    return {id_: sum(row.points for row in own) for id_, own in rows.items()}
-
-
-@lru_cache(maxsize=256)
-def average_points(gameweek: int, now: datetime) -> int:
-    owned = market.ownership(gameweek)
-    squad_points = sum(owned[i] / 100 * p for i, p in gameweek_points(gameweek, now).items())
-    return round(SHARE_THAT_COUNTS * squad_points)
 
 
 def fixtures_page(now: datetime) -> list[Row]:
