@@ -17,8 +17,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.deletion import delete_user
 from accounts.http import SignedInRequest
-from chat import exports
 from chat.models import AgentRun
+from chat.web import exports
 from chat.web.views.conversations import get_own_conversation, stop_all
 
 
