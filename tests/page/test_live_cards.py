@@ -69,6 +69,19 @@ async def test_a_card_that_cannot_update_is_not_live_and_no_age_freezes(browser_
     await expect(page.locator("#status").get_by_text("old")).to_be_hidden()
 
 
+async def test_an_old_pitch_does_not_say_live(browser_of, alice, demo_at, claude):
+    demo_at(IN_PLAY)
+    claude.will_call("get_points", entry=DEMO_ENTRY_ID)
+    claude.will_say("Going well.")
+    page = await browser_of(alice)
+    await page.goto("/")
+    await send(page, "And that team?")
+    pitch = last_turn(page).locator(".pitch")
+    await expect(pitch).to_contain_text("· live", use_inner_text=True)
+    await page.context.set_offline(True)
+    await expect(pitch).not_to_contain_text("live", use_inner_text=True)
+
+
 async def test_an_old_card_is_dated_and_updates_for_its_own_gameweek(
     async_client, alice, demo_at, answered
 ):
