@@ -18,6 +18,7 @@ SHOWN = 6
 
 
 class Differential(PlayerSummary):
+    code: int
     owned_pct: float
     expected_points: float
     minutes_a_match: int
@@ -69,6 +70,7 @@ def describe_differential(ctx: ToolContext, player: Player, weeks: list[int]) ->
     minutes = sum(week.minutes for week in expected.values())
     return Differential(
         **summary_fields(ctx, player),
+        code=player.code,
         owned_pct=player.ownership_percent,
         expected_points=round(ctx.forecast.total(player.id, weeks), 1),
         minutes_a_match=round(minutes / sum(week.matches for week in expected.values())),

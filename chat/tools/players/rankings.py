@@ -37,6 +37,7 @@ class Ranked(PlayerSummary):
 
     model_config = ConfigDict(extra="allow")
 
+    code: int
     starts_in_last_5: int | None = None
     next_match: str | None = None
     ban: str | None = None
@@ -151,6 +152,7 @@ def build_row(
     rounded = {f: round(figure, places or None) + 0 for f, (figure, places) in figures.items()}
     return Ranked(
         **rounded | summary_fields(ctx, player),
+        code=player.code,
         starts_in_last_5=recent_starts(ctx.snapshot, player),
         next_match=rated_label(ctx.snapshot, player.club_id, coming[0]) if coming else None,
         card=Cells(figures=[f"{rounded[f]:,.{places}f}" for f, (_, places) in figures.items()]),
