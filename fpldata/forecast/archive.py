@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from fpldata.api.errors import FplError
 from fpldata.api.payloads import STATS, Row, record
 from fpldata.api.summaries import MATCH
 from fpldata.game import (
+    Chip,
+    ChipWindow,
     Club,
     Fixture,
     Gameweek,
@@ -27,6 +30,7 @@ from fpldata.game import (
     Rules,
     Season,
 )
+from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.scoring import FIRST_DEFENSIVE_SEASON
 from fpldata.snapshot import Snapshot, grouped
 
@@ -93,11 +97,16 @@ class ArchivedSeason:
         return Deadline(Snapshot(season), week.deadline - timedelta(seconds=1), week.id)
 
 
-def season_folders(history: Path) -> list[Path]:
+def season_folders(history: Path, until: str | None = None) -> list[Path]:
+    """In order, up to and including the season named."""
     folders = sorted(history.glob("[0-9][0-9][0-9][0-9]-[0-9][0-9]"))
     if not folders:
         raise ArchiveError(f"{history} holds no season folders, such as 2025-26.")
-    return folders
+    names = [folder.name for folder in folders]
+    name = re.sub(r"^(\d{4})\W+(?:20)?(\d\d)\W*$", r"\1-\2", (until or names[-1]).strip())
+    if name not in names:
+        raise ArchiveError(f"There is no season {until}. The folder has {', '.join(names)}.")
+    return folders[: names.index(name) + 1]
 
 
 def read_seasons(folders: list[Path]) -> Iterator[ArchivedSeason]:
@@ -172,7 +181,7 @@ def season_totals(whole: Season, matches: list[PlayerMatchStats]) -> PastSeason:
 
 
 def rules_of(start_year: int) -> Rules:
-    """The folder has no copy of the game's settings."""
+    """The folder has no copy of the game's settings. Every season gets today's chips."""
 
     def position(shape: tuple[int, int, int], goal: int, clean_sheet: int) -> PositionRules:
         scoring = {
@@ -193,4 +202,11 @@ def rules_of(start_year: int) -> Rules:
         Position.MID: position((5, 2, 5), goal=5, clean_sheet=1),
         Position.FWD: position((3, 1, 3), goal=4, clean_sheet=0),
     }
-    return Rules(positions=positions, chips=())
+    chips = tuple(
+        ChipWindow(
+            chip=chip, first_gameweek=max(first, 1 + (chip in TRANSFER_CHIPS)), last_gameweek=last
+        )
+        for first, last in ((1, 19), (20, 38))
+        for chip in Chip
+    )
+    return Rules(positions=positions, chips=chips)

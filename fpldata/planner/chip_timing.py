@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from fpldata.advice.ties import is_near_tie
 from fpldata.game import Chip
-from fpldata.planner.chips import open_chip, undiscounted
 from fpldata.planner.problem import ChipOption, Constraint, PlannedWeek, Problem
 from fpldata.planner.request import PlanRequest
 from fpldata.planner.service import Planner

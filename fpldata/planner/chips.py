@@ -1,88 +1,165 @@
-"""When a plan may play a chip, and what it gives up by doing so."""
+"""Placing a team's chips, jointly, over the rest of their windows.
 
-from collections.abc import Sequence
+Every gameweek gets a rough value for each chip. The solver weighs the likeliest weeks within the
+plan exactly, against the rough value of the best week beyond it.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from fpldata.errors import GameError
+from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, ChipWindow
-from fpldata.planner.problem import ChipOption, Problem
-from fpldata.planner.request import PlannedChip
-from fpldata.rules.chips import (
-    CHIP_NAMES,
-    ChipsPlayed,
-    chip_unavailable_reason,
-    covers,
-    unused_windows,
-)
+from fpldata.planner.chip_estimates import WILDCARD_GAMEWEEKS, estimate_chip_gains
+from fpldata.planner.problem import ChipOption, HeldChip, Plan, Problem
+from fpldata.rules.chips import TRANSFER_CHIPS, chip_unavailable_reason, covers, unused_windows
+from fpldata.rules.transfers import Squad
+from fpldata.snapshot import grouped
 
-# Judgements, in points: a chip in an ordinary week, and in the best of many.
-WORTHS = {
-    Chip.WILDCARD: (6.0, 18.0),
-    Chip.FREE_HIT: (6.0, 15.0),
-    Chip.BENCH_BOOST: (6.0, 13.0),
-    Chip.TRIPLE_CAPTAIN: (5.0, 8.0),
+Gains = dict[Chip, list[float]]  # By week.
+
+
+class ChipPolicy(NamedTuple):
+    """In points."""
+
+    waiting_value: float  # Of the news that comes while a chip is held for some weeks.
+    unannounced_value: float  # What the doubles and blanks of spring usually offer.
+    margin: float  # A week is tried if its rough value is within this of the chip's best.
+
+
+POLICIES = {
+    Chip.WILDCARD: ChipPolicy(waiting_value=5, unannounced_value=0, margin=2),
+    Chip.FREE_HIT: ChipPolicy(waiting_value=5, unannounced_value=16, margin=5),
+    Chip.BENCH_BOOST: ChipPolicy(waiting_value=2, unannounced_value=15, margin=4),
+    Chip.TRIPLE_CAPTAIN: ChipPolicy(waiting_value=1.5, unannounced_value=11, margin=2),
 }
-MANY_WEEKS = 10
+NEWS_STILL_TO_COME = 0.7  # Of a chip's waiting value, the share left after each week.
+# What a Wildcard gains by mending a squad, beside the swing in fixtures that can be foreseen.
+WILDCARD_REPAIR_POINTS = 8.0
+WILDCARD_SWING_SHARE = 0.5  # Ordinary transfers would catch the rest of that swing.
+DOUBLES_KNOWN_BY_GAMEWEEK = 28  # The FA Cup's quarter-finalists are known by about then.
+MAX_WEEKS_TRIED = 2  # For each chip, by the solver.
 
 
-def chip_options(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[ChipOption]:
-    """One for each unused window that the plan reaches."""
-    rules, first = problem.rules, problem.first_gameweek
-    open_weeks = [
-        week
-        for week in range(problem.horizon)
-        if not chip_unavailable_reason(rules, played, chip, first + week)
+class ChipPlacement(NamedTuple):
+    chip: Chip
+    gameweek: int | None  # None if it waits for a double or blank, or has no week left.
+    last_gameweek: int
+    estimate: float | None = None  # Its rough value, if it is beyond the plan's weeks.
+
+
+def offer_chips(problem: Problem, forecast: Forecast, squad: Squad) -> Problem:
+    """The problem with every chip whose window is open, or opens within the plan's weeks."""
+    first = problem.first_gameweek
+    windows = unused_windows(problem.rules, squad.chips_played, first)
+    windows = [window for window in windows if window.first_gameweek <= problem.last_gameweek]
+    if not windows:
+        return problem
+    until = max(window.last_gameweek for window in windows) + WILDCARD_GAMEWEEKS
+    gameweeks = [gameweek for gameweek in forecast.season_gameweeks if first <= gameweek < until]
+    estimates = estimate_chip_gains(forecast, squad, gameweeks, problem.values)
+    gains = {chip: each.tolist() for chip, each in estimates.items()}
+    repair = WILDCARD_REPAIR_POINTS / weigh_payoff(problem, 0, WILDCARD_GAMEWEEKS)
+    gains[Chip.WILDCARD] = [
+        repair * weigh_payoff(problem, 0, len(gameweeks) - week) + WILDCARD_SWING_SHARE * swing
+        for week, swing in enumerate(gains[Chip.WILDCARD])
     ]
-    options = (
-        ChipOption(
-            chip=chip,
-            weeks=tuple(week for week in open_weeks if covers(window, first + week)),
-            worth=worth_keeping(window, problem.last_gameweek),
-        )
-        for window in unused_windows(rules, played, first)
-        if window.chip == chip
+    held = tuple(value_chip(problem, squad, window, gains[window.chip]) for window in windows)
+    options = tuple(build_options(problem, held, gains))
+    return replace(problem, chips=problem.chips + options, held_chips=held)
+
+
+def weigh_payoff(problem: Problem, start: int, end: int) -> float:
+    """The total weight of the weeks before `end` in which a Wildcard in `start` pays off."""
+    weeks = range(start, min(end, start + WILDCARD_GAMEWEEKS))
+    return sum(problem.values.decay**week for week in weeks)
+
+
+def value_chip(problem: Problem, squad: Squad, window: ChipWindow, gains: list[float]) -> HeldChip:
+    chip, policy, first = window.chip, POLICIES[window.chip], problem.first_gameweek
+    values = {
+        first + week: round(gain + policy.waiting_value * (1 - NEWS_STILL_TO_COME**week), 2)
+        for week, gain in enumerate(gains)
+        if covers(window, first + week)
+        and not chip_unavailable_reason(problem.rules, squad.chips_played, chip, first + week)
+        and not (problem.opening and week == 0 and chip in TRANSFER_CHIPS)
+    }
+    before_spring = first < DOUBLES_KNOWN_BY_GAMEWEEK < window.last_gameweek
+    return HeldChip(
+        chip=chip,
+        last_gameweek=window.last_gameweek,
+        values=values,
+        unannounced_value=policy.unannounced_value if before_spring else 0,
     )
-    return [option for option in options if option.weeks]
 
 
-def with_chips(problem: Problem, played: ChipsPlayed, plays: Sequence[PlannedChip]) -> Problem:
-    """Raises GameError for a chip that cannot be played."""
-    played, options = dict(played), list(problem.chips)
-    for play in plays:
-        if play.gameweek and played.get(play.gameweek) != play.chip:
-            week = problem.week_of(play.gameweek)
-            if reason := chip_unavailable_reason(problem.rules, played, play.chip, play.gameweek):
-                raise GameError(reason)
-            options.append(ChipOption(chip=play.chip, weeks=(week,), forced=True))
-            played[play.gameweek] = play.chip
-    for chip in dict.fromkeys(play.chip for play in plays if not play.gameweek):
-        if not any(option.chip == chip for option in options):
-            options += open_chip(problem, played, chip)
-            problem = undiscounted(problem)
-    return replace(problem, chips=tuple(options))
+def build_options(problem: Problem, held: Sequence[HeldChip], gains: Gains) -> Iterator[ChipOption]:
+    first, near = problem.first_gameweek, problem.gameweeks
+    placed = place_chips(held)
+    for each, gameweek in zip(held, placed, strict=True):
+        chip, others = each.chip, set(placed) - {gameweek}
+        beyond = (v for w, v in each.values.items() if w not in near and w not in others)
+        worth = max([each.unannounced_value, *beyond])
+        values = {w - first: value for w, value in each.values.items() if w in near}
+        credits = {
+            week: round(value - share_counted(problem, chip, week, gains) * gains[chip][week], 2)
+            for week, value in values.items()
+        }
+        least = max([worth, *values.values()]) - POLICIES[chip].margin
+        likely = sorted((w for w in values if values[w] >= least), key=lambda w: -values[w])
+        weeks = {*likely[:MAX_WEEKS_TRIED], (gameweek or 0) - first}
+        if chip == Chip.WILDCARD:
+            weeks.add(0)  # How much a squad needs mending now is beyond a rough estimate.
+        tried = tuple(sorted(weeks & values.keys()))
+        later = tuple(w - first for w in each.values if w not in near)
+        yield ChipOption(chip=chip, weeks=tried, worth=worth, credits=credits, later_weeks=later)
 
 
-def open_chip(problem: Problem, played: ChipsPlayed, chip: Chip) -> list[ChipOption]:
-    """Its options. Raises GameError if there is none."""
-    if options := chip_options(problem, played, chip):
-        return options
-    rules, first = problem.rules, problem.first_gameweek
-    later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
-    opens = next((gameweek for gameweek in later if gameweek > first), None)
-    again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
-    raise GameError(f"{chip_unavailable_reason(rules, played, chip, first)}{again}")
+def share_counted(problem: Problem, chip: Chip, week: int, gains: Gains) -> float:
+    """How much of a chip's gain shows in the plan's own discounted weeks."""
+    if chip != Chip.WILDCARD:
+        return problem.values.decay**week
+    whole = weigh_payoff(problem, 0, len(gains[chip]) - week)
+    return weigh_payoff(problem, week, problem.horizon) / whole
 
 
-def undiscounted(problem: Problem) -> Problem:
-    """For choosing a chip's week. If nearer weeks counted more, every chip would go too soon."""
-    return replace(problem, values=replace(problem.values, decay=1.0))
+def place_chips(held: Sequence[HeldChip], taken: Collection[int] = ()) -> list[int | None]:
+    """A gameweek for each chip, none shared, with the most rough value in all.
+
+    Each part of the season has four chips, so it tries every combination of their best weeks.
+    """
+    placed: dict[int, int | None] = {}
+    for group in grouped(range(len(held)), lambda n: held[n].last_gameweek).values():
+        choices: list[list[tuple[float, int | None]]] = []
+        for each in (held[n] for n in group):
+            free = [(value, week) for week, value in each.values.items() if week not in taken]
+            best = sorted(free, key=lambda choice: -choice[0])[: len(group)]
+            choices.append([*best, (each.unannounced_value, None)])
+        combinations = (
+            combination
+            for combination in product(*choices)
+            if len(weeks := [week for _, week in combination if week]) == len(set(weeks))
+        )
+        chosen = max(combinations, key=lambda combination: sum(value for value, _ in combination))
+        placed |= {n: week for n, (_, week) in zip(group, chosen, strict=True)}
+    return [placed[n] for n in range(len(held))]
 
 
-def worth_keeping(window: ChipWindow, last_planned_gameweek: int) -> float:
-    """It grows with the weeks that are left to choose from. With none, the chip would be lost."""
-    weeks_left = window.last_gameweek - last_planned_gameweek
-    if weeks_left < 1:
-        return 0.0
-    ordinary, best = WORTHS[window.chip]
-    return ordinary + (best - ordinary) * min(1, (weeks_left - 1) / MANY_WEEKS)
+def list_placements(problem: Problem, plan: Plan) -> list[ChipPlacement]:
+    """Where each held chip goes, in order: in one of the plan's weeks, or else beyond them."""
+    first = problem.first_gameweek
+    dated = {first + c.first_week: c.chip for c in problem.constraints if c.chip}
+    dated |= {week.gameweek: week.chip for week in plan.weeks if week.chip}
+    placements, kept = [], []
+    for each in problem.held_chips:
+        if week := next((w for w in each.values if dated.get(w) == each.chip), None):
+            estimate = None if week in problem.gameweeks else each.values[week]
+            placements.append(ChipPlacement(each.chip, week, each.last_gameweek, estimate))
+        else:
+            kept.append(each)
+    for each, week in zip(kept, place_chips(kept, {*problem.gameweeks, *dated}), strict=True):
+        estimate = each.values[week] if week else each.unannounced_value
+        placements.append(ChipPlacement(each.chip, week, each.last_gameweek, estimate))
+    return sorted(placements, key=lambda each: each.gameweek or each.last_gameweek + 1)

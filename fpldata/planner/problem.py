@@ -1,7 +1,9 @@
 """What the planner is asked, and what it answers. Weeks count from 0, the next deadline."""
 
 from enum import StrEnum
+from functools import reduce
 
+from msgspec import field
 from msgspec.structs import replace
 
 from fpldata.errors import GameError
@@ -29,11 +31,40 @@ class ChipOption(Record, frozen=True, kw_only=True):
     weeks: tuple[int, ...]
     forced: bool = False
     active: bool = False  # Already played for the coming deadline, so even doing nothing has it.
-    worth: float = 0.0  # The points that it would bring if it were kept for later.
+    worth: float = 0.0  # The points that it would bring if it were kept beyond the plan.
+    # By each week in which the rules allow it: the part of its gain that the plan's own weeks
+    # leave out, as later ones count for less. Without it every chip would be played too soon.
+    credits: dict[int, float] = field(default_factory=dict)
+    later_weeks: tuple[int, ...] = ()  # The rest of its window, beyond the plan.
 
-    def forced_in(self, week: int) -> "ChipOption":
-        """With no worth, as keeping it is no longer a choice."""
-        return ChipOption(chip=self.chip, weeks=(week,), forced=True)
+    def cost(self, week: int) -> float:
+        return self.worth - self.credits.get(week, 0.0)
+
+    def under(self, constraint: "Constraint") -> "ChipOption":
+        """With only the weeks that the constraint leaves it."""
+        if self.active:
+            return self
+        if constraint.chip == self.chip and constraint.first_week in self.credits:
+            return replace(self, weeks=(constraint.first_week,), forced=True)
+        if constraint.chip == self.chip and constraint.first_week in self.later_weeks:
+            return replace(self, weeks=(), credits={})
+        if self.chip not in constraint.avoid_chips:
+            return self
+        return replace(
+            self,
+            weeks=tuple(week for week in self.weeks if not constraint.covers(week)),
+            credits={w: each for w, each in self.credits.items() if not constraint.covers(w)},
+        )
+
+
+class HeldChip(Record, frozen=True, kw_only=True):
+    """One of a team's unplayed chips, and what planning on each gameweek is reckoned to bring."""
+
+    chip: Chip
+    last_gameweek: int
+    values: dict[int, float]
+    # What it would bring in a double or blank gameweek that has yet to be announced.
+    unannounced_value: float = 0.0
 
 
 class Quota(Record, frozen=True, kw_only=True):
@@ -56,6 +87,9 @@ class Constraint(Record, frozen=True, kw_only=True):
     max_moves: int | None = None  # In all, wildcards apart.
     max_hits: int | None = None  # In any one week.
     min_bank_tenths: int = 0
+    chip: Chip | None = None  # To be played in the first of these weeks, even beyond the plan.
+    avoid_chips: tuple[Chip, ...] = ()
+    cost: float = 0.0  # Points that it gives up beyond the plan's weeks.
 
     def covers(self, week: int) -> bool:
         return self.first_week <= week and (self.last_week is None or week <= self.last_week)
@@ -87,6 +121,7 @@ class Problem(Record, frozen=True, kw_only=True):
     max_hits: int = 2  # In any one week.
     quiet_weeks: int = 0  # The last weeks, in which only a wildcard may make moves.
     chips: tuple[ChipOption, ...] = ()
+    held_chips: tuple[HeldChip, ...] = ()
     constraints: tuple[Constraint, ...] = ()
     values: ObjectiveWeights = ObjectiveWeights()
 
@@ -131,8 +166,14 @@ class Problem(Record, frozen=True, kw_only=True):
     def with_constraints(self, *constraints: Constraint) -> "Problem":
         return replace(self, constraints=self.constraints + constraints)
 
-    def chip_worth(self, chip: Chip, week: int) -> float:
-        return next(o.worth for o in self.chips if o.chip == chip and week in o.weeks)
+    def apply_chip_constraints(self) -> "Problem":
+        """The same problem, with each chip's weeks narrowed to those that the constraints allow."""
+        chips = (reduce(ChipOption.under, self.constraints, option) for option in self.chips)
+        return replace(self, chips=tuple(chips))
+
+    def chip_cost(self, chip: Chip, week: int) -> float:
+        options = (o for o in self.chips if o.chip == chip and week in (*o.weeks, *o.credits))
+        return next(options).cost(week)
 
 
 class PlannedWeek(Record, frozen=True, kw_only=True):

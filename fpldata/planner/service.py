@@ -13,7 +13,7 @@ from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, Solver, advise
 from fpldata.planner.build_problem import build_problem, starting_point
-from fpldata.planner.chips import with_chips
+from fpldata.planner.chips import offer_chips
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.request import PlanRequest
@@ -61,7 +61,7 @@ class Planner:
         problem = build_problem(
             self.forecast, self.squad, request.horizon_from(self.squad.gameweek)
         )
-        return with_chips(problem, self.squad.chips_played, request.chips)
+        return offer_chips(problem, self.forecast, self.squad)
 
     async def advise(self, problem: Problem, week: int = 0) -> Advice:
         advice = await advise(self.solve, problem, week)

@@ -11,6 +11,7 @@ from fpldata.planner.problem import (
     Problem,
     Schedule,
 )
+from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup, best_lineup, lineup_points
 
 
@@ -18,7 +19,7 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
     candidates = {candidate.id: candidate for candidate in problem.candidates}
     values, sells_for = problem.values, problem.selling_tenths
     bank, free = problem.bank_tenths, problem.free_transfers
-    value, weeks = values.free_transfers[free], []
+    value, weeks = values.free_transfers[free] - sum(c.cost for c in problem.constraints), []
     for week, squad in enumerate(squads):
         chip = chips.get(week)
         fielded = {i: sells_for.get(i, candidates[i].price_tenths) for i in squad}
@@ -35,8 +36,8 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
             - problem.moves_cost(free, moves)
             + problem.banking_gain(week, free, after)
             + values.million_in_bank * bank / 10
-            - (problem.chip_worth(chip, week) if chip else 0)
         )
+        value -= problem.chip_cost(chip, week) if chip else 0
         weeks.append(
             PlannedWeek(
                 gameweek=problem.first_gameweek + week,
@@ -52,6 +53,22 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
         )
         free = after
     return Plan(weeks=tuple(weeks), value=value)
+
+
+def add_lineup_chips(problem: Problem, plan: Plan) -> Plan:
+    """The plan with any unplayed Bench Boost or Triple Captain that gains in a week that is free.
+
+    The solver tries only the likeliest weeks, and other chips may have taken those.
+    """
+    squads = [week.squad_ids for week in plan.weeks]
+    for option in problem.chips:
+        chips = {n: week.chip for n, week in enumerate(plan.weeks) if week.chip}
+        played = any(chips.get(week) == option.chip for week in (*option.weeks, *option.credits))
+        if not played and option.chip not in TRANSFER_CHIPS:
+            free = option.credits.keys() - chips.keys()
+            plans = (evaluate_plan(problem, squads, chips | {week: option.chip}) for week in free)
+            plan = max([plan, *plans], key=lambda each: each.value)
+    return plan
 
 
 def do_nothing(problem: Problem) -> Plan:

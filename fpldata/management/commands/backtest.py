@@ -1,5 +1,4 @@
 import os
-import re
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,7 +46,7 @@ class Command(BaseCommand):
                 raise CommandError(f"Cannot write {file}. Give a file in a folder that exists.")
         trials = []
         try:
-            folders = folders_until(season_folders(history), season)
+            folders = season_folders(history, until=season)
             self.stdout.write(f"Reading {', '.join(folder.name for folder in folders)}")
             for trial in walk_forward(list(read_weeks(folders)), int(folders[-1].name[:4]), first):
                 trials.append(trial)
@@ -62,16 +61,6 @@ class Command(BaseCommand):
         if samples:
             write_samples(samples, trials)
             self.stdout.write(f"Wrote {samples}")
-
-
-def folders_until(folders: list[Path], season: str | None) -> list[Path]:
-    if season is None:
-        return folders
-    names = [folder.name for folder in folders]
-    name = re.sub(r"^(\d{4})\W+(?:20)?(\d\d)\W*$", r"\1-\2", season.strip())
-    if name not in names:
-        raise ArchiveError(f"There is no season {season}. The folder has {', '.join(names)}.")
-    return folders[: names.index(name) + 1]
 
 
 def write_samples(file: Path, trials: list[BacktestWeek]) -> None:

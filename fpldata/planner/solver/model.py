@@ -98,7 +98,7 @@ class MilpModel:
         interest = self.weights[week] * self.problem.values.million_in_bank / 10
         self._build.earn(self.chain[-1].bank, interest)
         if chip:
-            self._build.offset -= self.weights[week] * self.problem.chip_worth(chip, week)
+            self._build.offset -= self.problem.chip_cost(chip, week)
 
     def _new_stage(self, week: int) -> ModelWeek:
         build, candidates, before = self._build, self.candidates, self.chain[-1]
@@ -146,7 +146,7 @@ class MilpModel:
         for option in self.problem.chips:
             if option.chip not in TRANSFER_CHIPS:
                 weeks = [week for week in option.weeks if week not in self.schedule]
-                columns = build.columns(-option.worth * self.weights[weeks], integer=True)
+                columns = build.columns(-np.array([*map(option.cost, weeks)]), integer=True)
                 build.row((columns, 1), lower=option.forced, upper=1)
                 self.chip_columns += [
                     (week, option.chip, columns[[place]]) for place, week in enumerate(weeks)

@@ -16,7 +16,7 @@ from fpldata.planner.solver.candidates import CandidateArrays, prune_dominated
 from fpldata.planner.solver.chip_scenario import ChipScenarioSearch
 from fpldata.planner.solver.model import MilpModel
 from fpldata.planner.solver.work_budget import WorkBudget
-from fpldata.planner.valuation import evaluate_plan
+from fpldata.planner.valuation import add_lineup_chips, evaluate_plan
 from fpldata.rules.chips import TRANSFER_CHIPS
 
 GUESSERS = 3  # Scenarios whose beam is run again in each round.
@@ -30,6 +30,7 @@ class OutOfTime(Exception):
 
 def solve(problem: Problem, budget: WorkBudget) -> Plan | None:
     """The best plan that the budget finds. None if the problem has none."""
+    problem = problem.apply_chip_constraints()
     search = Search(problem, budget)
     proven, best = search.run(), search.best
     if best.model is None:
@@ -37,7 +38,7 @@ def solve(problem: Problem, budget: WorkBudget) -> Plan | None:
             return None
         raise OutOfTime
     limit = SolveStatus.WORK_LIMIT if budget.done > budget.work else SolveStatus.TIME_LIMIT
-    plan = evaluate_plan(problem, *best.model.read(best.solution))
+    plan = add_lineup_chips(problem, evaluate_plan(problem, *best.model.read(best.solution)))
     return replace(plan, ending=SolveStatus.PROVEN if proven else limit)
 
 

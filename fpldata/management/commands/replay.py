@@ -1,0 +1,46 @@
+import os
+from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import django
+import msgspec
+from django.core.management.base import BaseCommand, CommandError
+
+from fpldata.forecast.archive import ArchiveError, season_folders
+from fpldata.replay.deadlines import forecast_deadlines
+from fpldata.replay.play import play_season
+
+
+class Command(BaseCommand):
+    help = "Play a past season on the default advice, and write each run's decisions."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("history", type=Path, help="a folder of seasons; see docs/forecast.md")
+        parser.add_argument("--season", help="such as 2025-26 (default: the latest)")
+        parser.add_argument("--runs", type=int, default=1)
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at once")
+        parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+
+    def handle(
+        self, *args: Any, runs: int, seed: int, jobs: int, out: Path, **options: Any
+    ) -> None:
+        if runs < 1 or jobs < 1 or seed < 0:
+            raise CommandError("--runs and --jobs must be at least 1, and --seed at least 0.")
+        try:
+            folders = season_folders(options["history"], until=options["season"])
+            out.mkdir(parents=True, exist_ok=True)
+            self.stdout.write(f"Forecasting each deadline of {folders[-1].name}")
+            deadlines = list(forecast_deadlines(folders))
+        except (ArchiveError, OSError) as error:
+            raise CommandError(error) from error
+        with ProcessPoolExecutor(min(jobs, runs), initializer=django.setup) as pool:
+            played = pool.map(partial(play_season, deadlines, seed), range(1, runs + 1))
+            for run, decisions in enumerate(played, 1):
+                (file := out / f"{run}.json").write_bytes(msgspec.json.encode(decisions))
+                expected = sum(decision.expected_points for decision in decisions)
+                self.stdout.write(f"Wrote {file}: {expected:,.0f} expected points")

@@ -1,0 +1,1 @@
+"""Playing a past season on the default advice, to measure it."""

@@ -1,0 +1,44 @@
+"""One manager who does what the deadline card says, every week."""
+
+import asyncio
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from fpldata.game import Chip
+from fpldata.managers.squad import Team, empty_squad
+from fpldata.planner.deadline import advise_deadline
+from fpldata.planner.service import Planner
+from fpldata.replay.deadlines import ReplayDeadline
+from fpldata.rules.transfers import after_deadline
+
+
+class GameweekDecision(Struct, frozen=True, kw_only=True):
+    gameweek: int
+    chip: Chip | None
+    picks: tuple[int, ...]  # The starters, then the bench with its goalkeeper first.
+    captain: int | None
+    vice: int | None
+    expected_points: float  # With substitutes and the vice-captain, less any hit.
+
+
+def play_season(deadlines: Sequence[ReplayDeadline], seed: int, run: int) -> list[GameweekDecision]:
+    random, first = np.random.default_rng([seed, run]), deadlines[0].season
+    squad, decisions = empty_squad(first.rules, first.gameweeks[0].id, first_week=True), []
+    for deadline in deadlines:
+        planner = Planner(deadline.perturb_forecast(random), Team(squad=squad))
+        advice = asyncio.run(advise_deadline(planner))
+        squad, lineup = advice.team.squad, advice.lineup.lineup
+        decisions.append(
+            GameweekDecision(
+                gameweek=squad.gameweek,
+                chip=squad.chip,
+                picks=lineup.starters + lineup.bench,
+                captain=lineup.captain_id,
+                vice=lineup.vice_id,
+                expected_points=round(advice.lineup.points - squad.hit, 2),
+            )
+        )
+        squad = after_deadline(first.rules, squad, first.start_year)
+    return decisions
