@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from fpldata.advice.squads import ProjectionWindow
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player, Status
+from fpldata.rules.chips import TRANSFER_CHIPS, ChipsPlayed
 from fpldata.rules.squads import Rule, RuleViolation
 from fpldata.rules.transfers import (
     TODAYS_PRICES,
@@ -24,6 +25,7 @@ from fpldata.snapshot import Snapshot
 DEFAULT_HORIZON = 5
 UPGRADES_TRIED = 3  # For each place in the squad.
 WORTH_WAITING_POINTS = 1
+NO_CHIPS: ChipsPlayed = {}
 
 
 @dataclass(frozen=True)
@@ -107,11 +109,18 @@ class TransferAdvisor:
         squad: Squad,
         horizon: int = DEFAULT_HORIZON,
         prices: Prices = TODAYS_PRICES,
+        planned: ChipsPlayed = NO_CHIPS,
     ) -> None:
-        """`prices` are any that a check is to use in place of today's."""
+        """`prices` are any that a check is to use in place of today's. `planned` are the chips
+        of the team's plan: a transfer gains nothing on a later Free Hit, or from a Wildcard on."""
         self._snapshot, self._squad, self._prices = forecast.snapshot, squad, prices
         gameweeks = forecast.gameweeks[: 1 if squad.chip == Chip.FREE_HIT else horizon]
         self._window = ProjectionWindow(forecast, gameweeks)
+        # To make a transfer now is to do without a Wildcard or Free Hit now.
+        later = {w: c for w, c in planned.items() if w > squad.gameweek or c not in TRANSFER_CHIPS}
+        later = {w: c for w, c in later.items() if c != squad.chip}
+        self._chips = later | squad.chips_played
+        self._idle_gameweeks = find_redrawn_gameweeks(later, gameweeks)
         self._before = self._score(squad)
 
     def gain(self, sold_ids: Collection[int], bought_ids: Collection[int]) -> TransferGain:
@@ -164,4 +173,16 @@ class TransferAdvisor:
                 yield upgrade
 
     def _score(self, squad: Squad) -> list[float]:
-        return self._window.scores(squad_players(self._snapshot.players, squad), squad.chips_played)
+        scores = self._window.scores(squad_players(self._snapshot.players, squad), self._chips)
+        weeks = zip(self._window.gameweeks, scores, strict=True)
+        return [0.0 if gameweek in self._idle_gameweeks else score for gameweek, score in weeks]
+
+
+def find_redrawn_gameweeks(chips: ChipsPlayed, gameweeks: Sequence[int]) -> set[int]:
+    """Those in which a Free Hit or a Wildcard has replaced today's squad."""
+    wildcards = [gameweek for gameweek, chip in chips.items() if chip == Chip.WILDCARD]
+    return {
+        gameweek
+        for gameweek in gameweeks
+        if chips.get(gameweek) == Chip.FREE_HIT or any(each <= gameweek for each in wildcards)
+    }

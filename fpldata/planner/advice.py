@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from fpldata.advice.ties import is_near_tie
 from fpldata.errors import GameError
-from fpldata.planner.problem import Constraint, Plan, Problem, Quota
+from fpldata.planner.chips import ChipPlacement, list_placements
+from fpldata.planner.problem import ChipOption, Constraint, Plan, Problem, Quota
 from fpldata.planner.valuation import do_nothing
+from fpldata.rules.chips import TRANSFER_CHIPS
 
 # Given a problem and a share of the full work, the best plan found, or None if there is none.
 Solver = Callable[[Problem, float], Awaitable[Plan | None]]
@@ -46,6 +48,11 @@ class Advice:
     unconstrained: Plan | None  # The best plan without the constraints, if they cost anything.
 
     @property
+    def placements(self) -> list[ChipPlacement]:
+        """The chips' plan, to the end of their windows."""
+        return list_placements(self.problem, self.best)
+
+    @property
     def roll(self) -> Plan | None:
         return next(filter(is_roll, (self.best, *self.others)), None)
 
@@ -58,12 +65,14 @@ class Advice:
         return plan.value - self.idle.value if self.idle else None
 
 
-async def advise(solve: Solver, problem: Problem, week: int = 0) -> Advice:
-    problem, best = await best_plan(solve, problem)
+async def weigh_plan(solve: Solver, problem: Problem, best: Plan, week: int) -> Advice:
+    """Find its rivals in that week, and what its constraints cost."""
     alike = with_chips_of(problem, best)
     plans = [best, await solve(alike.with_constraints(unlike(problem, best, week)), SIDE_WORK)]
-    if not week and may_roll(problem, best) and not any(plan and is_roll(plan) for plan in plans):
-        plans.append(await solve(rolling(alike), SIDE_WORK))
+    if not week and not any(plan and is_roll(plan) for plan in plans):
+        ordinary = with_ordinary_first_week(problem, best)
+        if not has_unlimited_first_week(ordinary):
+            plans.append(await solve(rolling(ordinary), SIDE_WORK))
     # A search that stopped at its limit can be beaten by one of the narrower ones.
     best, *others = sorted(filter(None, plans), key=rank_of)
     unconstrained = (
@@ -92,15 +101,33 @@ async def conflict_in(solve: Solver, problem: Problem) -> list[Constraint]:
     return needed
 
 
-def with_chips_of(problem: Problem, plan: Plan) -> Problem:
+def with_chips_of(problem: Problem, plan: Plan, movable: Collection[ChipOption] = ()) -> Problem:
     """Rivals play the same chips in the same weeks, so that they differ in their moves."""
     played = (
-        replace(option, weeks=(week,), forced=True)
+        option.forced_in(week)
         for option in problem.chips
-        for week in option.weeks
-        if plan.weeks[week].chip == option.chip
+        if option not in movable and (week := plan.week_of(option)) is not None
     )
-    return replace(problem, chips=tuple(played))
+    return replace(problem, chips=(*played, *movable))
+
+
+def with_ordinary_first_week(problem: Problem, plan: Plan) -> Problem:
+    """With the plan's chips, but for a Wildcard or Free Hit that it chose to play now.
+
+    To roll, or to make a transfer, is then to keep that chip for another week.
+    """
+    chip = plan.weeks[0].chip
+    if chip is None or chip not in TRANSFER_CHIPS or has_unlimited_first_week(problem):
+        return with_chips_of(problem, plan)
+    later = Constraint(last_week=0, avoid_chips=TRANSFER_CHIPS)
+    return with_chips_of(problem, plan, [problem.chip_option(chip, 0)]).with_constraints(later)
+
+
+def has_unlimited_first_week(problem: Problem) -> bool:
+    """Whatever the solver chooses."""
+    chips = problem.apply_chip_constraints().chips
+    forced = (option.chip for option in chips if option.forced and option.weeks == (0,))
+    return problem.is_unlimited(0, next(forced, None))
 
 
 def unlike(problem: Problem, plan: Plan, week: int) -> Constraint:
@@ -129,10 +156,6 @@ def rank_of(plan: Plan) -> float:
 
 def is_roll(plan: Plan) -> bool:
     return not plan.weeks[0].bought_ids
-
-
-def may_roll(problem: Problem, plan: Plan) -> bool:
-    return not problem.is_unlimited(0, plan.weeks[0].chip)
 
 
 def rolling(problem: Problem) -> Problem:

@@ -89,9 +89,11 @@ def estimate_chip_gains(
 
     (own_eleven, own_captain, own_bench) = pool.score(today, points)
     (eleven, captain, _) = pool.score(drifted, points)
-    boosted_eleven, _, boosted_bench = pool.score(
-        pool.pick_squads((around + points) / 2, 1.0), points
-    )
+    # Both squads lean towards the week alike, or a Bench Boost would be credited with that too.
+    leaning = (around + points) / 2
+    plain_eleven, _, _ = pool.score(pool.pick_squads(leaning, 0.25), points)
+    boosted_eleven, _, boosted_bench = pool.score(pool.pick_squads(leaning, 1.0), points)
+    boost = expect(own_bench, boosted_eleven + boosted_bench - plain_eleven)
     redrawn = pool.pick_squads(average(points, later), 0.25)
     swing = sum(
         later[:, week] * (pool.score(redrawn, row)[0] - expect(own_eleven[week], eleven[week]))
@@ -102,7 +104,7 @@ def estimate_chip_gains(
         Chip.TRIPLE_CAPTAIN: expect(own_captain, captain),
         Chip.FREE_HIT: pool.score(pool.pick_squads(points, 0.1), points)[0]
         - expect(own_eleven, eleven),
-        Chip.BENCH_BOOST: expect(own_bench, boosted_eleven + boosted_bench - eleven) * bench_anyway,
+        Chip.BENCH_BOOST: boost * bench_anyway,
         Chip.WILDCARD: np.asarray(swing),
     }
 

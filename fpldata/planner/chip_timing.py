@@ -1,6 +1,5 @@
-"""What a chip gains: the best plan that plays it in a week, less the best plan without it."""
+"""What a chip gains in each gameweek, with the plan's other chips where the plan has them."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,53 +7,94 @@ from msgspec.structs import replace
 
 from fpldata.advice.ties import is_near_tie
 from fpldata.game import Chip
-from fpldata.planner.problem import ChipOption, Constraint, PlannedWeek, Problem
-from fpldata.planner.request import PlanRequest
+from fpldata.planner.advice import SIDE_WORK, Advice, with_chips_of
+from fpldata.planner.chips import ChipPlacement, require_held
+from fpldata.planner.problem import ChipOption, HeldChip, Plan, PlannedWeek, Problem
 from fpldata.planner.service import Planner
-from fpldata.planner.valuation import do_nothing
-
-CHIP_HORIZON = 8
-TRIAL_WORK = 0.08  # A share of the full work, as there is a solve for every week.
 
 
 class ChipTrial(NamedTuple):
-    week: PlannedWeek  # The one in which it is played.
-    gain: float
+    gameweek: int
+    gain: float  # Over never playing it.
+    week: PlannedWeek | None = None  # None beyond the plan's weeks, where the gain is rough.
+    displaces: Chip | None = None  # The chip that the plan has in this gameweek.
 
 
 @dataclass(frozen=True)
 class ChipTiming:
-    problem: Problem
-    option: ChipOption
+    advice: Advice
+    held: HeldChip
+    worth: float  # If it is kept beyond the plan's weeks.
+    placement: ChipPlacement | None  # The plan's. None if its constraints rule the chip out.
     trials: list[ChipTrial]
-    best_gameweek: int | None  # None if it is better kept.
-    near_tie: bool
+
+    @property
+    def best_gameweek(self) -> int | None:
+        return self.placement.gameweek if self.placement else None
+
+    @property
+    def near_tie(self) -> bool:
+        gains: dict[int | None, float] = {trial.gameweek: trial.gain for trial in self.trials}
+        if self.held.unannounced_value:
+            gains[None] = self.held.unannounced_value
+        best = gains.pop(self.best_gameweek, None)
+        return best is not None and any(is_near_tie(best, other) for other in gains.values())
 
 
-async def time_chip(planner: Planner, chip: Chip, horizon: int = CHIP_HORIZON) -> ChipTiming:
-    problem = planner.build_problem(PlanRequest(horizon=horizon))
+async def time_chip(planner: Planner, chip: Chip, horizon: int | None = None) -> ChipTiming:
+    """Over `horizon` gameweeks, or the rest of its window. The verdict is always the plan's."""
     # A set of chips that opens later is another chip, and no reason to hold this one.
-    option = open_chip(problem, planner.squad.chips_played, chip)[0]
-    trials = await try_chip(planner, problem, map(option.forced_in, option.weeks))
-    gains: dict[int | None, float] = {None: option.worth} if option.worth else {}
-    gains |= {trial.week.gameweek: trial.gain for trial in trials}
-    best, *others = sorted(gains, key=lambda gameweek: -round(gains[gameweek], 1))
-    near_tie = any(is_near_tie(gains[best], gains[other]) for other in others)
-    return ChipTiming(problem, option, trials, best, near_tie)
+    held = require_held(await planner.build_problem(), planner.squad, chip)
+    advice = await planner.plan()
+    problem, placements = advice.problem, advice.placements
+    option = problem.chip_option(chip, min(held.values) - problem.first_gameweek)
+    own = (p for p in placements if (p.chip, p.last_gameweek) == (chip, held.last_gameweek))
+    placement = next(own, None)
+    placed = {each.gameweek: each for each in placements}
+    last = problem.first_gameweek + horizon - 1 if horizon else held.last_gameweek
+    without, trials = await value_without(planner, advice, option), []
+    for gameweek, estimate in held.values.items():
+        there, week = placed.get(gameweek), gameweek - problem.first_gameweek
+        displaces = there.chip if there and there is not placement else None
+        if gameweek > last and (displaces or not there):
+            continue
+        if gameweek not in problem.gameweeks:
+            trials.append(ChipTrial(gameweek, estimate, displaces=displaces))
+        elif plan := await try_chip(planner, advice, option, week):
+            trials.append(ChipTrial(gameweek, plan.value - without, plan.weeks[week], displaces))
+    return ChipTiming(advice, held, option.worth, placement, trials)
 
 
-async def try_chip(
-    planner: Planner,
-    problem: Problem,
-    plays: Iterable[ChipOption],
-    constraints: Sequence[Constraint] = (),
-) -> list[ChipTrial]:
-    """Each play is forced in one week. The constraints bind only the plans that make it."""
-    problem = undiscounted(problem)
-    without = await planner.solve(problem, 2 * TRIAL_WORK) or do_nothing(problem)
-    trials = []
-    for play in plays:
-        played = replace(problem, chips=(*problem.chips, play)).with_constraints(*constraints)
-        if plan := await planner.solve(played, TRIAL_WORK):
-            trials.append(ChipTrial(plan.weeks[play.weeks[0]], plan.value - without.value))
-    return trials
+async def try_chip(planner: Planner, advice: Advice, option: ChipOption, week: int) -> Plan | None:
+    if advice.best.week_of(option) == week:
+        return advice.best
+    return await planner.solve(with_chip_moved(advice, option, week), SIDE_WORK)
+
+
+async def value_without(planner: Planner, advice: Advice, option: ChipOption) -> float:
+    """The plan's value if the chip were never played, not even after its last week."""
+    plan = None
+    if advice.best.week_of(option) is not None:
+        plan = await planner.solve(with_chip_moved(advice, option, None), SIDE_WORK)
+    dated_cost = sum(c.cost for c in advice.problem.constraints if c.chip == option.chip)
+    return (plan or advice.best).value + dated_cost - option.worth
+
+
+def with_chip_moved(advice: Advice, option: ChipOption, week: int | None) -> Problem:
+    """To that week, or out of the plan. A chip that it displaces may go wherever is best."""
+    problem, plan = advice.problem, advice.best
+    displaced = [
+        other
+        for other in problem.chips
+        if other != option and week is not None and plan.week_of(other) == week
+    ]
+    freed = {option.chip, *(other.chip for other in displaced)}
+    constraints = (
+        replace(each, avoid_chips=tuple(c for c in each.avoid_chips if c != option.chip))
+        for each in problem.constraints
+        if each.chip not in freed
+    )
+    others = replace(problem, chips=tuple(other for other in problem.chips if other != option))
+    moved = () if week is None else (option.forced_in(week),)
+    chips = (*moved, *with_chips_of(others, plan, displaced).chips)
+    return replace(problem, chips=chips, constraints=tuple(constraints))

@@ -10,11 +10,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fpldata.errors import GameError
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, ChipWindow
 from fpldata.planner.chip_estimates import WILDCARD_GAMEWEEKS, estimate_chip_gains
 from fpldata.planner.problem import ChipOption, HeldChip, Plan, Problem
-from fpldata.rules.chips import TRANSFER_CHIPS, chip_unavailable_reason, covers, unused_windows
+from fpldata.rules.chips import (
+    CHIP_NAMES,
+    TRANSFER_CHIPS,
+    chip_unavailable_reason,
+    covers,
+    unused_windows,
+)
 from fpldata.rules.transfers import Squad
 from fpldata.snapshot import grouped
 
@@ -41,6 +48,7 @@ WILDCARD_REPAIR_POINTS = 8.0
 WILDCARD_SWING_SHARE = 0.5  # Ordinary transfers would catch the rest of that swing.
 DOUBLES_KNOWN_BY_GAMEWEEK = 28  # The FA Cup's quarter-finalists are known by about then.
 MAX_WEEKS_TRIED = 2  # For each chip, by the solver.
+TRANSFERS_ARE_FREE = "Before a team's first deadline, transfers are free without a chip."
 
 
 class ChipPlacement(NamedTuple):
@@ -71,6 +79,18 @@ def offer_chips(problem: Problem, forecast: Forecast, squad: Squad) -> Problem:
     return replace(problem, chips=problem.chips + options, held_chips=held)
 
 
+def require_held(problem: Problem, squad: Squad, chip: Chip) -> HeldChip:
+    """The first that can still be played. Raises GameError, with the reason, if there is none."""
+    if held := next((h for h in problem.held_chips if h.chip == chip and h.values), None):
+        return held
+    rules, first, played = problem.rules, problem.first_gameweek, squad.chips_played
+    later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
+    opens = next((gameweek for gameweek in later if gameweek > first), None)
+    again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
+    reason = chip_unavailable_reason(rules, played, chip, first) or TRANSFERS_ARE_FREE
+    raise GameError(f"{reason}{again}")
+
+
 def weigh_payoff(problem: Problem, start: int, end: int) -> float:
     """The total weight of the weeks before `end` in which a Wildcard in `start` pays off."""
     weeks = range(start, min(end, start + WILDCARD_GAMEWEEKS))
@@ -80,7 +100,7 @@ def weigh_payoff(problem: Problem, start: int, end: int) -> float:
 def value_chip(problem: Problem, squad: Squad, window: ChipWindow, gains: list[float]) -> HeldChip:
     chip, policy, first = window.chip, POLICIES[window.chip], problem.first_gameweek
     values = {
-        first + week: round(gain + policy.waiting_value * (1 - NEWS_STILL_TO_COME**week), 2)
+        first + week: round(max(0, gain) + policy.waiting_value * (1 - NEWS_STILL_TO_COME**week), 2)
         for week, gain in enumerate(gains)
         if covers(window, first + week)
         and not chip_unavailable_reason(problem.rules, squad.chips_played, chip, first + week)
@@ -98,23 +118,39 @@ def value_chip(problem: Problem, squad: Squad, window: ChipWindow, gains: list[f
 def build_options(problem: Problem, held: Sequence[HeldChip], gains: Gains) -> Iterator[ChipOption]:
     first, near = problem.first_gameweek, problem.gameweeks
     placed = place_chips(held)
-    for each, gameweek in zip(held, placed, strict=True):
-        chip, others = each.chip, set(placed) - {gameweek}
-        beyond = (v for w, v in each.values.items() if w not in near and w not in others)
-        worth = max([each.unannounced_value, *beyond])
+    for each, gameweek, kept_for in zip(held, placed, place_beyond(held, near), strict=True):
+        chip = each.chip
+        worth = each.values[kept_for] if kept_for else each.unannounced_value
         values = {w - first: value for w, value in each.values.items() if w in near}
-        credits = {
+        uncounted = {
             week: round(value - share_counted(problem, chip, week, gains) * gains[chip][week], 2)
             for week, value in values.items()
         }
         least = max([worth, *values.values()]) - POLICIES[chip].margin
-        likely = sorted((w for w in values if values[w] >= least), key=lambda w: -values[w])
+        ranked = sorted(values, key=lambda week: -values[week])
+        likely = [week for week in ranked if values[week] >= least]
         weeks = {*likely[:MAX_WEEKS_TRIED], (gameweek or 0) - first}
         if chip == Chip.WILDCARD:
             weeks.add(0)  # How much a squad needs mending now is beyond a rough estimate.
-        tried = tuple(sorted(weeks & values.keys()))
-        later = tuple(w - first for w in each.values if w not in near)
-        yield ChipOption(chip=chip, weeks=tried, worth=worth, credits=credits, later_weeks=later)
+        yield ChipOption(
+            chip=chip,
+            weeks=tuple(sorted(weeks & values.keys())),
+            worth=worth,
+            credits=uncounted,
+            spare_weeks=tuple(week for week in ranked if week not in weeks),
+            later_weeks=tuple(w - first for w in each.values if w not in near),
+        )
+
+
+def place_beyond(held: Sequence[HeldChip], near: range) -> list[int | None]:
+    """The gameweek after the plan that each chip would be kept for. No two count on the same one.
+
+    Those that are best played after the plan choose first.
+    """
+    placed = place_chips(held)
+    early = [each for each, week in zip(held, placed, strict=True) if week in near]
+    later = iter(place_chips(early, {*near, *filter(None, placed)}))
+    return [next(later) if week in near else week for week in placed]
 
 
 def share_counted(problem: Problem, chip: Chip, week: int, gains: Gains) -> float:
@@ -148,16 +184,20 @@ def place_chips(held: Sequence[HeldChip], taken: Collection[int] = ()) -> list[i
 
 
 def list_placements(problem: Problem, plan: Plan) -> list[ChipPlacement]:
-    """Where each held chip goes, in order: in one of the plan's weeks, or else beyond them."""
+    """Where each held chip goes, in order: in one of the plan's weeks, or else beyond them.
+
+    One that is already active is not held, and one that the constraints rule out has no place.
+    """
     first = problem.first_gameweek
     dated = {first + c.first_week: c.chip for c in problem.constraints if c.chip}
-    dated |= {week.gameweek: week.chip for week in plan.weeks if week.chip}
+    dated |= plan.chips
+    avoided = {chip for c in problem.constraints if c.last_week is None for chip in c.avoid_chips}
     placements, kept = [], []
     for each in problem.held_chips:
         if week := next((w for w in each.values if dated.get(w) == each.chip), None):
             estimate = None if week in problem.gameweeks else each.values[week]
             placements.append(ChipPlacement(each.chip, week, each.last_gameweek, estimate))
-        else:
+        elif each.chip not in avoided:
             kept.append(each)
     for each, week in zip(kept, place_chips(kept, {*problem.gameweeks, *dated}), strict=True):
         estimate = each.values[week] if week else each.unannounced_value

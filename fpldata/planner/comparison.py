@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fpldata.advice.transfers import TransferAdvisor
-from fpldata.planner.advice import SIDE_WORK, Advice, rank_of, rolling
+from fpldata.planner.advice import SIDE_WORK, Advice, rank_of, rolling, with_ordinary_first_week
 from fpldata.planner.ideas import ProposedTransfer
 from fpldata.planner.problem import Constraint, Plan, Problem
 from fpldata.planner.request import PlanRequest
@@ -46,10 +46,11 @@ class MoveComparison:
 
 
 async def compare_moves(
-    planner: Planner, ideas: Sequence[ProposedTransfer], horizon: int
+    planner: Planner, ideas: Sequence[ProposedTransfer], horizon: int | None = None
 ) -> MoveComparison:
+    """Every option plays the chips of the team's plan."""
     advice = await planner.plan(PlanRequest(horizon=horizon))
-    problem = advice.problem
+    problem = with_ordinary_first_week(advice.problem, advice.best)
     roll = advice.roll or await planner.solve(rolling(problem), SIDE_WORK) or do_nothing(problem)
     comparison = MoveComparison(advice, roll)
     options = []
@@ -82,8 +83,9 @@ async def carry_out(
     planner: Planner, advice: Advice, idea: ProposedTransfer, share: float = SIDE_WORK
 ) -> Plan | None:
     """In as few moves as it can be done: a dear player may need others to pay for him."""
+    ordinary = idea.overriding(with_ordinary_first_week(advice.problem, advice.best))
     for extra in range(MAX_EXTRA_MOVES + 1):
-        problem = allowing_hits(advice.problem, idea, extra)
+        problem = allowing_hits(ordinary, idea, extra)
         if plan := await planner.solve(
             problem.with_constraints(idea.as_constraint(problem, extra)), share
         ):
@@ -100,7 +102,7 @@ async def put_off(
     if not plan.weeks[0].hits or problem.horizon == 1:
         return None
     same = Constraint(first_week=1, last_week=1, own_ids=tuple(sorted(plan.weeks[0].squad_ids)))
-    waiting = rolling(allowing_hits(problem, idea, MAX_EXTRA_MOVES))
+    waiting = rolling(allowing_hits(idea.overriding(problem), idea, MAX_EXTRA_MOVES))
     return await planner.solve(waiting.with_constraints(same), SIDE_WORK)
 
 
@@ -111,7 +113,7 @@ async def rank_replacements(
     if len(taken := chosen.weeks[0].bought_ids) > 1:
         return []  # No single swap is legal.
     likely = TransferAdvisor(
-        planner.forecast, planner.squad, advice.problem.horizon
+        planner.forecast, planner.squad, advice.problem.horizon, planned=chosen.chips
     ).rank_replacements(
         idea.sold_ids[0],
         REPLACEMENTS_TRIED,
@@ -130,6 +132,5 @@ def allowing_hits(problem: Problem, idea: ProposedTransfer, extra_moves: int) ->
 
 
 def starts_alike(plan: Plan, other: Plan) -> bool:
-    return plan.weeks[0].bought_ids == other.weeks[0].bought_ids and (
-        plan.weeks[0].sold_ids == other.weeks[0].sold_ids
-    )
+    ours, theirs = plan.weeks[0], other.weeks[0]
+    return (ours.chip, {*ours.squad_ids}) == (theirs.chip, {*theirs.squad_ids})

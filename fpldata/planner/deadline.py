@@ -22,7 +22,7 @@ class DeadlineAdvice:
 
 
 async def advise_deadline(planner: Planner, request: PlanRequest | None = None) -> DeadlineAdvice:
-    advice = await planner.plan(request or PlanRequest())
+    advice = await planner.plan(request)
     snapshot, team, week = planner.forecast.snapshot, planner.team, advice.best.weeks[0]
     squad = play_chip_checked(snapshot.rules, planner.squad, week.chip)
     squad = apply_transfers(snapshot.rules, snapshot.players, squad, week.sold_ids, week.bought_ids)

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
+from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.game import Chip
 from fpldata.planner.advice import ANY_PLAN, Advice
-from fpldata.planner.chip_timing import CHIP_HORIZON, try_chip
+from fpldata.planner.chip_timing import value_without, with_chip_moved
 from fpldata.planner.ideas import Slot, slot_quotas
 from fpldata.planner.problem import Constraint, Problem, Quota
-from fpldata.planner.request import PlannedChip, PlanRequest, at_most
+from fpldata.planner.request import PlanRequest, at_most, date_chip, out_of_reach
 from fpldata.planner.service import Planner
 from fpldata.rules.chips import chip_unavailable_reason
+from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
 
 
@@ -26,8 +28,12 @@ class DraftRequest(PlanRequest, frozen=True, kw_only=True):
     earlier_ids: tuple[int, ...] = ()  # A draft to edit.
     max_changes: int | None = None  # To that draft. If None, the fewest that will do.
 
-    def constraints(self, snapshot: Snapshot, problem: Problem) -> Iterator[Constraint]:
-        yield from super().constraints(snapshot, problem)
+    def squad_constraints(
+        self, snapshot: Snapshot, squad: Squad, problem: Problem
+    ) -> Iterator[Constraint]:
+        """Those on the drafted squad, as yet for no particular week."""
+        no_chips = structs.replace(self, chips=(), avoid_chips=())
+        yield from no_chips.constraints(snapshot, squad, problem)
         for id_ in self.include_ids:
             yield Constraint(words=f"include {snapshot.players[id_].name}", own_ids=(id_,))
         quotas = slot_quotas(problem, self.slots, {*self.earlier_ids, *self.include_ids})
@@ -39,45 +45,84 @@ class DraftRequest(PlanRequest, frozen=True, kw_only=True):
 class DraftAdvice:
     advice: Advice  # Its `week` is the draft's.
     what_if_because: str | None  # Why the chip cannot really be played.
-    chip_gain: float | None  # As in chip timing, over `chip_gameweeks`.
-    chip_gameweeks: range
+    chip_gain: float | None = None  # As in chip timing, over the advice's gameweeks.
+    planned_gameweek: int | None = None  # Where the plan has the chip, if that is elsewhere.
 
 
 async def draft_squad(planner: Planner, request: DraftRequest) -> DraftAdvice:
-    snapshot, squad = planner.forecast.snapshot, planner.squad
-    week, chip, obstacle = request.gameweek - squad.gameweek, request.chip, None
-    if not week and not squad.first_week and chip != squad.chip:
-        obstacle = chip_unavailable_reason(snapshot.rules, squad.chips_played, chip, squad.gameweek)
+    snapshot, squad, obstacle = planner.forecast.snapshot, planner.squad, None
+    if request.gameweek not in planner.forecast.gameweeks:
+        raise out_of_reach(snapshot, squad.gameweek, request.gameweek)
+    wanted = structs.replace(request, buy_ids=request.include_ids)
+    planner = replace(planner, request=planner.request.yielding_to(wanted))
+    is_now = request.gameweek == squad.gameweek
+    if is_now and not squad.first_week and request.chip != squad.chip:
+        played = squad.chips_played
+        obstacle = chip_unavailable_reason(snapshot.rules, played, request.chip, squad.gameweek)
     if obstacle:
         unlimited = structs.replace(squad, first_week=True)
         planner = replace(planner, team=structs.replace(planner.team, squad=unlimited))
-    plays_chip = bool(week) or not planner.squad.first_week
-    problem = await build_draft_problem(planner, request, plays_chip)
-    advice = await planner.advise(problem, week)
-    if not plays_chip or squad.chip:
-        return DraftAdvice(advice, obstacle, None, range(0))
-    # A Free Hit's own plan ends with its week, too soon to count the transfers that it saves.
-    horizon = CHIP_HORIZON if chip == Chip.FREE_HIT else problem.horizon
-    plain = planner.build_problem(PlanRequest(horizon=horizon))
-    trials = await try_chip(planner, plain, problem.chips[:1], problem.constraints)
-    return DraftAdvice(advice, None, trials[0].gain if trials else None, plain.gameweeks)
+    if is_now and (planner.squad.first_week or request.chip == squad.chip):
+        return DraftAdvice(await draft_with_free_moves(planner, request), obstacle)
+    return await draft_on_chip(planner, request)
 
 
-async def build_draft_problem(planner: Planner, request: DraftRequest, plays_chip: bool) -> Problem:
-    week, free_hit = request.gameweek - planner.squad.gameweek, request.chip == Chip.FREE_HIT
-    play = [PlannedChip(chip=request.chip, gameweek=request.gameweek)] if plays_chip else []
-    horizon = max(0, week) + (1 if free_hit else request.horizon)
-    problem = planner.build_problem(PlanRequest(horizon=horizon, chips=(*play, *request.chips)))
+async def draft_with_free_moves(planner: Planner, request: DraftRequest) -> Advice:
+    """For a chip that is already active, a team's first deadline, or a what-if."""
+    squad, snapshot = planner.squad, planner.forecast.snapshot
+    one_week = request.chip == Chip.FREE_HIT and squad.first_week
+    asked = ask_of_plan(request, 1 if one_week else request.horizon)
+    problem = await planner.build_problem(asked)
+    if one_week or (squad.first_week and squad.gameweek > min(snapshot.gameweeks)):
+        # The team is imagined, so it is not built around a chip unless that was asked for.
+        named = {play.chip for play in planner.request.merge(asked).chips}
+        problem = structs.replace(
+            problem,
+            chips=tuple(each for each in problem.chips if each.chip in named),
+            held_chips=tuple(each for each in problem.held_chips if each.chip in named),
+        )
+    return await planner.advise(await constrain_draft(planner, request, problem))
+
+
+async def draft_on_chip(planner: Planner, request: DraftRequest) -> DraftAdvice:
+    """The team's plan, with the chip moved to the draft's week if it is not there already."""
+    chip, gameweek, squad = request.chip, request.gameweek, planner.squad
+    week, asked = gameweek - squad.gameweek, ask_of_plan(request, None)
+    dated = {play.gameweek: play.chip for play in request.chips if play.gameweek}
+    date_chip(await planner.build_problem(asked), squad.chips_played | dated, chip, gameweek)
+    plan = await planner.plan(asked)
+    elsewhere = (p.gameweek for p in plan.placements if p.chip == chip and p.gameweek != gameweek)
+    planned_gameweek = None if plan.best.chips.get(gameweek) == chip else next(elsewhere, None)
+    horizon = max(plan.problem.horizon, week + 1)
+    if chip == Chip.WILDCARD and (request.horizon or plan.best.chips.get(gameweek) != chip):
+        horizon = week + (request.horizon or DEFAULT_HORIZON)
+    plan = await planner.plan(ask_of_plan(request, horizon))
+    option = plan.problem.chip_option(chip, week)
+    moved = with_chip_moved(plan, option, week)
+    problem = await constrain_draft(planner, request, moved)
+    is_the_plan = problem == moved and plan.best.week_of(option) == week
+    advice = await planner.advise(problem, week, plan.best if is_the_plan else None)
+    gain = advice.best.value - await value_without(planner, plan, option)
+    return DraftAdvice(advice, None, gain, planned_gameweek)
+
+
+def ask_of_plan(request: DraftRequest, horizon: int | None) -> PlanRequest:
+    """The part of the request that is about the weeks around the draft."""
+    avoided = tuple(chip for chip in request.avoid_chips if chip != request.chip)
+    return PlanRequest(horizon=horizon, chips=request.chips, avoid_chips=avoided)
+
+
+async def constrain_draft(planner: Planner, request: DraftRequest, problem: Problem) -> Problem:
+    snapshot, squad = planner.forecast.snapshot, planner.squad
+    week = request.gameweek - squad.gameweek
 
     def in_draft_week(constraint: Constraint) -> Constraint:
         """A name holds after a Wildcard too, or the next move would undo it."""
-        lasting = (constraint.avoid_ids or constraint.own_ids) and not (free_hit and plays_chip)
+        lasting = (constraint.avoid_ids or constraint.own_ids) and request.chip != Chip.FREE_HIT
         return structs.replace(constraint, first_week=week, last_week=None if lasting else week)
 
-    asked = map(in_draft_week, request.constraints(planner.forecast.snapshot, problem))
-    # A Free Hit's plan is too short to judge any other move by.
-    quiet_weeks = problem.horizon if free_hit and plays_chip else 0
-    problem = structs.replace(problem, max_hits=0, quiet_weeks=quiet_weeks, constraints=(*asked,))
+    asked = request.squad_constraints(snapshot, squad, problem)
+    problem = problem.with_constraints(*map(in_draft_week, asked))
     ids, stated = tuple(sorted(set(request.earlier_ids))), request.max_changes
     for most in [stated] if ids and stated is not None else range(len(ids)):
         words, kept = (

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
 from fpldata.game import Position, Record
 from fpldata.planner.problem import Constraint, Problem, Quota
 from fpldata.rules.money import pounds
@@ -36,6 +38,20 @@ class ProposedTransfer(Record, frozen=True, kw_only=True):
     def moves(self, problem: Problem) -> int:
         newcomers = set(self.wanted_ids) - problem.selling_tenths.keys()
         return max(len(self.sold_ids), len(newcomers) + len(self.slots))
+
+    def overriding(self, problem: Problem) -> Problem:
+        """The problem without whichever of its constraints would rule the idea out."""
+        constraints = (
+            replace(
+                each,
+                own_ids=tuple(i for i in each.own_ids if i not in self.sold_ids),
+                avoid_ids=tuple(i for i in each.avoid_ids if i not in self.wanted_ids),
+            )
+            for each in problem.constraints
+        )
+        limits = (c for c in constraints if c.max_hits is None and c.max_moves is None)
+        over = self.moves(problem) > problem.free_transfers
+        return replace(problem, constraints=tuple(limits if over else constraints))
 
     def as_constraint(self, problem: Problem, extra_moves: int = 0) -> Constraint:
         known = {*problem.selling_tenths, *self.wanted_ids}

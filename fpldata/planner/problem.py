@@ -1,12 +1,12 @@
 """What the planner is asked, and what it answers. Weeks count from 0, the next deadline."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from functools import reduce
 
 from msgspec import field
 from msgspec.structs import replace
 
-from fpldata.errors import GameError
 from fpldata.game import Chip, Position, Record, Rules
 from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import Lineup
@@ -35,26 +35,38 @@ class ChipOption(Record, frozen=True, kw_only=True):
     # By each week in which the rules allow it: the part of its gain that the plan's own weeks
     # leave out, as later ones count for less. Without it every chip would be played too soon.
     credits: dict[int, float] = field(default_factory=dict)
+    spare_weeks: tuple[int, ...] = ()  # Tried, in this order, for any of `weeks` that is barred.
     later_weeks: tuple[int, ...] = ()  # The rest of its window, beyond the plan.
 
     def cost(self, week: int) -> float:
         return self.worth - self.credits.get(week, 0.0)
 
+    def allows(self, week: int) -> bool:
+        return week in self.weeks or week in self.credits
+
+    def forced_in(self, week: int) -> "ChipOption":
+        return replace(self, weeks=(week,), spare_weeks=(), forced=True)
+
+    def barred_from(self, barred: Collection[int]) -> "ChipOption":
+        left = [week for week in (*self.weeks, *self.spare_weeks) if week not in barred]
+        return replace(
+            self,
+            weeks=tuple(sorted(left[: len(self.weeks)])),
+            spare_weeks=tuple(left[len(self.weeks) :]),
+            credits={week: each for week, each in self.credits.items() if week not in barred},
+        )
+
     def under(self, constraint: "Constraint") -> "ChipOption":
         """With only the weeks that the constraint leaves it."""
         if self.active:
             return self
-        if constraint.chip == self.chip and constraint.first_week in self.credits:
-            return replace(self, weeks=(constraint.first_week,), forced=True)
+        if constraint.chip == self.chip and self.allows(constraint.first_week):
+            return self.forced_in(constraint.first_week)
         if constraint.chip == self.chip and constraint.first_week in self.later_weeks:
-            return replace(self, weeks=(), credits={})
-        if self.chip not in constraint.avoid_chips:
-            return self
-        return replace(
-            self,
-            weeks=tuple(week for week in self.weeks if not constraint.covers(week)),
-            credits={w: each for w, each in self.credits.items() if not constraint.covers(w)},
-        )
+            return self.barred_from({*self.weeks, *self.credits})
+        if self.chip in constraint.avoid_chips:
+            return self.barred_from({*filter(constraint.covers, (*self.weeks, *self.credits))})
+        return self
 
 
 class HeldChip(Record, frozen=True, kw_only=True):
@@ -87,6 +99,7 @@ class Constraint(Record, frozen=True, kw_only=True):
     max_moves: int | None = None  # In all, wildcards apart.
     max_hits: int | None = None  # In any one week.
     min_bank_tenths: int = 0
+    binds_free_hit: bool = True  # One that is played in the first of these weeks.
     chip: Chip | None = None  # To be played in the first of these weeks, even beyond the plan.
     avoid_chips: tuple[Chip, ...] = ()
     cost: float = 0.0  # Points that it gives up beyond the plan's weeks.
@@ -133,12 +146,6 @@ class Problem(Record, frozen=True, kw_only=True):
     def gameweeks(self) -> range:
         return range(self.first_gameweek, self.last_gameweek + 1)
 
-    def week_of(self, gameweek: int) -> int:
-        first, last = self.first_gameweek, self.last_gameweek
-        if gameweek not in self.gameweeks:
-            raise GameError(f"GW{gameweek} is out of reach: plans run from GW{first} to GW{last}.")
-        return gameweek - first
-
     def is_unlimited(self, week: int, chip: Chip | None) -> bool:
         """Whether the week's moves are free, and leave the free transfers as they were."""
         return chip in TRANSFER_CHIPS or (self.opening and week == 0)
@@ -168,12 +175,18 @@ class Problem(Record, frozen=True, kw_only=True):
 
     def apply_chip_constraints(self) -> "Problem":
         """The same problem, with each chip's weeks narrowed to those that the constraints allow."""
-        chips = (reduce(ChipOption.under, self.constraints, option) for option in self.chips)
+        chips = [reduce(ChipOption.under, self.constraints, option) for option in self.chips]
+        taken = {each.weeks[0] for each in chips if each.forced and len(each.weeks) == 1}
+        chips = [each if each.forced else each.barred_from(taken) for each in chips]
         return replace(self, chips=tuple(chips))
 
+    def chip_option(self, chip: Chip, week: int) -> ChipOption:
+        """The one whose window has that week, in the plan or beyond it."""
+        options = (option for option in self.chips if option.chip == chip)
+        return next(each for each in options if each.allows(week) or week in each.later_weeks)
+
     def chip_cost(self, chip: Chip, week: int) -> float:
-        options = (o for o in self.chips if o.chip == chip and week in (*o.weeks, *o.credits))
-        return next(options).cost(week)
+        return self.chip_option(chip, week).cost(week)
 
 
 class PlannedWeek(Record, frozen=True, kw_only=True):
@@ -210,3 +223,13 @@ class Plan(Record, frozen=True, kw_only=True):
     @property
     def points(self) -> float:
         return sum(week.points for week in self.weeks)
+
+    @property
+    def chips(self) -> dict[int, Chip]:
+        """By gameweek."""
+        return {week.gameweek: week.chip for week in self.weeks if week.chip}
+
+    def week_of(self, option: ChipOption) -> int | None:
+        """The one in which it plays this chip."""
+        played = (n for n, week in enumerate(self.weeks) if week.chip == option.chip)
+        return next(filter(option.allows, played), None)

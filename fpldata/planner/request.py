@@ -1,15 +1,33 @@
 """What a manager asks of a plan, by id and gameweek, and the solver's constraints for it."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
 
 from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.game import Chip, Position, Record
+from fpldata.planner.chips import TRANSFERS_ARE_FREE, require_held
 from fpldata.planner.problem import Constraint, Problem
-from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.chips import (
+    CHIP_NAMES,
+    TRANSFER_CHIPS,
+    ChipsPlayed,
+    chip_unavailable_reason,
+    covers,
+)
 from fpldata.rules.money import pounds
+from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
+
+POSITION_PLURALS = {
+    Position.GKP: "goalkeepers",
+    Position.DEF: "defenders",
+    Position.MID: "midfielders",
+    Position.FWD: "forwards",
+}
 
 
 class PlannedChip(Record, frozen=True, kw_only=True):
@@ -25,7 +43,7 @@ class ClubPosition(Record, frozen=True, kw_only=True):
 
 
 class PlanRequest(Record, frozen=True, kw_only=True):
-    horizon: int = DEFAULT_HORIZON  # Lengthened to reach any gameweek that is named.
+    horizon: int | None = None  # Or the default. Lengthened to reach a gameweek that is named.
     keep_ids: tuple[int, ...] = ()
     ban_ids: tuple[int, ...] = ()
     ban_club_ids: tuple[int, ...] = ()
@@ -37,17 +55,48 @@ class PlanRequest(Record, frozen=True, kw_only=True):
     max_moves_this_week: int | None = None
     min_bank_tenths: int = 0
     chips: tuple[PlannedChip, ...] = ()
+    avoid_chips: tuple[Chip, ...] = ()  # All four for "no chips".
+
+    def yielding_to(self, newer: "PlanRequest") -> "PlanRequest":
+        """Without whatever the newer request contradicts."""
+        named = {*newer.avoid_chips, *(play.chip for play in newer.chips)}
+        taken = {play.gameweek for play in newer.chips} - {None}
+        return replace(
+            self,
+            keep_ids=tuple(i for i in self.keep_ids if i not in newer.ban_ids),
+            buy_ids=tuple(i for i in self.buy_ids if i not in newer.ban_ids),
+            ban_ids=tuple(i for i in self.ban_ids if i not in newer.keep_ids + newer.buy_ids),
+            chips=tuple(p for p in self.chips if p.chip not in named and p.gameweek not in taken),
+            avoid_chips=tuple(chip for chip in self.avoid_chips if chip not in named),
+        )
+
+    def merge(self, newer: "PlanRequest") -> "PlanRequest":
+        """Both requests together. Where they differ, the newer one holds."""
+        older, blank = self.yielding_to(newer), PlanRequest()
+        changes: dict[str, Any] = {}
+        for name in PlanRequest.__struct_fields__:
+            if isinstance(value := getattr(newer, name), tuple):
+                changes[name] = tuple(dict.fromkeys(getattr(older, name) + value))
+            elif value != getattr(blank, name):
+                changes[name] = value
+        return replace(older, **changes)
 
     def horizon_from(self, first_gameweek: int) -> int:
         named = filter(None, (self.buy_by_gameweek, *(play.gameweek for play in self.chips)))
         needed = (gameweek - first_gameweek + 1 for gameweek in named)
-        return max([self.horizon, *(weeks for weeks in needed if weeks <= HORIZON_GAMEWEEKS)])
+        return max(
+            [self.horizon or DEFAULT_HORIZON, *(n for n in needed if n <= HORIZON_GAMEWEEKS)]
+        )
 
-    def constraints(self, snapshot: Snapshot, problem: Problem) -> Iterator[Constraint]:
+    def constraints(
+        self, snapshot: Snapshot, squad: Squad, problem: Problem
+    ) -> Iterator[Constraint]:
         players, by_gameweek = snapshot.players, self.buy_by_gameweek or problem.first_gameweek
-        by_week = problem.week_of(by_gameweek)
+        if not 0 <= (by_week := by_gameweek - problem.first_gameweek) < problem.horizon:
+            raise out_of_reach(snapshot, problem.first_gameweek, by_gameweek)
         for id_ in self.keep_ids:
-            yield Constraint(words=f"keep {players[id_].name}", own_ids=(id_,))
+            words = f"keep {players[id_].name}"
+            yield Constraint(words=words, own_ids=(id_,), binds_free_hit=False)
         for id_ in self.ban_ids:
             yield Constraint(words=f"no {players[id_].name}", avoid_ids=(id_,))
         for club_id in self.ban_club_ids:
@@ -56,39 +105,63 @@ class PlanRequest(Record, frozen=True, kw_only=True):
         for group in self.ban_groups:
             club = [player for player in players.values() if player.club_id == group.club_id]
             ids = tuple(player.id for player in club if player.position is group.position)
-            words = f"no {snapshot.clubs[group.club_id].name} {group.position}"
+            words = f"no {snapshot.clubs[group.club_id].name} {POSITION_PLURALS[group.position]}"
             yield Constraint(words=words, avoid_ids=ids)
-        if avoided := self.avoid_chips:
-            names = " or ".join(CHIP_NAMES[chip] for chip in avoided)
-            words = "no chips" if set(avoided) == set(Chip) else f"no {names}"
-            yield Constraint(words=words, avoid_chips=avoided)
-        for play in self.chips:
-            if play.gameweek and not is_active(problem, play):
-                yield date_chip(problem, play.chip, play.gameweek)
+        yield from self._chip_constraints(squad, problem)
         for id_ in self.buy_ids:
             words = f"have {players[id_].name} by GW{by_gameweek}"
             yield Constraint(words=words, first_week=by_week, own_ids=(id_,))
         if (hits := self.max_hits) is not None:
             words = f"{at_most(hits, 'hit')} a week" if hits else "no hits"
             yield Constraint(words=words, max_hits=hits)
-        if (moves := self.max_moves) is not None:
-            yield Constraint(words=at_most(moves, "move"), max_moves=moves)
-        if (moves := self.max_moves_this_week) is not None:
-            yield Constraint(
-                words=f"{at_most(moves, 'move')} this week", last_week=0, max_moves=moves
-            )
+        yield from self._move_limits(problem)
         if tenths := self.min_bank_tenths:
             yield Constraint(words=f"leave {pounds(tenths)} in the bank", min_bank_tenths=tenths)
 
+    def _move_limits(self, problem: Problem) -> Iterator[Constraint]:
+        """A limit on moves also rules out a whole new squad, unless its chip was named."""
+        named = {play.chip for play in self.chips}
+        redrafts = tuple(chip for chip in TRANSFER_CHIPS if chip not in named)
+        if (moves := self.max_moves) is not None:
+            yield Constraint(
+                words=at_most(moves, "move"),
+                last_week=problem.horizon - 1,
+                max_moves=moves,
+                avoid_chips=tuple(chip for chip in redrafts if chip == Chip.WILDCARD or not moves),
+            )
+        if (moves := self.max_moves_this_week) is not None:
+            words = f"{at_most(moves, 'move')} this week"
+            yield Constraint(words=words, last_week=0, max_moves=moves, avoid_chips=redrafts)
 
-def is_active(problem: Problem, play: ChipPlay) -> bool:
-    active = any(option.active and option.chip == play.chip for option in problem.chips)
-    return active and play.gameweek == problem.first_gameweek
+    def _chip_constraints(self, squad: Squad, problem: Problem) -> Iterator[Constraint]:
+        named, played = {play.chip for play in self.chips}, dict(squad.chips_played)
+        if avoided := tuple(chip for chip in self.avoid_chips if chip not in named):
+            words = "no " + " or ".join(CHIP_NAMES[chip] for chip in avoided)
+            if {*avoided, *named} == set(Chip):
+                words = "no other chips" if named else "no chips"
+            yield Constraint(words=words, avoid_chips=avoided)
+        for play in self.chips:
+            if not play.gameweek and play.chip != squad.chip:
+                require_held(problem, squad, play.chip)
+            elif play.gameweek and played.get(play.gameweek) != play.chip:
+                yield date_chip(problem, played, play.chip, play.gameweek)
+                played[play.gameweek] = play.chip
 
 
-def date_chip(problem: Problem, chip: Chip, gameweek: int) -> Constraint:
+def date_chip(problem: Problem, played: ChipsPlayed, chip: Chip, gameweek: int) -> Constraint:
     """The chip in that gameweek. It keeps its worth, so the plan is on the default plan's scale."""
     words, week = f"{CHIP_NAMES[chip]} in GW{gameweek}", gameweek - problem.first_gameweek
+    if week < 0:
+        raise GameError(f"GW{gameweek} is out of reach: its deadline has passed.")
+    for earlier, other in played.items():
+        if (
+            other == chip
+            and earlier > problem.first_gameweek
+            and same_window(problem, chip, earlier, gameweek)
+        ):
+            raise GameError(f"There is one {CHIP_NAMES[chip]} for GW{earlier} and GW{gameweek}.")
+    if reason := chip_unavailable_reason(problem.rules, played, chip, gameweek):
+        raise GameError(reason)
     offered = [option for option in problem.chips if not option.active]
     for held, option in zip(problem.held_chips, offered, strict=True):
         if held.chip == chip and gameweek in held.values:
@@ -96,7 +169,22 @@ def date_chip(problem: Problem, chip: Chip, gameweek: int) -> Constraint:
                 return Constraint(words=words, chip=chip, first_week=week, last_week=week)
             cost = max(0, option.worth - held.values[gameweek])
             return Constraint(words=words, chip=chip, first_week=week, cost=cost)
-    raise GameError(f"The {CHIP_NAMES[chip]} cannot be planned for GW{gameweek} yet.")
+    if not week:
+        raise GameError(TRANSFERS_ARE_FREE)
+    # Its window opens after the plan's last week, so it changes nothing yet.
+    return Constraint(words=words, chip=chip, first_week=week)
+
+
+def same_window(problem: Problem, chip: Chip, *gameweeks: int) -> bool:
+    windows = (window for window in problem.rules.chips if window.chip == chip)
+    return any(all(covers(window, each) for each in gameweeks) for window in windows)
+
+
+def out_of_reach(snapshot: Snapshot, first_gameweek: int, gameweek: int) -> GameError:
+    last = min(first_gameweek + HORIZON_GAMEWEEKS - 1, max(snapshot.gameweeks))
+    return GameError(
+        f"GW{gameweek} is out of reach: plans run from GW{first_gameweek} to GW{last}."
+    )
 
 
 def at_most(count: int, thing: str) -> str:

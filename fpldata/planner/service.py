@@ -1,17 +1,20 @@
 """The way in to the planner, for a tool, a page, an alert or a replay alike."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from math import inf
 
-from msgspec import structs
+from msgspec import json, structs
 
 from fpldata.advice.selection import LineupOptimizer
 from fpldata.advice.transfers import TransferAdvisor
 from fpldata.errors import GameError
 from fpldata.forecast.expected import Forecast
 from fpldata.managers.squad import Team
-from fpldata.planner.advice import Advice, Solver, advise
+from fpldata.planner.advice import Advice, Solver, best_plan, weigh_plan
 from fpldata.planner.build_problem import build_problem, starting_point
 from fpldata.planner.chips import offer_chips
 from fpldata.planner.legality import check_plan
@@ -19,8 +22,12 @@ from fpldata.planner.problem import Plan, Problem
 from fpldata.planner.request import PlanRequest
 from fpldata.planner.solver.search import solve
 from fpldata.planner.solver.work_budget import WorkBudget, full_work
+from fpldata.rules.chips import TRANSFER_CHIPS
 from fpldata.rules.lineups import lineup_points
 from fpldata.rules.transfers import Squad
+from fpldata.snapshot import Snapshot
+
+CACHED_PROBLEMS = 128  # For each version of the data, at about 150 kB each.
 
 
 async def solve_in_process(problem: Problem, share: float) -> Plan | None:
@@ -32,12 +39,38 @@ async def solve_in_process(problem: Problem, share: float) -> Plan | None:
 
 
 @dataclass(frozen=True)
+class ProblemSource:
+    """All that a problem is built from. Two are equal if their digests are."""
+
+    digest: bytes
+    forecast: Forecast = field(compare=False)
+    squad: Squad = field(compare=False)
+    horizon: int = field(compare=False)
+
+    @classmethod
+    def of(cls, forecast: Forecast, squad: Squad, horizon: int) -> "ProblemSource":
+        digest = blake2b(forecast.weekly("points", forecast.season_gameweeks).tobytes())
+        digest.update(json.encode((squad, horizon)))
+        return cls(digest.digest(), forecast, squad, horizon)
+
+    def build(self) -> Problem:
+        problem = build_problem(self.forecast, self.squad, self.horizon)
+        return offer_chips(problem, self.forecast, self.squad)
+
+
+def cache_problems(snapshot: Snapshot) -> Callable[[ProblemSource], Problem]:
+    """Use through `snapshot.derived`."""
+    return lru_cache(CACHED_PROBLEMS)(ProblemSource.build)
+
+
+@dataclass(frozen=True)
 class Planner:
     """Plans for one team. With the default solver it needs no Celery, Redis or database."""
 
     forecast: Forecast
     team: Team
     solver: Solver = solve_in_process
+    request: PlanRequest = field(default_factory=PlanRequest)  # Holds in every plan it makes.
 
     def __post_init__(self) -> None:
         if self.squad.gameweek not in self.forecast.gameweeks:
@@ -50,21 +83,26 @@ class Planner:
         """The one that plans start from."""
         return starting_point(self.team.squad)
 
-    async def plan(self, request: PlanRequest) -> Advice:
-        problem = self.build_problem(request)
-        problem = problem.with_constraints(*request.constraints(self.forecast.snapshot, problem))
-        max_hits = max(problem.max_hits, request.max_hits or 0)
-        return await self.advise(structs.replace(problem, max_hits=max_hits))
+    async def plan(self, request: PlanRequest | None = None) -> Advice:
+        """The team's one plan, which all advice starts from, or that plan with more asked of it."""
+        return await self.advise(await self.build_problem(request))
 
-    def build_problem(self, request: PlanRequest) -> Problem:
-        """With the request's horizon and chips, and none of its constraints."""
-        problem = build_problem(
-            self.forecast, self.squad, request.horizon_from(self.squad.gameweek)
+    async def build_problem(self, request: PlanRequest | None = None) -> Problem:
+        request = self.request.merge(request) if request else self.request
+        snapshot, horizon = self.forecast.snapshot, request.horizon_from(self.squad.gameweek)
+        source = ProblemSource.of(self.forecast, self.squad, horizon)
+        problem = await asyncio.to_thread(snapshot.derived(cache_problems), source)
+        return structs.replace(
+            problem,
+            constraints=tuple(request.constraints(snapshot, self.squad, problem)),
+            max_hits=max(problem.max_hits, request.max_hits or 0),
         )
-        return offer_chips(problem, self.forecast, self.squad)
 
-    async def advise(self, problem: Problem, week: int = 0) -> Advice:
-        advice = await advise(self.solve, problem, week)
+    async def advise(self, problem: Problem, week: int = 0, best: Plan | None = None) -> Advice:
+        """`best` is the problem's best plan, if that is already known."""
+        if best is None:
+            problem, best = await best_plan(self.solve, problem)
+        advice = await weigh_plan(self.solve, problem, best, week)
         return replace(advice, best=self.with_best_lineup(advice.best, week))
 
     async def solve(self, problem: Problem, share: float) -> Plan | None:
@@ -87,10 +125,10 @@ class Planner:
     def first_moves_gain(self, plan: Plan) -> float | None:
         """What its transfers for the coming deadline gain by themselves, after any hit.
 
-        None if it makes none, or plays a chip that is not yet active.
+        None if it makes none, or makes them on a chip that is not yet active.
         """
         first = plan.weeks[0]
-        if not first.sold_ids or first.chip != self.squad.chip:
+        if not first.sold_ids or (first.chip in TRANSFER_CHIPS and first.chip != self.squad.chip):
             return None
-        advisor = TransferAdvisor(self.forecast, self.squad, len(plan.weeks))
+        advisor = TransferAdvisor(self.forecast, self.squad, len(plan.weeks), planned=plan.chips)
         return advisor.gain(first.sold_ids, first.bought_ids).after_hit

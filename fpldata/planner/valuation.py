@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from fpldata.game import Chip, Player
 from fpldata.planner.problem import (
     Candidate,
@@ -56,16 +58,16 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
 
 
 def add_lineup_chips(problem: Problem, plan: Plan) -> Plan:
-    """The plan with any unplayed Bench Boost or Triple Captain that gains in a week that is free.
+    """The plan with its Bench Boost and Triple Captain each in the best week that is free.
 
     The solver tries only the likeliest weeks, and other chips may have taken those.
     """
     squads = [week.squad_ids for week in plan.weeks]
     for option in problem.chips:
-        chips = {n: week.chip for n, week in enumerate(plan.weeks) if week.chip}
-        played = any(chips.get(week) == option.chip for week in (*option.weeks, *option.credits))
-        if not played and option.chip not in TRANSFER_CHIPS:
-            free = option.credits.keys() - chips.keys()
+        if option.chip not in TRANSFER_CHIPS and not option.forced:
+            own = plan.week_of(option)
+            chips = {n: w.chip for n, w in enumerate(plan.weeks) if w.chip and n != own}
+            free = sorted(option.credits.keys() - chips.keys() - {own})
             plans = (evaluate_plan(problem, squads, chips | {week: option.chip}) for week in free)
             plan = max([plan, *plans], key=lambda each: each.value)
     return plan
@@ -74,7 +76,8 @@ def add_lineup_chips(problem: Problem, plan: Plan) -> Plan:
 def do_nothing(problem: Problem) -> Plan:
     """No move in any week, and no chip but one that is already active."""
     active = {option.weeks[0]: option.chip for option in problem.chips if option.active}
-    return evaluate_plan(problem, [problem.selling_tenths] * problem.horizon, active)
+    unconstrained = replace(problem, constraints=())
+    return evaluate_plan(unconstrained, [problem.selling_tenths] * problem.horizon, active)
 
 
 def lineup_value(

@@ -2,7 +2,7 @@ import pytest
 
 from fpldata.advice.transfers import TransferAdvisor
 from fpldata.game import Chip, Position
-from fpldata.planner.advice import Impossible, advise
+from fpldata.planner.advice import Impossible, best_plan, weigh_plan
 from fpldata.planner.ideas import ProposedTransfer, Slot
 from fpldata.planner.problem import ChipOption, Constraint
 from tests.planner.toy import Toy
@@ -11,6 +11,10 @@ from tests.planner.toy import Toy
 @pytest.fixture
 def toy():
     return Toy()
+
+
+async def advise(solve, problem):
+    return await weigh_plan(solve, *await best_plan(solve, problem), week=0)
 
 
 def bought(*plans):

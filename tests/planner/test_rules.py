@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from fpldata.game import Chip, Position, Status
 from fpldata.planner.build_problem import starting_point
-from fpldata.planner.chips import chip_options, undiscounted
+from fpldata.planner.chips import offer_chips
 from fpldata.planner.legality import IllegalPlan, check_plan
 from fpldata.planner.problem import ChipOption, Constraint
 from fpldata.planner.valuation import do_nothing
@@ -27,9 +27,8 @@ def chips_in(plan):
 
 
 def offered(toy, *chips, horizon=3):
-    problem = undiscounted(toy.problem(horizon))
-    options = (o for chip in chips for o in chip_options(problem, toy.squad.chips_played, chip))
-    return toy.solved(replace(problem, chips=tuple(options)))
+    problem = offer_chips(toy.problem(horizon), toy.forecast(), toy.squad)
+    return toy.solved(replace(problem, chips=tuple(o for o in problem.chips if o.chip in chips)))
 
 
 def test_two_moves_on_one_free_transfer_cost_four_and_leave_one_for_next_week(toy):
@@ -144,9 +143,10 @@ def test_a_chip_waits_for_its_best_week_even_if_that_is_only_a_little_better(toy
     assert chips_in(offered(toy, Chip.TRIPLE_CAPTAIN)) == {12: Chip.TRIPLE_CAPTAIN}
 
 
-def test_a_chip_is_kept_when_no_week_is_worth_it(toy):
-    toy.points = dict.fromkeys(toy.points, 2)
-    assert chips_in(offered(toy, *Chip)) == {}
+def test_a_chip_is_kept_when_spring_is_likely_to_offer_more():
+    toy = Toy(22)
+    toy.points = dict.fromkeys(toy.points, 1)
+    assert chips_in(offered(toy, Chip.TRIPLE_CAPTAIN, Chip.BENCH_BOOST, Chip.FREE_HIT)) == {}
 
 
 def test_a_chip_about_to_expire_is_played_and_the_next_set_is_kept():

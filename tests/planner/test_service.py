@@ -16,9 +16,27 @@ from fpldata.planner.service import Planner
 from fpldata.rules.transfers import after_deadline
 from tests.planner.toy import Toy
 
+NO_CHIPS = PlanRequest(avoid_chips=tuple(Chip))
 
-def planner_of(toy):
-    return Planner(toy.forecast(), Team(squad=toy.squad))
+
+def planner_of(toy, request=None):
+    return Planner(toy.forecast(), Team(squad=toy.squad), request=request or PlanRequest())
+
+
+def placed(advice):
+    return {each.chip: each.gameweek for each in advice.placements}
+
+
+def dated(**gameweeks):
+    plays = (PlannedChip(chip=Chip[name], gameweek=week) for name, week in gameweeks.items())
+    return PlanRequest(chips=tuple(plays))
+
+
+def before_the_window_ends():
+    """GW16, with every chip, and a captain whose best week is GW17."""
+    toy = Toy(gameweek=16)
+    toy.points[13] = [5, 21, 5, 5]
+    return toy
 
 
 def test_following_the_deadline_advice_carries_a_team_through_the_weeks():
@@ -26,7 +44,7 @@ def test_following_the_deadline_advice_carries_a_team_through_the_weeks():
     stars = [toy.add(Position.MID, 6), toy.add(Position.FWD, 4)]
     followed = []
     for _ in range(2):
-        planned = asyncio.run(advise_deadline(planner_of(toy)))
+        planned = asyncio.run(advise_deadline(planner_of(toy, NO_CHIPS)))
         followed.append((list(planned.swaps.values()), planned.lineup.lineup.captain_id))
         assert planned.team.squad.hit == 0
         toy.squad = after_deadline(toy.snapshot().rules, planned.team.squad, toy.start_year)
@@ -41,11 +59,52 @@ def test_the_team_after_the_advice_has_the_chip_that_was_asked_for():
 
 
 def test_a_triple_captain_gains_the_captains_points_and_waits_for_his_best_week():
-    toy = Toy(gameweek=16)
-    toy.points[13] = [5, 11, 5, 5]
-    timing = asyncio.run(time_chip(planner_of(toy), Chip.TRIPLE_CAPTAIN, horizon=4))
-    assert [trial.gain for trial in timing.trials] == pytest.approx([5, 11, 5, 5], abs=0.01)
+    toy = before_the_window_ends()
+    toy.hold(chips_played={2: Chip.WILDCARD, 3: Chip.FREE_HIT, 4: Chip.BENCH_BOOST})
+    timing = asyncio.run(time_chip(planner_of(toy), Chip.TRIPLE_CAPTAIN))
+    gains = {trial.gameweek: trial.gain for trial in timing.trials}
+    assert gains[16] == pytest.approx(5, abs=0.01)
+    assert gains == pytest.approx(timing.held.values, abs=0.02)
     assert (timing.best_gameweek, timing.near_tie) == (17, False)
+
+
+@pytest.mark.parametrize("horizon", [1, 2, 3, 4])
+def test_every_chip_has_a_week_of_its_own_before_it_expires(horizon):
+    advice = asyncio.run(planner_of(before_the_window_ends()).plan(PlanRequest(horizon=horizon)))
+    weeks = placed(advice)
+    assert weeks[Chip.TRIPLE_CAPTAIN] == 17
+    assert weeks[Chip.BENCH_BOOST] in (16, 18, 19)
+
+
+def test_a_chip_whose_week_is_given_to_another_finds_a_new_one():
+    request = dated(BENCH_BOOST=17)
+    weeks = placed(asyncio.run(planner_of(before_the_window_ends()).plan(request)))
+    assert weeks[Chip.BENCH_BOOST] == 17
+    assert weeks[Chip.TRIPLE_CAPTAIN] in (16, 18, 19)
+
+
+def test_the_same_plan_gains_the_same_with_its_chips_dated():
+    planner = planner_of(before_the_window_ends())
+    free = asyncio.run(planner.plan())
+    request = dated(**{chip.name: week for week, chip in free.best.chips.items()})
+    fixed = asyncio.run(planner.plan(request))
+    assert fixed.gain(fixed.best) == pytest.approx(free.gain(free.best))
+    assert fixed.unconstrained is None
+
+
+def test_no_chips_is_a_constraint_with_a_cost_which_a_named_chip_overrides():
+    planner = planner_of(before_the_window_ends(), NO_CHIPS)
+    advice = asyncio.run(planner.plan())
+    assert (advice.best.chips, advice.placements) == ({}, [])
+    assert advice.unconstrained.value > advice.best.value + 21
+    assert asyncio.run(planner.plan(dated(BENCH_BOOST=18))).best.chips == {18: Chip.BENCH_BOOST}
+
+
+def test_a_newer_request_overrides_only_what_it_contradicts():
+    standing = dated(BENCH_BOOST=17, WILDCARD=18).merge(PlanRequest(keep_ids=(1, 2), max_hits=0))
+    merged = standing.merge(dated(TRIPLE_CAPTAIN=17)).merge(PlanRequest(ban_ids=(2,)))
+    assert merged.chips == dated(WILDCARD=18, TRIPLE_CAPTAIN=17).chips
+    assert (merged.keep_ids, merged.ban_ids, merged.max_hits) == ((1,), (2,), 0)
 
 
 @pytest.mark.parametrize(
@@ -53,11 +112,16 @@ def test_a_triple_captain_gains_the_captains_points_and_waits_for_his_best_week(
     [
         (PlanRequest(keep_ids=(8,), ban_ids=(8,)), "“keep P8” and “no P8” together"),
         (PlanRequest(chips=(PlannedChip(chip=Chip.WILDCARD, gameweek=3),)), "GW3 is out of reach"),
+        (dated(FREE_HIT=11), "Free Hit for GW1-19 was played in GW4"),
+        (dated(FREE_HIT=None), "played in GW4. The next Free Hit comes in GW20"),
+        (dated(WILDCARD=11, BENCH_BOOST=11), "Only one chip a gameweek"),
+        (PlanRequest(chips=dated(WILDCARD=11).chips + dated(WILDCARD=12).chips), "one Wildcard"),
     ],
 )
 def test_a_refusal_is_a_game_error_in_the_games_words(asked, words):
     toy = Toy()
     toy.add(Position.MID, 3)
+    toy.hold(chips_played={4: Chip.FREE_HIT})
     with pytest.raises(GameError, match=words):
         asyncio.run(planner_of(toy).plan(asked))
 

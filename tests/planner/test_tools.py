@@ -249,10 +249,6 @@ async def test_a_chip_is_tried_in_each_week_of_its_window(box):
         timing["best_gameweek"] == max(timing["weeks"], key=lambda week: week["gain"])["gameweek"]
     )
     assert "It is lost unless played by GW19." in timing["notes"]
-    (clash,) = (note for note in timing["notes"] if "Only one chip" in note)
-    (together,) = await box.command(f"{clash[clash.index('/') : -1]}, 3 weeks")
-    played = [week["chip"] for week in together.facts["weeks"] if "chip" in week]
-    assert len(played) == min(3, len(held))
 
 
 async def test_without_a_squad_a_plan_says_how_to_give_one(manager, alice, demo):
@@ -282,15 +278,11 @@ async def test_stop_cancels_the_wait_for_a_plan(box, alice, answered):
     assert (await finished(run)).status == "stopped"
 
 
-async def test_a_real_squad_is_told_of_its_free_hit_before_it_takes_hits_for_a_blank(
-    replay, manager, alice
-):
+async def test_a_real_squad_plays_its_free_hit_in_the_blank_unasked(replay, manager, alice):
     replay()
     box = await manager(*projected(), alice)
     plan = await box.facts("plan_transfers", entry=1001, horizon=2)
-    assert any("/plan_gameweek free hit GW34" in warning for warning in plan["warnings"])
-    with_chip = await box.facts("plan_transfers", entry=1001, horizon=2, chips=[{"chip": "fh"}])
-    assert [week.get("chip") for week in with_chip["weeks"]] == [None, "freehit"]
+    assert plan["weeks"][1]["chip"] == "freehit"
 
 
 async def test_a_free_hit_draft_takes_wishes_without_touching_the_real_squad(box):

@@ -77,7 +77,7 @@ async def get_deadline_card(
     require_deadline(ctx)
     resolved = await team_meant(ctx, partial=True)
     try:
-        planner = planner_for(ctx, resolved.team, may_solve=wait_for_plan)
+        planner = planner_for(ctx, resolved, may_solve=wait_for_plan)
         async with asyncio.timeout(PLAN_TIMEOUT_SECONDS):
             planned = await advise_deadline(planner)
     except TimeoutError:

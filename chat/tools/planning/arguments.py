@@ -5,22 +5,20 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from accounts.limits import throttle
+from accounts.team.planner import build_planner
+from accounts.team.state import ResolvedTeam
 from chat.tools.advice.common import forecast_weeks
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.registry import ToolError
 from chat.tools.resolve import resolve_club, resolve_player, resolve_purchases
 from fpldata.game import Chip, Player, Status
-from fpldata.jobs import JobRunner
-from fpldata.managers.squad import Team
 from fpldata.names import is_club
 from fpldata.parsing.chips import find_chip
 from fpldata.parsing.positions import parse_slot
 from fpldata.planner.ideas import Slot
 from fpldata.planner.request import PlannedChip
 from fpldata.planner.service import Planner
-from fpldata.planner.tasks import queue_solver
 from fpldata.rules.transfers import Squad
 
 Ids = tuple[int, ...]
@@ -39,16 +37,9 @@ class ChipRequest(BaseModel):
 ChipRequests = Annotated[Sequence[ChipRequest], Field(max_length=4)]
 
 
-def planner_for(ctx: ToolContext, team: Team, may_solve: bool = True) -> Planner:
-    """It solves on the queue, in the user's turn. Unless it may solve, a plan must be cached."""
-
-    async def charge() -> None:
-        if not may_solve:
-            raise ToolError("Not planned yet. Ask for the plan.")
-        await throttle(ctx.user, "plans")
-
+def planner_for(ctx: ToolContext, resolved: ResolvedTeam, may_solve: bool = True) -> Planner:
     forecast_weeks(ctx)
-    return Planner(ctx.forecast, team, queue_solver(JobRunner(f"user:{ctx.user.pk}", charge)))
+    return build_planner(ctx.team_state, resolved, may_solve)
 
 
 def resolve_chips(chips: Sequence[ChipRequest]) -> tuple[PlannedChip, ...]:

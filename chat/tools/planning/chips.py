@@ -11,9 +11,9 @@ from chat.tools.user_team import team_meant
 from fpldata.advice.chips import chip_points
 from fpldata.game import Chip
 from fpldata.planner import chip_timing
-from fpldata.planner.chip_timing import CHIP_HORIZON, ChipTiming, ChipTrial
+from fpldata.planner.chip_timing import ChipTiming, ChipTrial
 from fpldata.planner.service import Planner
-from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chips_left
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS
 from fpldata.rules.transfers import squad_players
 
 
@@ -26,11 +26,13 @@ class ChipPlayer(ToolResult):
 class ChipTrialRow(ToolResult):
     gameweek: int
     gain: float  # Over the best plan without the chip.
-    adds_points_with_no_transfers: float | None
-    captain: ChipPlayer | None
-    bench_points: float | None
-    bench: list[ChipPlayer] | None
-    changes: int | None
+    rough: bool | None  # Beyond the plan's weeks.
+    in_place_of: str | None  # The chip that the plan has in this gameweek.
+    adds_points_with_no_transfers: float | None = None
+    captain: ChipPlayer | None = None
+    bench_points: float | None = None
+    bench: list[ChipPlayer] | None = None
+    changes: int | None = None
 
 
 class ChipTimingResult(ToolResult):
@@ -46,30 +48,35 @@ class ChipTimingResult(ToolResult):
 
 @tool(card="chip_timing", activity="Trying the chip in each gameweek")
 async def time_chip(
-    ctx: ToolContext, chip: ChipName, horizon: Horizon = CHIP_HORIZON
+    ctx: ToolContext, chip: ChipName, horizon: Horizon | None = None
 ) -> ChipTimingResult:
-    """Play a chip now or wait? Its gain in each coming gameweek over the best plan without it,
-    with transfers planned around it, against what it is reckoned to be worth if kept."""
+    """When to play a chip: the plan's week for it, and its gain in each gameweek."""
     resolved = await team_meant(ctx)
-    planner = planner_for(ctx, resolved.team)
+    planner = planner_for(ctx, resolved)
     timing = await chip_timing.time_chip(planner, chip, horizon)
+    problem = timing.advice.problem
     return ChipTimingResult(
         name=CHIP_NAMES[chip],
-        gameweeks=span(timing.problem.gameweeks),
+        gameweeks=span([trial.gameweek for trial in timing.trials] or problem.gameweeks),
         verdict=describe_verdict(timing),
         best_gameweek=timing.best_gameweek,
         near_tie=timing.near_tie,
-        worth_if_kept_beyond=round(timing.option.worth, 1),
+        worth_if_kept_beyond=round(timing.worth, 1),
         weeks=[describe_trial(planner, chip, trial) for trial in timing.trials],
-        notes=[
-            *caveats(planner, timing),
-            *notes(planner, resolved.is_corrected, timing.problem, None),
-        ],
+        notes=[*caveats(timing), *notes(planner, resolved.is_corrected, problem, None)],
     )
 
 
 def describe_trial(planner: Planner, chip: Chip, trial: ChipTrial) -> ChipTrialRow:
-    forecast, players, week = planner.forecast, planner.forecast.snapshot.players, trial.week
+    forecast, players = planner.forecast, planner.forecast.snapshot.players
+    row = ChipTrialRow(
+        gameweek=trial.gameweek,
+        gain=round(trial.gain, 1),
+        rough=not trial.week or None,
+        in_place_of=trial.displaces and CHIP_NAMES[trial.displaces],
+    )
+    if not (week := trial.week):
+        return row
 
     def describe_player(player_id: int) -> ChipPlayer:
         expected = forecast.week(player_id, week.gameweek)
@@ -83,8 +90,7 @@ def describe_trial(planner: Planner, chip: Chip, trial: ChipTrial) -> ChipTrialR
     owned, redraft = squad_players(players, planner.squad), chip in TRANSFER_CHIPS
     adds = None if redraft else chip_points(forecast, owned, chip, week.gameweek)
     return ChipTrialRow(
-        gameweek=week.gameweek,
-        gain=round(trial.gain, 1),
+        **row.model_dump(include={"gameweek", "gain", "rough", "in_place_of"}),
         adds_points_with_no_transfers=adds and round(adds.points, 1),
         captain=describe_player(week.lineup.captain_id or 0)
         if chip == Chip.TRIPLE_CAPTAIN
@@ -96,24 +102,17 @@ def describe_trial(planner: Planner, chip: Chip, trial: ChipTrial) -> ChipTrialR
 
 
 def describe_verdict(timing: ChipTiming) -> str:
+    if timing.placement is None:
+        return "Not in your plan, as you asked"
     if (best := timing.best_gameweek) is None:
-        return f"Keep it beyond GW{timing.problem.last_gameweek}"
-    return "Play it now" if best == timing.problem.first_gameweek else f"Wait for GW{best}"
+        waits = timing.held.unannounced_value
+        return "Keep it for a double or blank gameweek" if waits else "Other chips take every week"
+    return "Play it now" if best == timing.advice.problem.first_gameweek else f"Wait for GW{best}"
 
 
-def caveats(planner: Planner, timing: ChipTiming) -> Iterator[str]:
-    problem, option, best = timing.problem, timing.option, timing.best_gameweek
+def caveats(timing: ChipTiming) -> Iterator[str]:
     yield "Each week assumes the best transfers up to it, so it may name players not yet owned."
-    if not option.worth:
-        yield f"It is lost unless played by GW{problem.first_gameweek + option.weeks[-1]}."
-    else:
-        yield "Its worth if kept is our judgement, not a forecast."
-    if option.chip == Chip.WILDCARD and problem.values.million_in_bank:
-        yield f"Counting stops at GW{problem.last_gameweek}, which understates a late one."
-    held = chips_left(problem.rules, planner.squad.chips_played, best) if best else []
-    if others := [CHIP_NAMES[other] for other in held if other != option.chip]:
-        together = ", ".join([CHIP_NAMES[option.chip], *others])
-        yield (
-            "Only one chip can be played in a gameweek, and this leaves out the others."
-            f" To place them all: /plan_gameweek {together}."
-        )
+    yield "A later week's gain includes a little for the team news that comes first."
+    if any(not trial.week for trial in timing.trials):
+        yield f"Gains after GW{timing.advice.problem.last_gameweek} are rough."
+    yield f"It is lost unless played by GW{timing.held.last_gameweek}."

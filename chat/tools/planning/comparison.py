@@ -14,7 +14,7 @@ from chat.tools.planning.results import PlanOption, describe_option, headline, n
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import team_meant
-from fpldata.advice.transfers import DEFAULT_HORIZON, ReplacementFilter
+from fpldata.advice.transfers import ReplacementFilter
 from fpldata.planner import comparison
 from fpldata.planner.comparison import MoveComparison, MoveOption, OptionKind
 from fpldata.planner.ideas import ProposedTransfer
@@ -77,14 +77,14 @@ class ComparedMoves(ToolResult):
 async def compare_moves(
     ctx: ToolContext,
     ideas: Annotated[Sequence[TransferIdea], Field(min_length=1, max_length=3)],
-    horizon: Horizon = DEFAULT_HORIZON,
+    horizon: Horizon | None = None,
     typed: Typed | None = None,
 ) -> ComparedMoves:
     """Whether the user's own transfers are worth it: each idea, with any hit, against the optimal
     plan, rolling and waiting a week. What an idea leaves open is filled optimally, and one player
     to sell lists his best replacements. Gains are as in plan_transfers."""
     resolved = await team_meant(ctx, typed)
-    planner, snapshot = planner_for(ctx, resolved.team), ctx.snapshot
+    planner, snapshot = planner_for(ctx, resolved), ctx.snapshot
     proposed = [resolve_idea(ctx, planner.squad, idea) for idea in ideas]
     compared = await comparison.compare_moves(planner, proposed, horizon)
     problem = compared.advice.problem

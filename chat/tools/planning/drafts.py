@@ -29,7 +29,6 @@ from chat.tools.resolve import gameweek_label, resolve_players
 from chat.tools.team.squad_facts import describe_role
 from chat.tools.team.transfers import Count, Millions
 from chat.tools.user_team import EntryId, team_meant
-from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.game import Chip
 from fpldata.managers.squad import Team, empty_squad
 from fpldata.names import unique_name
@@ -75,7 +74,7 @@ async def draft_squad(
     ctx: ToolContext,
     kind: Kind = "wildcard",
     gameweek: GameweekNumber | None = None,
-    horizon: Horizon = DEFAULT_HORIZON,
+    horizon: Horizon | None = None,
     include: Annotated[
         Names, Field(description='Names, or newcomers such as "4.5 gk", "mid".')
     ] = (),
@@ -93,7 +92,7 @@ async def draft_squad(
     forecast_weeks(ctx)
     snapshot, gameweek = ctx.snapshot, gameweek or ctx.team_state.gameweek
     resolved, caveat = await team_to_draft_for(ctx, kind, gameweek, budget, entry)
-    planner = planner_for(ctx, resolved.team)
+    planner = planner_for(ctx, resolved)
     earlier = tuple(player.id for player in resolve_players(ctx, draft))
     ban_ids, ban_club_ids = resolve_bans(ctx, ban, earlier or planner.squad.purchase_tenths)
     names, slots = split_slots(include)
@@ -128,7 +127,7 @@ async def draft_squad(
         sell=[out.name for out, _ in swaps if out] or None,
         changed_from_draft=describe_swaps(snapshot, earlier, chosen.squad_ids) if earlier else None,
         gain_over_best_plan_without_chip=rounded(drafted.chip_gain),
-        chip_gain_gameweeks=span(drafted.chip_gameweeks) if drafted.chip_gameweeks else None,
+        chip_gain_gameweeks=None if drafted.chip_gain is None else span(problem.gameweeks),
         card=DraftCard(
             title="Draft" if no_chip else f"{CHIP_NAMES[request.chip]} draft",
             pitch=draft_pitch(ctx, chosen),

@@ -1,5 +1,6 @@
 """The best transfers over the coming gameweeks."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -20,7 +21,6 @@ from chat.tools.planning.results import PlanResult, describe_plan, headline, rou
 from chat.tools.registry import ToolResult, tool
 from chat.tools.team.transfers import Count, Millions, with_money
 from chat.tools.user_team import EntryId, team_meant
-from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.game import Chip
 from fpldata.planner.problem import Plan, PlannedWeek
 from fpldata.planner.request import PlanRequest
@@ -45,7 +45,7 @@ class TransferPlan(PlanResult):
 @tool(card="plan", activity="Planning your transfers")
 async def plan_transfers(
     ctx: ToolContext,
-    horizon: Horizon = DEFAULT_HORIZON,
+    horizon: Horizon | None = None,
     keep: Names = (),
     ban: Annotated[Names, Field(description="Players or clubs. Sold now if owned.")] = (),
     buy: Names = (),
@@ -63,7 +63,8 @@ async def plan_transfers(
     For "what do I do", "roll?" and "how do I get X". Gains, margins and costs are for the whole
     plan, in points after hits, counting nearer weeks more, and saved transfers, chips and bench."""
     resolved = await team_meant(ctx, entry=entry)
-    planner = planner_for(ctx, with_money(ctx, resolved.team, bank, free_transfers))
+    team = with_money(ctx, resolved.team, bank, free_transfers)
+    planner = planner_for(ctx, replace(resolved, team=team))
     squad = planner.squad
     ban_ids, ban_club_ids = resolve_bans(ctx, ban, squad.purchase_tenths)
     request = PlanRequest(

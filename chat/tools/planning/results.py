@@ -247,10 +247,6 @@ def chip_notes(problem: Problem, plan: Plan) -> Iterator[str]:
     for week, window in product(plan.weeks, problem.rules.chips):
         if week.chip == window.chip and covers(window, week.gameweek):
             yield f"This {CHIP_NAMES[window.chip]} expires after GW{window.last_gameweek}."
-    for chip in problem.chips:
-        if all(plan.weeks[week].chip != chip.chip for week in chip.weeks):
-            why = f"no week gains the {chip.worth:.0f} points that we reckon it is worth later"
-            yield f"{CHIP_NAMES[chip.chip]} not played{f': {why}' if chip.worth else ''}."
 
 
 def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None) -> Iterator[str]:

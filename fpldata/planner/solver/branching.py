@@ -22,9 +22,15 @@ class Incumbent:
     value: float = NO_PLAN
     model: MilpModel | None = None
     solution: Floats = field(default_factory=lambda: np.zeros(0))
+    has_guessed: bool = False
 
     def offer(self, whole: Relaxed, model: MilpModel) -> None:
         self.value, self.model, self.solution = whole.value, model, whole.solution
+
+    @property
+    def is_worth_giving(self) -> bool:
+        """Until the beam has run, the only plan may be that of a poor scenario that was easy."""
+        return self.model is not None and self.has_guessed
 
     @property
     def to_beat(self) -> float:

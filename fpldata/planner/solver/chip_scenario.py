@@ -113,4 +113,4 @@ class ChipScenarioSearch:
             tree.step()
 
     def _must_stop(self) -> bool:
-        return self._budget.must_stop(has_plan=self._best.model is not None)
+        return self._budget.must_stop(has_plan=self._best.is_worth_giving)

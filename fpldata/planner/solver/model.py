@@ -252,7 +252,8 @@ class MilpModel:
         build, among = self._build, self.candidates.among
         for constraint in self.problem.constraints_in(week):
             build.bound(stage.squad[among(constraint.avoid_ids)], upper=0)
-            if stage is not self.chain[-1] and week > constraint.first_week:
+            binds_free_hit = constraint.binds_free_hit and week == constraint.first_week
+            if stage is not self.chain[-1] and not binds_free_hit:
                 continue  # The real squad already grants it, and a Free Hit's is only lent.
             build.bound(stage.squad[among(constraint.own_ids)], lower=1)
             build.bound(stage.bank, lower=constraint.min_bank_tenths)

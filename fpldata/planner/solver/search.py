@@ -79,6 +79,7 @@ class Search:
                 self._new += halves
                 continue
             scenario.guess()
+            self.best.has_guessed = True
             self._scenarios.append(scenario)
 
     def _open(self, most: int) -> None:
@@ -101,7 +102,7 @@ class Search:
                 yield scenario
 
     def _must_stop(self) -> bool:
-        return self._budget.must_stop(has_plan=self.best.model is not None)
+        return self._budget.must_stop(has_plan=self.best.is_worth_giving)
 
 
 def schedules(problem: Problem) -> Iterator[Schedule]:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from fpldata.planner.problem import Problem
-from fpldata.rules.chips import TRANSFER_CHIPS
 
 SOLVE_SECONDS = 8.0
 GRACE_SECONDS = 10  # More time for a search that has no plan at all yet.
@@ -42,7 +41,8 @@ class WorkBudget:
 
 
 def full_work(problem: Problem) -> float:
-    """Enough to find the best plan nearly always, and most often to prove it too."""
-    work = 0.8 + 0.27 * max(0, problem.horizon - 5)
-    open_chips = sum(len(o.weeks) > 1 and o.chip in TRANSFER_CHIPS for o in problem.chips)
-    return work * max(1, open_chips)
+    """Enough to find the best plan nearly always, and most often to prove it too.
+
+    Where chips are weighed against rough values for later weeks, the last decimal proves little.
+    """
+    return 0.5 if problem.held_chips else 0.9
