@@ -10,7 +10,7 @@ from redis import RedisError
 from accounts.models import User
 from fpldata.connections import async_redis
 
-Limited = Literal["questions", "tool calls", "plans", "requests to FPL"]
+Limited = Literal["questions", "tool calls", "plans", "uploads", "requests to FPL"]
 WINDOW_SECONDS = 60
 
 

@@ -45,7 +45,7 @@ class Snapshot:
         self.players = {player.id: player for player in season.players}
         self.players_by_code = {player.code: player for player in season.players}
         self.gameweeks = {week.id: week for week in sorted(season.gameweeks, key=lambda w: w.id)}
-        in_order = sorted(season.fixtures, key=lambda f: (f.kickoff or NEVER, f.id))
+        in_order = sorted(season.fixtures, key=lambda f: (f.kickoff or self._end_of(f), f.id))
         self.fixtures = {fixture.id: fixture for fixture in in_order}
         self._by_gameweek = grouped(in_order, lambda fixture: fixture.gameweek)
         self._by_club = {
@@ -59,6 +59,26 @@ class Snapshot:
         past = sorted(season.past_seasons, key=lambda row: row.start_year)
         self._past_seasons = grouped(past, lambda row: row.player_id)
         self._derived: dict[tuple[Callable[..., Any], tuple[Hashable, ...]], Any] = {}
+        self._published: Snapshot | None = None
+
+    def _end_of(self, fixture: Fixture) -> datetime:
+        """A match with no date comes last in its gameweek."""
+        following = self.gameweeks.get(fixture.gameweek + 1) if fixture.gameweek else None
+        return following.deadline if following else NEVER
+
+    @property
+    def published(self) -> "Snapshot":
+        """As FPL gave it: this one, unless it was made by `with_fixtures`."""
+        return self._published or self
+
+    def with_fixtures(
+        self, fixtures: tuple[Fixture, ...], shared: Iterable[Callable[..., Any]]
+    ) -> "Snapshot":
+        """A what-if of the same version. It takes the `shared` derived values from this one."""
+        variant = Snapshot(replace(self.season, fixtures=fixtures))
+        variant._published = self
+        variant._derived = {(build, ()): self.derived(build) for build in shared}
+        return variant
 
     @property
     def version(self) -> int:
@@ -83,6 +103,7 @@ class Snapshot:
         """The same version, which FPL has since given us again. It shares every index."""
         confirmed = copy(self)
         confirmed.season = replace(self.season, fetched_at=fetched_at)
+        confirmed._published = self._published and self._published.confirmed_at(fetched_at)
         return confirmed
 
     # Gameweeks go by the clock, not by FPL's flags, which are stale while it updates or fails.
@@ -107,6 +128,9 @@ class Snapshot:
 
     def club_of(self, player: Player) -> Club:
         return self.clubs[player.club_id]
+
+    def fixture_name(self, fixture: Fixture) -> str:
+        return f"{self.clubs[fixture.home_id].name} v {self.clubs[fixture.away_id].name}"
 
     def gameweek_fixtures(self, gameweek: int | None) -> list[Fixture]:
         """The fixtures of a gameweek; for None, those that are postponed."""

@@ -81,6 +81,9 @@ class Correction(models.Model):
     def statement(self) -> CorrectionData:
         return cast(CorrectionData, msgspec.convert(self.record, CorrectionData, str_keys=True))
 
+    def says_the_same(self, other: "Correction") -> bool:
+        return self.statement == other.statement
+
 
 class CorrectionStep(models.Model):
     """A turn saved, undid or restored a correction. The last step not withdrawn decides."""

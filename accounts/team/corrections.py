@@ -1,31 +1,27 @@
 """What a user can tell us that FPL does not publish, and what each does to their team."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from accounts.team.assumptions import (
+    MatchPlacement,
+    MinutesAssumption,
+    ReturnsAssumption,
+    UploadedProjections,
+)
+from accounts.team.constraints import ConstraintData
+from accounts.team.plans import FollowedPlan, SavedPlan
+from accounts.team.statements import Removal, Statement
 from fpldata.errors import GameError
 from fpldata.game import Chip, Rules
 from fpldata.managers.squad import Team
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup, substituted
 from fpldata.rules.money import pounds
-from fpldata.rules.transfers import Players, Squad
+from fpldata.rules.transfers import Squad
+from fpldata.snapshot import Snapshot
 
 
-class BaseCorrection(Struct, frozen=True, kw_only=True):
-    """Each kind names its own `tag`, which is stored: changing one needs a migration."""
-
-    @classmethod
-    def kind(cls) -> str:
-        return str(cls.__struct_config__.tag)
-
-    @property
-    def subject(self) -> str:
-        """Within one turn, a second statement on a subject replaces the first."""
-        return self.kind()
-
-
-class SquadCorrection(BaseCorrection, frozen=True):
+class SquadCorrection(Statement, frozen=True):
     """One that changes the squad, its money or its chips until FPL publishes the real ones."""
 
     def applied_to(self, team: Team) -> Team | None:
@@ -33,23 +29,11 @@ class SquadCorrection(BaseCorrection, frozen=True):
         raise NotImplementedError
 
 
-class TeamLink(BaseCorrection, frozen=True, tag="link"):
+class TeamLink(Statement, frozen=True, tag="link"):
     name: str | None  # None unlinks.
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return "Team unlinked" if self.name is None else f"Linked to “{self.name}”"
-
-
-class MinutesAssumption(BaseCorrection, frozen=True, tag="minutes"):
-    player_id: int
-    minutes: int
-
-    @property
-    def subject(self) -> str:
-        return f"{self.kind()} {self.player_id}"
-
-    def describe(self, players: Players) -> str:
-        return f"{players[self.player_id].name} assumed to play {self.minutes} minutes a match"
 
 
 class TransferMade(SquadCorrection, frozen=True, tag="transfer"):
@@ -77,10 +61,10 @@ class TransferMade(SquadCorrection, frozen=True, tag="transfer"):
         lineup = team.lineup and substituted(team.lineup, {self.sold_id: self.bought_id})
         return replace(team, squad=after, lineup=lineup)
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return (
-            f"{players[self.sold_id].name} sold for {pounds(self.sold_tenths)},"
-            f" {players[self.bought_id].name} bought for {pounds(self.bought_tenths)}"
+            f"{snapshot.players[self.sold_id].name} sold for {pounds(self.sold_tenths)},"
+            f" {snapshot.players[self.bought_id].name} bought for {pounds(self.bought_tenths)}"
         )
 
 
@@ -106,7 +90,7 @@ class TypedSquad(SquadCorrection, frozen=True, tag="squad"):
             bank_guessed=self.bank_guessed,
         )
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return f"Squad of {len(self.squad.purchase_tenths)} typed in"
 
 
@@ -125,8 +109,8 @@ class PurchasePrice(SquadCorrection, frozen=True, tag="purchase_price"):
         guessed = team.guessed_cost_ids - {self.player_id}
         return replace(with_squad(team, purchase_tenths=costs), guessed_cost_ids=guessed)
 
-    def describe(self, players: Players) -> str:
-        return f"{players[self.player_id].name} cost {pounds(self.tenths)}"
+    def describe(self, snapshot: Snapshot) -> str:
+        return f"{snapshot.players[self.player_id].name} cost {pounds(self.tenths)}"
 
 
 class ChipPlayed(SquadCorrection, frozen=True, tag="chip"):
@@ -140,7 +124,7 @@ class ChipPlayed(SquadCorrection, frozen=True, tag="chip"):
     def applied_to(self, team: Team) -> Team:
         return with_squad(team, chips_played=team.squad.chips_played | {self.gameweek: self.chip})
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return f"{CHIP_NAMES[self.chip]} played in GW{self.gameweek}"
 
 
@@ -152,7 +136,7 @@ class FreeTransfersLeft(SquadCorrection, frozen=True, tag="free_transfers"):
             return team  # "None left" after a hit does not wipe out the hit.
         return with_squad(team, banked_transfers=self.left + team.squad.transfers_counted)
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return f"{self.left} free transfer{'' if self.left == 1 else 's'} left"
 
 
@@ -162,19 +146,26 @@ class BankBalance(SquadCorrection, frozen=True, tag="bank"):
     def applied_to(self, team: Team) -> Team:
         return replace(with_squad(team, bank_tenths=self.tenths), bank_guessed=False)
 
-    def describe(self, players: Players) -> str:
+    def describe(self, snapshot: Snapshot) -> str:
         return f"{pounds(self.tenths)} in the bank"
 
 
 CorrectionData = (
     TeamLink
-    | MinutesAssumption
     | TransferMade
     | TypedSquad
     | PurchasePrice
     | ChipPlayed
     | FreeTransfersLeft
     | BankBalance
+    | MinutesAssumption
+    | ReturnsAssumption
+    | MatchPlacement
+    | UploadedProjections
+    | ConstraintData
+    | SavedPlan
+    | FollowedPlan
+    | Removal
 )
 
 

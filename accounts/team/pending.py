@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from accounts.models import Correction
+from accounts.team.assumptions import MinutesAssumption
 from accounts.team.corrections import (
     BankBalance,
     ChipPlayed,
     CorrectionData,
-    MinutesAssumption,
     PurchasePrice,
     SquadCorrection,
     TransferMade,
@@ -106,7 +106,13 @@ class PendingCorrections:
         self.add(*balance_corrections(rules, update.bank_tenths, update.free_transfers))
         if update.sold:
             self.settle_overdraft(len(update.sold))
-        self.add(*(MinutesAssumption(*each) for each in update.minutes.items()))
+        week = self.team.squad.gameweek
+        for player_id, minutes in update.minutes.items():
+            self.add(
+                MinutesAssumption(
+                    player_id=player_id, minutes=minutes, first_gameweek=week, last_gameweek=week
+                )
+            )
 
     def add(self, *statements: CorrectionData) -> None:
         for statement in statements:

@@ -23,4 +23,5 @@ def build_runner(state: TeamState, may_solve: bool = True) -> JobRunner:
 def build_planner(state: TeamState, resolved: ResolvedTeam, may_solve: bool = True) -> Planner:
     """The user's standing constraints hold for their own team, and not for anyone else's."""
     solver = queue_solver(build_runner(state, may_solve))
-    return Planner(resolved.forecast, resolved.team, solver, PlanRequest())
+    request = state.build_plan_request(resolved.squad) if resolved.is_own else PlanRequest()
+    return Planner(resolved.forecast, resolved.team, solver, request)

@@ -1,7 +1,7 @@
-"""What we know of a user's team without asking FPL: their link, corrections and assumptions."""
+"""What we know of a user's team without asking FPL: their link, corrections and preferences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
@@ -9,20 +9,34 @@ from itertools import groupby
 from django.db.models import F, Q
 
 from accounts.models import Correction, LinkedEntry, User
+from accounts.team.assumptions import (
+    Assumption,
+    MatchPlacement,
+    UploadedProjections,
+    combine_assumptions,
+)
+from accounts.team.constraints import (
+    StandingConstraint,
+    build_request,
+)
 from accounts.team.corrections import (
     ChipPlayed,
-    MinutesAssumption,
     SquadCorrection,
     TeamLink,
     TransferMade,
 )
-from fpldata.forecast.expected import Forecast
+from accounts.team.plans import FollowedPlan, SavedPlan
+from accounts.team.statements import PREFERENCE_TOPICS, Preference, Removal
+from fpldata.forecast.assumptions import Assumptions
+from fpldata.forecast.expected import Forecast, ForecastTables
 from fpldata.managers.squad import Team, carried_to, empty_squad
 from fpldata.parsing.squads import ParsedSquad
+from fpldata.planner.request import PlanRequest
+from fpldata.postponed import place_matches
 from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.squads import club_violations
 from fpldata.rules.transfers import Squad, squad_players
-from fpldata.snapshot import Snapshot
+from fpldata.snapshot import Snapshot, grouped
 
 
 @dataclass(frozen=True)
@@ -82,16 +96,80 @@ class TeamState:
         return linked.team if linked and linked.gameweek <= self.gameweek else None
 
     @cached_property
-    def assumptions(self) -> list[Correction]:
-        said = (c for c in self.corrections if c.gameweek == self.gameweek)
-        latest = {c.subject: c for c in said if isinstance(c.statement, MinutesAssumption)}
-        return list(latest.values())
+    def preferences(self) -> list[Correction]:
+        """The latest on each subject, oldest first. Constraints and plans belong to one team."""
+        latest = {c.subject: c for c in self.corrections if isinstance(c.statement, Preference)}
+        return [
+            c
+            for c in self.corrections
+            if c is latest.get(c.subject) and not isinstance(c.statement, Removal)
+            if isinstance(c.statement, Assumption) or c.team in (self.linked, None)
+        ]
+
+    @cached_property
+    def assumption_notes(self) -> list[Correction]:
+        return [
+            c
+            for c in self.preferences
+            if isinstance(c.statement, Assumption)
+            and c.statement.holds(self.snapshot, self.gameweek)
+        ]
+
+    @cached_property
+    def assumptions(self) -> Assumptions:
+        return combine_assumptions([note.statement for note in self.assumption_notes])
+
+    @property
+    def upload(self) -> Correction | None:
+        notes = (c for c in self.assumption_notes if isinstance(c.statement, UploadedProjections))
+        return next(notes, None)
+
+    @cached_property
+    def placed_matches(self) -> dict[int, int]:
+        """The gameweeks that the user gave to postponed fixtures, by id. `snapshot` has them."""
+        said = (note.statement for note in self.assumption_notes)
+        return {s.fixture_id: s.gameweek for s in said if isinstance(s, MatchPlacement)}
 
     @cached_property
     def forecast(self) -> Forecast:
-        said = (correction.statement for correction in self.assumptions)
-        minutes = {s.player_id: s.minutes for s in said if isinstance(s, MinutesAssumption)}
-        return Forecast(self.snapshot, self.now, minutes)
+        return Forecast(self.snapshot, self.now, self.assumptions)
+
+    @cached_property
+    def saved_plans(self) -> dict[str, SavedPlan]:
+        """By name, case-folded and in order."""
+        said = (c.statement for c in self.preferences)
+        plans = {s.name.casefold(): s for s in said if isinstance(s, SavedPlan)}
+        return dict(sorted(plans.items()))
+
+    @cached_property
+    def followed_plan(self) -> SavedPlan | None:
+        said = (c.statement for c in self.preferences)
+        name = next((s.name for s in said if isinstance(s, FollowedPlan)), "")
+        return self.saved_plans.get(name.casefold())
+
+    def find_constraints(self, squad: Squad) -> dict[Correction, StandingConstraint]:
+        """The user's own and the followed plan's, less those that have lapsed for this squad."""
+        sources = ("", self.followed_plan.name.casefold() if self.followed_plan else "")
+        return {
+            c: said
+            for c in self.preferences
+            if isinstance(said := c.statement, StandingConstraint)
+            and (said.plan_name or "").casefold() in sources
+            and not said.lapse_reason(self.snapshot, squad)
+        }
+
+    @cached_property
+    def constraint_notes(self) -> list[Correction]:
+        return list(self.find_constraints(self.own.squad))
+
+    @cached_property
+    def plan_request(self) -> PlanRequest:
+        """What every plan for the user's own team must grant."""
+        return self.build_plan_request(self.own.squad)
+
+    def build_plan_request(self, squad: Squad) -> PlanRequest:
+        """For a squad that may be newer than the stored one."""
+        return build_request(self.find_constraints(squad).values(), squad)
 
     @cached_property
     def own(self) -> ResolvedTeam:
@@ -169,14 +247,38 @@ def players_over_club_limit(snapshot: Snapshot, team: Team) -> int:
 
 
 def load_team_state(user: User, snapshot: Snapshot, now: datetime) -> TeamState:
-    """One query, which leaves out the corrections that FPL's published picks have replaced."""
+    """Its `snapshot` is the user's own, with any postponed matches where they placed them."""
+    state = load_team_states([user], snapshot, now)[user.pk]
+    if state.upload:
+        # Blending touches every player, so it is done here and not on the event loop.
+        state.snapshot.derived(ForecastTables).assuming(state.assumptions)
+    return state
+
+
+def load_team_states(
+    users: Sequence[User], snapshot: Snapshot, now: datetime
+) -> dict[int, TeamState]:
+    """By user id, in one query."""
+    said, states = grouped(load_corrections(users, snapshot, now), lambda c: c.user_id), {}
+    for user in users:
+        state = TeamState(user, snapshot.published, now, said.get(user.pk, []))
+        if state.placed_matches:
+            state = replace(state, snapshot=place_matches(snapshot, state.placed_matches))
+        states[user.pk] = state
+    return states
+
+
+def load_corrections(users: Sequence[User], snapshot: Snapshot, now: datetime) -> list[Correction]:
+    """Less those that FPL's published picks or a later preference have replaced."""
+    said = Correction.objects.active().filter(user__in=users, season=snapshot.season.start_year)
+    is_preference = Q(subject__regex=rf"^({'|'.join(PREFERENCE_TOPICS)})( |$)")
+    newest_first = said.filter(is_preference).order_by("user_id", "subject", "-said_at", "-pk")
+    latest = newest_first.distinct("user_id", "subject")
     unexpired = (
         Q(subject=TeamLink.kind())
         | Q(team=None)
         | Q(gameweek__gte=F("team__gameweek"))
         | Q(gameweek=snapshot.next_gameweek_id(now))
     )
-    said = Correction.objects.owned_by(user).active().select_related("team")
-    return TeamState(
-        user, snapshot, now, list(said.filter(unexpired, season=snapshot.season.start_year))
-    )
+    wanted = Q(pk__in=latest.values("pk")) | (unexpired & ~is_preference)
+    return list(said.filter(wanted).select_related("team"))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -19,6 +20,7 @@ from accounts.team.corrections import (
     TypedSquad,
 )
 from accounts.team.state import load_team_state
+from accounts.team.statements import Preference
 from accounts.team.sync import client_for_user, store_entry
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Entry
@@ -108,8 +110,17 @@ class CorrectionStore:
         else:
             latest = None if undone.exists() else recent.last()
             chosen = list(recent.filter(turn_id=latest.turn_id)) if latest else []
-        self._add_steps([*chosen, *self._find_dependents(chosen)], is_undo=True)
-        return list(undone)
+        repeats = self._find_repeats(chosen)
+        self._add_steps([*chosen, *repeats, *self._find_dependents(chosen)], is_undo=True)
+        return [correction for correction in undone if correction not in repeats]
+
+    def _find_repeats(self, chosen: Sequence[Correction]) -> list[Correction]:
+        """Earlier copies of a preference, which would take its place and so defeat the undo."""
+        active, repeats = Correction.objects.owned_by(self.user).active(), []
+        for each in (c for c in chosen if isinstance(c.statement, Preference)):
+            earlier = active.filter(subject=each.subject, said_at__lt=each.said_at).reverse()
+            repeats += list(takewhile(each.says_the_same, earlier.iterator(chunk_size=5)))
+        return repeats
 
     def _find_dependents(self, chosen: Sequence[Correction]) -> list[Correction]:
         """The notes that no longer apply without these, and balances stated after a transfer."""
@@ -136,7 +147,7 @@ class CorrectionStore:
         self._add_steps(restored, is_undo=False)
         after = load_team_state(self.user, self.snapshot, self.now).own
         if broken := [c for c in after.lapsed if c in restored or c in before.corrections]:
-            notes = "; ".join(c.statement.describe(self.snapshot.players) for c in broken)
+            notes = "; ".join(c.statement.describe(self.snapshot) for c in broken)
             raise GameError(f"Nothing was restored, as this would not fit the squad: {notes}.")
         return restored or list(chosen)  # A retry finds them restored already.
 

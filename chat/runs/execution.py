@@ -11,7 +11,6 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.team.state import load_team_state
 from chat.agent.events import RunFailed
 from chat.agent.loop import Agent
 from chat.agent.turn import ChatHistory, Turn
@@ -94,7 +93,7 @@ class Execution:
         """All that a run needs from Postgres, in one trip: in a rush, each waits in a queue."""
         if not leases.claim(self.run):
             raise RunFailed(leases.INTERRUPTED, "The run could not be claimed.")
-        ctx.team_state = load_team_state(ctx.user, ctx.snapshot, ctx.now)
+        ctx.load()
         return ChatHistory() if opens_conversation else load_history(self.run)
 
     async def _finalize(self) -> None:

@@ -45,10 +45,14 @@ class ToolContext:
     def forecast(self) -> Forecast:
         return self.team_state.forecast
 
+    def load(self) -> None:
+        """From here on, `snapshot` has any postponed matches where the user placed them."""
+        self.team_state = load_team_state(self.user, self.snapshot, self.now)
+        self.snapshot = self.team_state.snapshot
+
     async def reload(self) -> None:
         """Called after a write too, so that the turn's later tools see it."""
-        load = db_sync_to_async(load_team_state)
-        self.team_state = await load(self.user, self.snapshot, self.now)
+        await db_sync_to_async(self.load)()
 
 
 async def load_context(snapshot: Snapshot, user: User, turn_id: UUID | None = None) -> ToolContext:

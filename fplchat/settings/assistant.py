@@ -40,6 +40,7 @@ RATE_LIMITS = {
     "questions": whole_number("FPLCHAT_QUESTIONS_PER_MINUTE", 120),
     "tool calls": whole_number("FPLCHAT_TOOL_CALLS_PER_MINUTE", 6000),
     "plans": whole_number("FPLCHAT_PLANS_PER_MINUTE", 60),
+    "uploads": 20,
     "requests to FPL": whole_number("FPLCHAT_FPL_REQUESTS_PER_MINUTE", 600),
 }
 SITE_FPL_REQUESTS_PER_MINUTE = whole_number("FPLCHAT_SITE_FPL_REQUESTS_PER_MINUTE", 2400)

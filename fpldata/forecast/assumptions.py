@@ -1,12 +1,13 @@
 """A user's own view, laid over the forecast's rates: minutes, returns, outside projections."""
 
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 
 from fpldata.forecast.arrays import Array, indices, numbers
 from fpldata.forecast.rates import BAND_MINUTES, Rates
-from fpldata.game import Record
+from fpldata.game import Player, Record
 from fpldata.snapshot import Snapshot
 
 # Assumed minutes between these two are read as a chance of a start, and otherwise a cameo.
@@ -19,6 +20,9 @@ TYPICAL_BANDS = np.array(
     [[1, 0, 0, 0, 0], [0, 0.78, 0.22, 0, 0], [0, 0, 0, 0.83, 0.17], [0, 0, 0, 0, 1]]
 )
 MAX_CHANCE = 0.95  # Of a clean sheet, a haul or defensive points, however high the factor.
+
+ReturnsPart = Literal["attack", "defence", "both"]
+RETURNS_NAMES = {"attack": "goals and assists", "defence": "clean sheets", "both": "returns"}
 
 
 class AssumedMinutes(Record, frozen=True, kw_only=True):
@@ -34,8 +38,15 @@ class AssumedReturns(Record, frozen=True, kw_only=True):
     player_id: int | None = None
     club_id: int | None = None
     factor: float  # 1.2 is a fifth more.
-    part: Literal["attack", "defence", "both"] = "both"
+    part: ReturnsPart = "both"
     gameweeks: tuple[int, ...]
+
+    def describe(self, snapshot: Snapshot) -> str:
+        who = (
+            snapshot.clubs[self.club_id] if self.club_id else snapshot.players[self.player_id or 0]
+        )
+        change = f"{abs(self.factor - 1):.0%} {'fewer' if self.factor < 1 else 'more'}"
+        return f"{change} {RETURNS_NAMES[self.part]} for {who.name}"
 
 
 class OutsideProjection(Record, frozen=True, array_like=True):
@@ -55,13 +66,46 @@ class Assumptions(Record, frozen=True, kw_only=True, cache_hash=True):
     outside: tuple[OutsideProjection, ...] = ()
     outside_weight: float = 0.5
 
+    @property
+    def player_ids(self) -> set[int]:
+        """Those singled out by name."""
+        named = (each.player_id for each in self.returns if each.player_id)
+        return {*named, *(each.player_id for each in self.minutes)}
+
+
+def describe_gameweeks(first: int, last: int) -> str:
+    return f"GW{first}" if first == last else f"GW{first}-{last}"
+
+
+def describe_assumed(
+    snapshot: Snapshot, assumptions: Assumptions, players: Collection[Player], weeks: Sequence[int]
+) -> Iterator[str]:
+    """A reminder of each that shapes these players' points in these gameweeks."""
+    ids, club_ids = {p.id for p in players}, {p.club_id for p in players}
+
+    def span(gameweeks: Iterable[int]) -> str:
+        shared = set(gameweeks) & set(weeks)
+        return describe_gameweeks(min(shared), max(shared)) if shared else ""
+
+    for each in assumptions.minutes:
+        if each.player_id in ids and (when := span(each.gameweeks)):
+            name = snapshot.players[each.player_id].name
+            when = f"one match of {when}" if each.fixture_id else when
+            yield f"As you said, {name} is assumed to play {each.minutes:.0f} minutes in {when}."
+    for view in assumptions.returns:
+        if (view.player_id in ids or view.club_id in club_ids) and (when := span(view.gameweeks)):
+            yield f"As you said, {view.describe(snapshot)} in {when}."
+    if when := span(row.gameweek for row in assumptions.outside if row.player_id in ids):
+        yield f"Your own projections count for {assumptions.outside_weight:.0%} in {when}."
+    for fixture in snapshot.published.gameweek_fixtures(None):
+        if (week := snapshot.fixtures[fixture.id].gameweek) in weeks:
+            yield f"As you said, {snapshot.fixture_name(fixture)} is assumed to be in GW{week}."
+
 
 def apply_assumptions(snapshot: Snapshot, rates: Rates, assumptions: Assumptions) -> Rates:
     """Every row of the players whom they concern, and no others."""
     about = rates.about
-    ids = [assumed.player_id for assumed in assumptions.minutes]
-    ids += [assumed.player_id or 0 for assumed in assumptions.returns]
-    ids += [outside.player_id for outside in assumptions.outside]
+    ids = [*assumptions.player_ids, *(outside.player_id for outside in assumptions.outside)]
     clubs = [assumed.club_id or 0 for assumed in assumptions.returns]
     concerned = np.isin(about["player_id"], ids) | np.isin(about["club_id"], clubs)
     rates = rates.take(concerned)

@@ -1,16 +1,15 @@
 """Reading the forecast: a gameweek at a time, with the user's own assumptions laid over it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
 from math import prod
 
 import numpy as np
-from msgspec.structs import replace
 
 from fpldata.forecast.arrays import Array
-from fpldata.forecast.assumptions import AssumedMinutes, Assumptions, apply_assumptions
+from fpldata.forecast.assumptions import Assumptions, apply_assumptions
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.forecast.projections import Projection, ProjectionTable
 from fpldata.forecast.rates import Rates, unpack_rates
@@ -57,8 +56,6 @@ class ForecastTables:
 class Forecast:
     snapshot: Snapshot
     now: datetime
-    # Minutes a match, by player id. They hold for the next gameweek alone.
-    overrides: Mapping[int, float] = field(default_factory=dict)
     assumptions: Assumptions = field(default_factory=Assumptions)
 
     @cached_property
@@ -79,13 +76,7 @@ class Forecast:
 
     @cached_property
     def _assumed(self) -> ProjectionTable:
-        next_week = tuple(self.gameweeks[:1])
-        minutes = self.assumptions.minutes + tuple(
-            AssumedMinutes(player_id=i, minutes=each, gameweeks=next_week)
-            for i, each in self.overrides.items()
-        )
-        tables = self.snapshot.derived(ForecastTables)
-        return tables.assuming(replace(self.assumptions, minutes=minutes))
+        return self.snapshot.derived(ForecastTables).assuming(self.assumptions)
 
     def weekly(self, figure: str, gameweeks: Sequence[int]) -> Array:
         """A figure of Projection, by player in `snapshot.players` and by gameweek."""

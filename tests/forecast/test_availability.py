@@ -228,9 +228,14 @@ def test_nothing_is_forecast_once_the_season_is_over():
     assert Forecast(*projected("2025-26-season-over")).gameweeks == []
 
 
-def test_a_users_view_of_minutes_holds_for_the_next_gameweek_alone():
+def forecast_told(player_id, minutes):
+    assumed = AssumedMinutes(player_id=player_id, minutes=minutes, gameweeks=(DOUBLE,))
+    return Forecast(*projected(), Assumptions(minutes=(assumed,)))
+
+
+def test_a_users_view_of_minutes_holds_for_its_gameweeks_alone():
     bruno, plain = named("B.Fernandes").id, forecast_if()
-    told = [Forecast(*projected(), {bruno: minutes}) for minutes in (0, 15, 45, 90)]
+    told = [forecast_told(bruno, minutes) for minutes in (0, 15, 45, 90)]
     points = [forecast.points(bruno, DOUBLE) for forecast in told]
     assert points == sorted(set(points))
     assert points[0] == 0 < plain.points(bruno, DOUBLE) < points[-1]
@@ -239,4 +244,4 @@ def test_a_users_view_of_minutes_holds_for_the_next_gameweek_alone():
 
 def test_a_goalkeeper_who_is_said_to_be_benched_gets_no_cameo():
     raya = named("Raya").id
-    assert Forecast(*projected(), {raya: 15}).week(raya, DOUBLE).play_chance == 0
+    assert forecast_told(raya, 15).week(raya, DOUBLE).play_chance == 0

@@ -9,7 +9,8 @@ from msgspec import structs
 
 from accounts.models import Correction, User
 from accounts.models.team import as_json
-from accounts.team.corrections import MinutesAssumption, TypedSquad
+from accounts.team.assumptions import MinutesAssumption
+from accounts.team.corrections import TypedSquad
 from chat.commands.registry import parse_command
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
@@ -54,7 +55,11 @@ def toolbox():
     def make(snapshot, now, user=None, owned_ids=(), minutes_overrides=()):
         ctx = ToolContext(snapshot, user or User(email="alice@example.com"), now=now)
         state = ctx.team_state
-        said = [MinutesAssumption(*each) for each in dict(minutes_overrides).items()]
+        week = {"first_gameweek": state.gameweek, "last_gameweek": state.gameweek}
+        said = [
+            MinutesAssumption(player_id=i, minutes=minutes, **week)
+            for i, minutes in dict(minutes_overrides).items()
+        ]
         if owned_ids:
             costs = {i: snapshot.players[i].price_tenths for i in owned_ids}
             squad = structs.replace(state.own.squad, purchase_tenths=costs)

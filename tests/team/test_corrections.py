@@ -189,9 +189,9 @@ async def test_minutes_can_be_overruled_until_the_deadline(demo, manager, alice,
     was = owned(await turn.facts("get_squad"))["Håvardsen"]["expected_points"]
     await turn.command(f"/assume havardsen {words}")
     later = await manager(snapshot, BEFORE_DEADLINE, alice)
-    assert list(later.ctx.forecast.overrides.values()) == [minutes]
+    assert [each.minutes for each in later.ctx.forecast.assumptions.minutes] == [minutes]
     assert owned(await later.facts("get_squad"))["Håvardsen"]["expected_points"] < was
-    assert (await manager(snapshot, eve_of(18), alice)).ctx.forecast.overrides == {}
+    assert (await manager(snapshot, eve_of(18), alice)).ctx.forecast.assumptions.minutes == ()
 
 
 async def test_retry_in_the_chat_does_not_make_a_transfer_twice(demo, manager, alice, answered):

@@ -7,15 +7,16 @@ import pytest
 from django.apps import apps
 
 from accounts.models import Correction
-from accounts.team import corrections
+from accounts.team import assumptions, corrections
 from accounts.team.store import withdraw_turn
 
 convert = import_module("accounts.migrations.0003_correction_tags").convert
+add_gameweeks = import_module("accounts.migrations.0007_minutes_by_gameweek").convert
 
 SQUAD = {"gameweek": 3, "purchase_tenths": {"1": 45}, "bank_tenths": 5, "banked_transfers": 1}
 STORED = {
     corrections.TeamLink: ("Link", {"name": "Test Team"}),
-    corrections.MinutesAssumption: ("Minutes 7", {"player_id": 7, "minutes": 15}),
+    assumptions.MinutesAssumption: ("Minutes 7", {"player_id": 7, "minutes": 15}),
     corrections.TransferMade: (
         "Transfer 7",
         {
@@ -45,8 +46,9 @@ def test_each_kind_is_migrated_and_its_undo_can_be_withdrawn(kind, alice):
         season=2026, gameweek=3, turn_id=uuid4(), subject=subject, record=record, undone_in=undoing
     )
     convert(apps, None)
+    add_gameweeks(apps, None)
     withdraw_turn(alice, undoing)
     migrated = Correction.objects.active().get()
     assert isinstance(migrated.statement, kind)
     assert migrated.subject == migrated.statement.subject
-    assert migrated.record | {"type": record["type"]} == record
+    assert (migrated.record | {"type": record["type"]}).items() >= record.items()

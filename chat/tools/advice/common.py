@@ -11,6 +11,7 @@ from chat.tools.registry import ToolError, ToolResult
 from chat.tools.team.squad import SquadText
 from fpldata.advice.chips import chip_points
 from fpldata.advice.selection import LineupOptimizer
+from fpldata.forecast.assumptions import describe_assumed
 from fpldata.forecast.expected import Forecast
 from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Chip, Player, Position
@@ -87,10 +88,7 @@ def describe_assumptions(
 ) -> Iterator[str]:
     """Whatever shapes these players' expected points and would otherwise look like a mistake."""
     yield from describe_loan_bars(forecast.snapshot, players, gameweeks)
-    for player in players:
-        if player.id in forecast.overrides and (first := forecast.gameweeks[0]) in gameweeks:
-            minutes = f"{forecast.overrides[player.id]:.0f} minutes"
-            yield f"As you said, {player.name} is assumed to play {minutes} in GW{first}."
+    yield from describe_assumed(forecast.snapshot, forecast.assumptions, players, gameweeks)
 
 
 def armband_reason(

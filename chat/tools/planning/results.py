@@ -253,7 +253,7 @@ def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None
     snapshot, team = planner.forecast.snapshot, planner.team
     if plan and plan.ending == SolveStatus.WORK_LIMIT:
         yield ENDINGS[plan.ending]
-    ids = {*planner.squad.purchase_tenths, *planner.forecast.overrides}
+    ids = {*planner.squad.purchase_tenths, *planner.forecast.assumptions.player_ids}
     ids.update(plan.weeks[0].squad_ids if plan else ())
     players = [snapshot.players[id_] for id_ in sorted(ids)]
     yield from describe_assumptions(planner.forecast, players, problem.gameweeks)

@@ -90,7 +90,7 @@ class SquadFacts(Money):
 
 
 def describe_corrections(snapshot: Snapshot, corrections: Sequence[Correction]) -> list[Noted]:
-    return [Noted(id=c.pk, text=c.statement.describe(snapshot.players)) for c in corrections]
+    return [Noted(id=c.pk, text=c.statement.describe(snapshot)) for c in corrections]
 
 
 def describe_money(squad: Squad) -> Money:
@@ -107,7 +107,10 @@ def describe_money(squad: Squad) -> Money:
 
 def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
     team = resolved.team
-    corrections = [*resolved.corrections, *(ctx.team_state.assumptions if resolved.is_own else ())]
+    corrections = [
+        *resolved.corrections,
+        *(ctx.team_state.assumption_notes if resolved.is_own else ()),
+    ]
     lapsed = [
         f"No longer counted: {note.text}."
         for note in describe_corrections(ctx.snapshot, resolved.lapsed)

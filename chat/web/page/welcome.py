@@ -7,7 +7,6 @@ from asgiref.sync import async_to_sync
 
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
-from accounts.team.state import load_team_state
 from chat.tools.context import ToolContext
 from chat.tools.deadline.card import DeadlineCard, deadline_card
 from chat.web.page.starters import Suggestion, suggest_starters
@@ -28,7 +27,8 @@ class Welcome:
 def build_welcome(user: User, snapshot: Snapshot) -> Welcome:
     """From what we hold, so it waits for neither FPL nor the planner. The page fills those in."""
     ctx = ToolContext(snapshot, user)
-    ctx.team_state = team_state = load_team_state(user, snapshot, ctx.now)
+    ctx.load()
+    team_state = ctx.team_state
     team = team_state.own.team
     season_on, has_squad = team_state.gameweek in snapshot.gameweeks, bool(ctx.owned_ids)
     return Welcome(
