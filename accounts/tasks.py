@@ -1,13 +1,15 @@
 import asyncio
 
 from celery import shared_task
+from django.conf import settings
 
 from accounts.deletion import purge_expired
-from accounts.team.sync import sync_stale_entries
+from accounts.team.sync import has_linked_user, sync_stale_entries
 from fpldata.clock import game_now
 from fpldata.connections import async_redis
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot
+from fpldata.top_managers.collect import collect_sample
 
 
 @shared_task
@@ -24,3 +26,11 @@ def catch_up_squads() -> None:
 async def catch_up_and_close(snapshot: Snapshot) -> None:
     async with async_redis():
         await sync_stale_entries(snapshot, game_now())
+
+
+@shared_task
+def sample_top_managers() -> None:
+    """A site that nobody uses for their own team has no business asking FPL for a thousand."""
+    snapshot = load_snapshot() if settings.SAMPLE_TOP_MANAGERS else None
+    if snapshot and (settings.DEMO or has_linked_user(snapshot.season.start_year)):
+        collect_sample(snapshot, game_now())

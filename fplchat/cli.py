@@ -19,6 +19,7 @@ from fplchat.local.metrics import shared_metrics
 from fplchat.local.signals import orderly_exit
 from fpldata.outages import OUTAGE_ERRORS, Outage
 
+DEMO_OPTIONS = {"--demo": "1", "--demo=live": "live"}
 # `serve` and `up` start the servers themselves, once they have their port.
 WITHOUT_SERVERS = {
     *("backtest", "check", "diffsettings", "findstatic"),
@@ -34,9 +35,9 @@ FOR_AN_EXISTING_SITE = {"backup", "changepassword", "clearsessions", "dumpdata",
 
 def run_command_line() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
-    arguments = [argument for argument in sys.argv[1:] if argument != "--demo"]
-    if "--demo" in sys.argv:
-        os.environ["FPLCHAT_DEMO"] = "1"
+    arguments = [argument for argument in sys.argv[1:] if argument not in DEMO_OPTIONS]
+    if demos := [DEMO_OPTIONS[argument] for argument in sys.argv if argument in DEMO_OPTIONS]:
+        os.environ["FPLCHAT_DEMO"] = demos[-1]
     if arguments in (["--version"], ["version"]):
         print(version("fplchat"))
         return

@@ -71,6 +71,10 @@ async def sync_stale_entries(snapshot: Snapshot, now: datetime) -> None:
     await asyncio.gather(*map(attempt, teams))
 
 
+def has_linked_user(start_year: int) -> bool:
+    return Correction.objects.active().filter(team__season=start_year).exists()
+
+
 def claim_teams_behind(snapshot: Snapshot, now: datetime) -> list[LinkedEntry]:
     """Those tried longest ago come first, so a team that always fails holds up no other."""
     wanted = Correction.objects.active().filter(team=OuterRef("pk"))

@@ -19,7 +19,16 @@ FIT_FOR_SOCKETS = re.compile(r"[\w./-]{1,70}", re.ASCII)
 
 
 def is_demo() -> bool:
-    return os.environ.get("FPLCHAT_DEMO", "").strip().lower() in {"1", "true", "yes", "on"}
+    return _demo_setting() in {"1", "true", "yes", "on", "live"}
+
+
+def is_live_demo() -> bool:
+    """The demo with a gameweek in play. It has its own data, as its clock is a day ahead."""
+    return _demo_setting() == "live"
+
+
+def _demo_setting() -> str:
+    return os.environ.get("FPLCHAT_DEMO", "").strip().lower()
 
 
 def has_external_database() -> bool:
@@ -35,7 +44,8 @@ class Home:
     def from_environment(cls) -> Self:
         shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         path = Path(os.environ.get("FPLCHAT_HOME", "").strip() or shared / "fplchat")
-        return cls(path.expanduser().resolve() / ("demo" if is_demo() else ""))
+        folder = "demo-live" if is_live_demo() else "demo" if is_demo() else ""
+        return cls(path.expanduser().resolve() / folder)
 
     def postgres_major(self) -> int | None:
         """The version that made the embedded database, if there is one. This creates nothing."""

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from django.http.request import split_domain_port
 from environ import Env
 
-from fplchat.local.home import Home, has_external_database, is_demo
-from fplchat.settings.environment import parsed, read_url, text, whole_number
-from fpldata.demo import DEMO_NOW
+from fplchat.local.home import Home, has_external_database, is_demo, is_live_demo
+from fplchat.settings.environment import parsed, read_url, switch, text, whole_number
+from fpldata.demo import DEMO_NOW, LIVE_DEMO_NOW
 from fpldata.outages import SYNC_REDIS_OPTIONS
 
 
@@ -64,7 +64,8 @@ FPL_API_BASE = (
 )
 FPL_NOW = parsed("FPL_NOW", _parse_time, None, "a time such as 2026-04-10T17:00Z")
 if DEMO:
-    FPL_NOW = DEMO_NOW
+    FPL_NOW = LIVE_DEMO_NOW if is_live_demo() else DEMO_NOW
+SAMPLE_TOP_MANAGERS = switch("FPLCHAT_TOP_MANAGERS", True)
 
 
 def _parse_origin(value: str) -> str:

@@ -14,6 +14,9 @@ N = TypeVar("N", int, float)
 
 # A user and password: all before the last @ of a URL without its query.
 CREDENTIALS = re.compile(r"(?<=://)[^:/]*:.*(?=@)")
+SWITCHES = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
+    ("0", "false", "no", "off"), False
+)
 QUERY = re.compile(r"(\?\w+=.*)")
 
 
@@ -35,6 +38,10 @@ def whole_number(name: str, default: int) -> int:
 
 def number(name: str, default: float) -> float:
     return parsed(name, lambda value: _not_negative(float(value)), default, "a number, such as 2.5")
+
+
+def switch(name: str, default: bool) -> bool:
+    return parsed(name, lambda value: SWITCHES[value.lower()], default, "on or off")
 
 
 def read_url(name: str, *schemes: str) -> str:

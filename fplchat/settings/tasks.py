@@ -28,6 +28,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 60,
         "options": {"expire_seconds": 60},
     },
+    "Read some more of the top managers' teams": {
+        "task": "accounts.tasks.sample_top_managers",
+        "schedule": 10,
+        "options": {"expire_seconds": 10},
+    },
     "Purge expired sessions and what deleted accounts left": {
         "task": "accounts.tasks.purge_expired_data",
         "schedule": 3600,

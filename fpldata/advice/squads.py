@@ -10,10 +10,11 @@ from fpldata.rules.squads import club_violations
 from fpldata.snapshot import Snapshot
 
 
-def template_squad(snapshot: Snapshot) -> list[Player]:
-    """The most-owned players who make a squad, whatever they cost."""
+def template_squad(snapshot: Snapshot, owned: Mapping[int, float] = {}) -> list[Player]:
+    """The most-owned players who make a squad, whatever they cost: by `owned`, and then by all."""
     rules, squad = snapshot.rules, list[Player]()
-    for player in sorted(snapshot.players.values(), key=lambda p: (-p.ownership_percent, p.id)):
+    ranked = sorted(snapshot.players.values(), key=lambda p: (-p.ownership_percent, p.id))
+    for player in sorted(ranked, key=lambda p: -owned.get(p.id, 0)):
         rivals = sum(other.position == player.position for other in squad)
         if rivals < rules.positions[player.position].in_squad:
             squad += [] if club_violations(rules, [*squad, player]) else [player]

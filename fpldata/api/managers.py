@@ -109,3 +109,11 @@ class Picks(Record, frozen=True, kw_only=True):
     @property
     def chip(self) -> Chip | None:
         return known_chip(self.chip_name)
+
+
+def picks_path(entry_id: int, gameweek: int) -> str:
+    return f"entry/{entry_id}/event/{gameweek}/picks/"
+
+
+def transfers_path(entry_id: int) -> str:
+    return f"entry/{entry_id}/transfers/"

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from fpldata.api.client import TOO_SLOW, fetch
 from fpldata.api.errors import FplError, FplMissing
-from fpldata.api.managers import Entry, EntryHistory, Picks, Transfer
+from fpldata.api.managers import Entry, EntryHistory, Picks, Transfer, picks_path, transfers_path
 from fpldata.api.pacing import Lane
 from fpldata.api.payloads import decode
 from fpldata.managers.cache import CacheEntry, CacheRequest, cache_of
@@ -71,15 +71,14 @@ class ManagerClient:
 
     async def transfers(self, entry_id: int) -> list[Transfer] | None:
         """Newest first, with those of Wildcards and Free Hits."""
-        path = f"entry/{entry_id}/transfers/"
-        return await self.read(path, list[Transfer], self.ttl.until_deadline)
+        return await self.read(transfers_path(entry_id), list[Transfer], self.ttl.until_deadline)
 
     async def picks(self, entry_id: int, gameweek: int) -> Picks | None:
         if not 0 < gameweek <= self.ttl.gameweek:
             return None
         final = self.snapshot.gameweeks[gameweek].checked
         ttl = FINAL if final else self.ttl.until_scored
-        return await self.read(f"entry/{entry_id}/event/{gameweek}/picks/", Picks, ttl)
+        return await self.read(picks_path(entry_id, gameweek), Picks, ttl)
 
     async def read(self, path: str, shape: type[Page], ttl: TTL) -> Page | None:
         key = f"managers:{self.snapshot.season.start_year}:{path}"

@@ -146,11 +146,16 @@ async def total_before(
     return sum(w.points - w.hit for w in earlier)
 
 
+def has_moves(picks: Picks) -> bool:
+    """FPL counts no transfers in the week of a Wildcard or a Free Hit."""
+    return bool(picks.week.transfers) or picks.chip in TRANSFER_CHIPS
+
+
 async def fetch_moves(
     client: ManagerClient, entry_id: int, picks: Picks
 ) -> GameweekTransfers | None:
     """The gameweek's net transfers. None if FPL will not say, which need not sink an answer."""
-    if not (picks.week.transfers or picks.chip in TRANSFER_CHIPS):
+    if not has_moves(picks):
         return GameweekTransfers([], [])
     transfers = await optional(client.transfers(entry_id))
     return None if transfers is None else net_transfers(transfers, picks.week.gameweek)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from fpldata.api.managers import Entry, EntryGameweek, EntryHistory
+from fpldata.managers.client import ManagerClient
 from fpldata.snapshot import Snapshot
 
 
@@ -25,3 +26,10 @@ def ranked_weeks(snapshot: Snapshot, owner: Entry, history: EntryHistory) -> lis
 def is_open(snapshot: Snapshot, week: EntryGameweek) -> bool:
     known = snapshot.gameweeks.get(week.gameweek)
     return known is not None and not known.checked
+
+
+async def fetch_rank_before(client: ManagerClient, entry_id: int, gameweek: int) -> int | None:
+    """The overall rank with which a team went into that gameweek."""
+    history = await client.history(entry_id)
+    weeks = history.weeks if history else ()
+    return next((week.overall_rank for week in weeks if week.gameweek == gameweek - 1), None)

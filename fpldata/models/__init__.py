@@ -1,6 +1,7 @@
 from fpldata.models.change import Change
 from fpldata.models.forecast import DeadlineForecast
 from fpldata.models.refresh import Refresh
+from fpldata.models.sample import ManagerSample
 from fpldata.models.season import (
     ClubRow,
     FixtureRow,
@@ -18,6 +19,7 @@ __all__ = [
     "DeadlineForecast",
     "FixtureRow",
     "GameweekRow",
+    "ManagerSample",
     "MatchRatesRow",
     "MatchRow",
     "PastSeasonRow",

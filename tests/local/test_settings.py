@@ -12,6 +12,7 @@ from fplchat.checks import check_settings
 from fplchat.local import home, programs
 from fplchat.settings import auth, deployment
 from fpldata.demo import DEMO_NOW
+from fpldata.demo.calendar import IN_PLAY
 from tests.local.processes import embedded_in, run
 
 
@@ -49,6 +50,11 @@ def test_the_demo_keeps_to_its_own_servers_and_clock(read, tmp_path):
     assert tmp_path / "demo" == demo.FPLCHAT_HOME
     assert (demo.EMBEDDED_POSTGRES, demo.EMBEDDED_REDIS, demo.FPL_NOW) == (True, True, DEMO_NOW)
     assert ".invalid" not in demo.DATABASE_URL + demo.REDIS_URL
+
+
+def test_the_live_demo_has_matches_in_play_and_data_of_its_own(read, tmp_path):
+    demo = read(FPLCHAT_DEMO="live", FPLCHAT_HOME=str(tmp_path))
+    assert (True, IN_PLAY, tmp_path / "demo-live") == (demo.DEMO, demo.FPL_NOW, demo.FPLCHAT_HOME)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +97,7 @@ def test_a_password_is_taken_as_it_was_pasted(read, password):
     [
         ("PORT", "eighty"),
         ("FPL_NOW", "yesterday"),
+        ("FPLCHAT_TOP_MANAGERS", "maybe"),
         ("FPLCHAT_URL", "https://example.com/fpl"),
         ("FPLCHAT_URL", "ftp://example.com"),
         ("DATABASE_URL", "mysql://u:hunter2@db.invalid/fpl"),

@@ -1,6 +1,7 @@
 """Every tool's card, in each of its forms."""
 
 from chat.tools.registry import all_tools
+from tests.plugins.top_managers import publish_demo_sample
 
 
 def affordable_swap(ctx):
@@ -35,12 +36,15 @@ def examples(ctx):
         "draft_squad": [{"horizon": 1}],
         "time_chip": [{"chip": "bboost", "horizon": 3}],
         "correct_squad": [{"sold": sell, "bought": buy}],
+        "get_league": [{}, {"league": "cup"}],
+        "get_top_managers": [{}, {"tier": 1000, "players": sell}],
         "link_team": [{"team": ctx.entry_id}],
     }
 
 
 async def every_card(toolbox):
     """Finished calls. The tools that write come last, and unlinking last of all."""
+    publish_demo_sample(toolbox.ctx.now)
     arguments = examples(toolbox.ctx)
     calls = [
         await toolbox.call(tool.name, **example)

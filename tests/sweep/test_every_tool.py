@@ -17,6 +17,7 @@ from tests.plugins.demo import demo_snapshot
 from tests.plugins.forecast import with_forecast
 from tests.plugins.recordings import RECORDINGS, recorded
 from tests.plugins.tools import card_html
+from tests.plugins.top_managers import publish_demo_sample
 from tests.sweep.calls import Samples, every_call
 
 DEMO_MOMENTS = ["BEFORE_DEADLINE", "IN_PLAY", "DOUBLE_IN_PLAY"]  # Recordings have the others.
@@ -33,6 +34,7 @@ def moment(request, replay, demo_at):
     """A season with its forecast, the time, and the id of a team that FPL has then."""
     if request.param in DEMO_MOMENTS:
         demo_at(now := getattr(calendar, request.param))
+        publish_demo_sample(now)
         return with_forecast(demo_snapshot(now), now), now, DEMO_ENTRY_ID
     replay(request.param)
     snapshot, now = recorded(request.param)

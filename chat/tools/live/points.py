@@ -10,7 +10,7 @@ from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat, requi
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
-from fpldata.api.managers import Entry, EntryHistory
+from fpldata.api.managers import Entry
 from fpldata.game import Chip, Player, Position
 from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.points import (
@@ -20,6 +20,7 @@ from fpldata.managers.points import (
     fetch_sheet,
     published_gameweek,
 )
+from fpldata.managers.ranks import fetch_rank_before
 from fpldata.managers.squad import fetch_entry
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.lineups import Lineup
@@ -88,18 +89,19 @@ async def get_points(
     """A team's score in a gameweek (default: current), live or final, and FPL's rank.
 
     `points` is before the hit and includes provisional bonus and automatic substitutions. Shows
-    who is left to play and who would come on. There is no live rank: never estimate one.
+    who is left to play and who would come on. Never estimate a live rank.
     """
     entry_id, client = entry_or_own(ctx, entry), client_for(ctx)
     require_begun(ctx, gameweek)
-    owner, history, (board, sheet) = await asyncio.gather(
+    owner, _, (board, sheet) = await asyncio.gather(
         fetch_entry(client, entry_id),
-        optional(client.history(entry_id)),  # It only adds last week's rank.
+        optional(client.history(entry_id)),  # Asked for early, for last week's rank.
         scored_week(ctx, client, entry_id, gameweek),
     )
     if sheet is None:
         raise ToolError(why_no_picks(owner, board.week.id))
     moves = await fetch_moves(client, entry_id, sheet.picks)
+    last_rank = await optional(fetch_rank_before(client, entry_id, board.week.id))
     snapshot, lineup, chip = ctx.snapshot, sheet.lineup, sheet.picks.chip
     players = picked_players(board, sheet)
     return Points(
@@ -122,7 +124,7 @@ async def get_points(
         substitutions=list_autosubs(board, sheet) or None,
         sold=names_of(snapshot, moves.sold_ids) if moves else None,
         bought=names_of(snapshot, moves.bought_ids) if moves else None,
-        official_rank=official_rank(ctx, client, board, owner, history, sheet),
+        official_rank=official_rank(ctx, client, board, owner, last_rank, sheet),
         players=list(players.values()),
         note=joined(
             reading_caveat(client, None if gameweek else board.week.id),
@@ -184,7 +186,7 @@ def official_rank(
     client: ManagerClient,
     board: Scoreboard,
     owner: Entry,
-    history: EntryHistory | None,
+    last: int | None,
     sheet: ManagerGameweek,
 ) -> Rank | None:
     week = sheet.picks.week
@@ -192,8 +194,6 @@ def official_rank(
     is_open = week.gameweek == client.ttl.gameweek and not board.week.checked
     if not (rank := (is_open and owner.overall_rank) or week.overall_rank):
         return None
-    earlier = {each.gameweek: each.overall_rank for each in history.weeks} if history else {}
-    last = earlier.get(week.gameweek - 1)
     return Rank(
         overall_rank=rank,
         last_gameweek_rank=last,

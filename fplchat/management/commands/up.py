@@ -25,7 +25,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)
         parser.add_argument(
-            "--demo", action="store_true", help="Use a fictional season. Any command takes this."
+            "--demo",
+            action="store_true",
+            help="Use a fictional season (--demo=live: during matches). Any command takes this.",
         )
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
