@@ -1,4 +1,4 @@
-"""What allauth does when an address is taken, or the mail server refuses."""
+"""Whom allauth lets sign up, and what it does when an address is taken or mail is refused."""
 
 from http import HTTPStatus
 from typing import Any
@@ -14,6 +14,7 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect, render
 
+from accounts.invitations import may_sign_up, use_invitation
 from accounts.models import User
 
 log = structlog.get_logger(__name__)
@@ -23,15 +24,21 @@ RESET_MAILS = ("account/email/password_reset_key", "account/email/unknown_accoun
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return may_sign_up(request)
+
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
         try:
-            return super().save_user(request, user, form, commit)
+            with transaction.atomic():
+                if not use_invitation(request):
+                    raise ImmediateHttpResponse(redirect("account_signup"))
+                return super().save_user(request, user, form, commit)
         except IntegrityError:  # Another browser has signed up with it since the form was checked.
             messages.info(request, "That address has just signed up. Sign in.")
             raise ImmediateHttpResponse(redirect("account_login")) from None
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
-        """allauth guards only verified addresses, and on loopback an account's is not verified."""
+        """allauth guards only verified addresses, and not every site verifies them."""
         try:
             with transaction.atomic():
                 return bool(super().confirm_email(request, email_address))

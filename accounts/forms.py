@@ -58,7 +58,7 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
 
     def save(self, request: HttpRequest) -> Any:
         # allauth takes an unverified address for an abandoned change, and would leave the account
-        # with none. Only on loopback, where none is checked, can a user be signed in with one.
+        # with none. Only on a site that checks none can a user be signed in with one.
         EmailAddress.objects.update_or_create(
             user=self.user, email=self.user.email, defaults={"verified": True, "primary": True}
         )

@@ -4,6 +4,7 @@ from accounts import views
 
 urlpatterns = [
     path("", views.account, name="account"),
+    path("join/<str:code>", views.join, name="join"),
     path("resend/", views.resend_confirmation, name="resend_confirmation"),
     path("team/", views.link_team, name="link_team"),
     path("team/unlink/", views.unlink_team, name="unlink_team"),

@@ -21,6 +21,7 @@ from accounts.adapter import RESEND_SALT
 from accounts.budget import dollars_spent_today
 from accounts.forms import TeamForm, TimeZoneForm, TokenForm, time_zone_choices
 from accounts.http import SignedInRequest, cleaned
+from accounts.invitations import hold_invitation, may_sign_up
 from accounts.limits import RateLimited
 from accounts.team.state import load_team_state
 from accounts.team.store import CorrectionStore
@@ -124,6 +125,21 @@ def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
         request, f"Revoked “{token.name}”." if token else "You have no such token now."
     )
     return redirect("account")
+
+
+@require_safe
+@never_cache
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """An invitation's link. Scanned again, it leads to the chat, or to signing in."""
+    if request.user.is_authenticated:
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    hold_invitation(request, code)
+    if may_sign_up(request):
+        return redirect("account_signup")
+    messages.warning(
+        request, "That invitation has been used, or has ended. Sign in, or ask for another."
+    )
+    return redirect("account_login")
 
 
 @require_POST

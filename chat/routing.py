@@ -23,11 +23,12 @@ sockets = CookieMiddleware(
 
 def own_origins(scope: Any) -> list[str]:
     """With scheme and port: another server on this machine is a foreign page too."""
-    if settings.FPLCHAT_URL:
-        return [settings.FPLCHAT_URL]
+    public = [settings.FPLCHAT_URL] if settings.FPLCHAT_URL else []
+    if settings.FPLCHAT_URL.startswith("https:"):
+        return public
     host = dict(scope["headers"]).get(b"host", b"").decode("latin1")
     domain, _port = split_domain_port(host)
-    return [f"http://{host}"] if validate_host(domain, settings.ALLOWED_HOSTS) else []
+    return [*public, f"http://{host}"] if validate_host(domain, settings.ALLOWED_HOSTS) else public
 
 
 async def websocket_application(scope: Any, receive: Any, send: Any) -> None:

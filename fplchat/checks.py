@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core import checks
 
+from fplchat.listener import is_loopback
+
 SHORTEST_SECRET = 32
 
 
@@ -18,7 +20,7 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
 def _check_secret() -> Iterator[checks.CheckMessage]:
     if len(settings.SECRET_KEY) < SHORTEST_SECRET:
         yield checks.CheckMessage(
-            checks.ERROR if settings.FPLCHAT_URL else checks.WARNING,
+            checks.ERROR if settings.SERVES_OTHER_MACHINES else checks.WARNING,
             f"SECRET_KEY is under {SHORTEST_SECRET} characters, so sign-ins could be forged.",
             hint="Unset it to have one made, or take one from `openssl rand -hex 32`.",
             id="fplchat.secret",
@@ -26,17 +28,19 @@ def _check_secret() -> Iterator[checks.CheckMessage]:
 
 
 def _check_public_site() -> Iterator[checks.CheckMessage]:
-    address = urlsplit(settings.FPLCHAT_URL)
-    if address.scheme == "http" and address.hostname not in {"localhost", "127.0.0.1", "::1"}:
+    host = urlsplit(settings.FPLCHAT_URL).hostname or ""
+    if not (settings.HTTPS or settings.LAN or is_loopback(host)):
         yield checks.Warning(
-            "FPLCHAT_URL is not https, so browsers will drop the sign-in cookie.",
-            hint="Put a proxy with TLS in front, and give its address.",
+            "FPLCHAT_URL is not https, so passwords and chats are not encrypted.",
+            hint="Beyond a network that you trust, put a proxy with TLS in front.",
             id="fplchat.https",
         )
-    if settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
+    verifies = settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
+    if verifies and settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
         yield checks.Warning(
             "Sign-up needs verified email, but mail is only written to the log.",
-            hint="Set EMAIL_URL, such as smtp+tls://user:password@mail.example.com:587.",
+            hint="Set EMAIL_URL, such as smtp+tls://user:password@mail.example.com:587, or "
+            "FPLCHAT_SIGNUP=invite.",
             id="fplchat.mail",
         )
     if settings.FPL_NOW and not settings.DEMO:

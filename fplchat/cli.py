@@ -19,7 +19,12 @@ from fplchat.local.metrics import shared_metrics
 from fplchat.local.signals import orderly_exit
 from fpldata.outages import OUTAGE_ERRORS, Outage
 
-DEMO_OPTIONS = {"--demo": "1", "--demo=live": "live"}
+# These change the settings, which are read before a command's own arguments.
+SETTING_OPTIONS = {
+    "--demo": ("FPLCHAT_DEMO", "1"),
+    "--demo=live": ("FPLCHAT_DEMO", "live"),
+    "--lan": ("FPLCHAT_LAN", "1"),
+}
 # `serve` and `up` start the servers themselves, once they have their port.
 WITHOUT_SERVERS = {
     *("backtest", "check", "diffsettings", "findstatic"),
@@ -30,14 +35,16 @@ WITHOUT_MIGRATING = {
     *("showmigrations", "sqlmigrate", "squashmigrations"),
 }
 # On a new, empty site these would overwrite a good file, or seem to have done their work.
-FOR_AN_EXISTING_SITE = {"backup", "changepassword", "clearsessions", "dumpdata", "flush"}
+FOR_AN_EXISTING_SITE = {
+    *("backup", "changepassword", "clearsessions"),
+    *("dumpdata", "flush", "reset_password"),
+}
 
 
 def run_command_line() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fplchat.settings")
-    arguments = [argument for argument in sys.argv[1:] if argument not in DEMO_OPTIONS]
-    if demos := [DEMO_OPTIONS[argument] for argument in sys.argv if argument in DEMO_OPTIONS]:
-        os.environ["FPLCHAT_DEMO"] = demos[-1]
+    arguments = [argument for argument in sys.argv[1:] if argument not in SETTING_OPTIONS]
+    os.environ.update(SETTING_OPTIONS[option] for option in sys.argv if option in SETTING_OPTIONS)
     if arguments in (["--version"], ["version"]):
         print(version("fplchat"))
         return

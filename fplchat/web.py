@@ -8,6 +8,7 @@ import asyncio
 import json
 import socket
 from collections.abc import Awaitable, Callable
+from ipaddress import ip_address
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -67,7 +68,10 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
 
 
 class BoundedFactory(HTTPFactory):  # type: ignore[misc]
-    def buildProtocol(self, address: object) -> Any:  # noqa: N802
+    def buildProtocol(self, address: Any) -> Any:  # noqa: N802
+        # --lan listens on every interface, and one of them may face the internet.
+        if settings.LAN and ip_address(address.host).is_global:
+            return None
         protocol = super().buildProtocol(address)
         protocol.requestFactory = BoundedRequest
         return protocol

@@ -1,3 +1,4 @@
+from accounts.models.invitation import Invitation
 from accounts.models.spend import DailySpend, DeletedAccountSpend, NewAccountSpend
 from accounts.models.team import Correction, CorrectionStep, LinkedEntry
 from accounts.models.token import ApiToken
@@ -9,6 +10,7 @@ __all__ = [
     "CorrectionStep",
     "DailySpend",
     "DeletedAccountSpend",
+    "Invitation",
     "LinkedEntry",
     "NewAccountSpend",
     "User",

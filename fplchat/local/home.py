@@ -5,7 +5,8 @@ import os
 import re
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -90,6 +91,20 @@ class Home:
     @property
     def redis_url(self) -> str:
         return f"unix://{self.socket_folder}/redis.sock"
+
+    @contextmanager
+    def publishing_url(self, url: str) -> Iterator[None]:
+        """Meanwhile, every command that starts knows where the site is, and can link to it."""
+        (path := self.private / "site_url").write_text(url)
+        try:
+            yield
+        finally:
+            path.unlink(missing_ok=True)
+
+    def read_published_url(self) -> str:
+        with suppress(OSError):
+            return (self.path / "private/site_url").read_text()
+        return ""
 
     def secret_key(self) -> str:
         """This installation's own secret, made on first use."""

@@ -10,13 +10,14 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.utils import timezone
 
+from fplchat.listener import get_local_address
 from fpldata.models import Refresh
 from fpldata.store import latest_refresh
 
 
 def when_serving(listener: socket.socket) -> threading.Event:
     """Set once the web process has answered. The request waits for it in the listener's queue."""
-    serving, address = threading.Event(), listener.getsockname()[:2]
+    serving, address = threading.Event(), get_local_address(listener)
 
     def ask() -> None:
         while not serving.wait(0.1):

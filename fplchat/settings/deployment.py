@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 from environ import Env
 
 from fplchat.local.home import Home, has_external_database, is_demo, is_live_demo
+from fplchat.local.network import get_mdns_name, list_lan_addresses
 from fplchat.settings.environment import parsed, read_url, switch, text, whole_number
 from fpldata.demo import DEMO_NOW, LIVE_DEMO_NOW
 from fpldata.outages import SYNC_REDIS_OPTIONS
@@ -83,13 +85,25 @@ PORT = whole_number("PORT", 8000)
 FPLCHAT_URL = parsed(
     "FPLCHAT_URL", _parse_origin, "", "an address with no path: https://example.com"
 )
+# The address in links that leave the site: invitations, password resets and alerts.
+SITE_URL = FPLCHAT_URL or _home.read_published_url() or f"http://localhost:{PORT}"
+HTTPS = FPLCHAT_URL.startswith("https:")
+LAN = switch("FPLCHAT_LAN", False)
+if LAN and HTTPS:
+    raise ImproperlyConfigured(
+        "--lan serves plain HTTP, but FPLCHAT_URL is https. Unset it, or leave out --lan."
+    )
+SERVES_OTHER_MACHINES = LAN or bool(FPLCHAT_URL)
+
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS]
+if LAN:
+    ALLOWED_HOSTS += [*list_lan_addresses(), get_mdns_name()]
 if FPLCHAT_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(FPLCHAT_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [FPLCHAT_URL]
+if HTTPS:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-if FPLCHAT_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(FPLCHAT_URL).netloc

@@ -44,6 +44,11 @@ def switch(name: str, default: bool) -> bool:
     return parsed(name, lambda value: SWITCHES[value.lower()], default, "on or off")
 
 
+def choice(name: str, options: tuple[str, ...], default: str) -> str:
+    expected = f"one of {', '.join(options)}"
+    return parsed(name, lambda value: options[options.index(value.lower())], default, expected)
+
+
 def read_url(name: str, *schemes: str) -> str:
     """A URL, or "" if it is unset. A password may be pasted in as it is, with any / # ? or @."""
 

@@ -1,5 +1,8 @@
 // What every signed-in page does: open a chat's options, own up to failures, and copy text.
 
+// Plain HTTP on a home network is no secure context, so it has no service worker or Clipboard API.
+navigator.serviceWorker?.register("/sw.js").catch(console.warn);
+
 const options = document.getElementById("options");
 options.addEventListener("htmx:after:settle", ({ target }) => target === options && options.showModal());
 options.addEventListener("submit", () => options.close());
@@ -26,12 +29,25 @@ function showFailure({ target }) {
 document.addEventListener("htmx:error", showFailure);
 document.addEventListener("htmx:response:error", showFailure);
 
+async function copy(text, button) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // Read-only, or a phone would open its keyboard.
+  const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "visually-hidden" });
+  button.after(field);
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(0, text.length);
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus({ preventScroll: true });
+  if (!copied) throw new Error("Not copied");
+}
+
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;
   const text = document.getElementById(button.dataset.copy).innerText.trim();
   try {
-    await navigator.clipboard.writeText(text);
+    await copy(text, button);
     button.dataset.copied = "Copied";
   } catch {
     button.dataset.copied = "The browser would not copy";

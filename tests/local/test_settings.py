@@ -115,7 +115,7 @@ def test_a_bad_setting_is_named_without_its_value(read, name, value):
 
 def test_a_doubtful_public_site_gets_a_hint_for_each_doubt(settings):
     settings.FPLCHAT_URL, settings.SECRET_KEY = "http://fpl.example.com", "changeme"
-    settings.FPL_NOW = DEMO_NOW
+    settings.FPL_NOW, settings.ACCOUNT_EMAIL_VERIFICATION = DEMO_NOW, "mandatory"
     settings.EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
     doubts = {message.id for message in check_settings() if message.hint}
     assert doubts == {"fplchat.secret", "fplchat.https", "fplchat.mail", "fplchat.clock"}
@@ -137,7 +137,7 @@ def test_the_manual_has_every_setting_and_no_other():
     folder = Path(deployment.__file__).parent
     files = [*folder.glob("*.py"), Path(home.__file__), Path(programs.__file__)]
     source = "".join(file.read_text() for file in files)
-    read = re.findall(r'(?:text|parsed|number|_url)\(\s*"([A-Z_]+)"|"(FPLCHAT_\w+)"', source)
+    read = re.findall(r'(?:text|parsed|number|choice|_url)\(\s*"([A-Z_]+)"|"(FPLCHAT_\w+)"', source)
     manual = (folder.parents[1] / "docs/settings.md").read_text()
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", manual, re.MULTILINE))
     assert set(re.findall(r"\w+", first_cells)) == {"".join(name) for name in read}

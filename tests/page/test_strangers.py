@@ -28,6 +28,7 @@ SECRET = "zugzwang"
 
 # Open to all. They hold nothing of any user's.
 PUBLIC = {"stylesheet", "health", "ready", "api:openapi-json", "api:openapi-view"}
+PUBLIC |= {"service_worker", "offline"}
 # allauth's. They act on the asker, or on whoever holds the key in a link that we mailed.
 SIGNING_IN = {
     f"account_{name}"
@@ -38,7 +39,7 @@ SIGNING_IN = {
         *("change_password", "set_password", "reset_password", "reset_password_done"),
         *("reset_password_from_key", "reset_password_from_key_done"),
     )
-}
+} | {"join"}
 OPERATORS = {"metrics"}
 HIDDEN_BY_THE_CHAT = {"api:api-root"}
 # The address names a thing of Alice's, and so is not found. By method.
@@ -102,6 +103,7 @@ class Things:
         values = {"conversation_id": self.run.conversation_id, "run_id": self.run.pk}
         values |= {"token_id": self.token.pk, "index": 0, "name": "get_players"}
         values |= {"key": "guessed", "uidb36": self.run.user_id, "url": "guessed/", "id": 1}
+        values |= {"code": "guessed", "grant_id": 1}
         values |= {"object_id": self.run.pk, "content_type_id": 1, "app_label": "chat"}
         wanted = re.findall(r"<(?:\w+:)?(\w+)>", dict(routes())[name])
         return reverse(name, kwargs={key: values[key] for key in wanted})

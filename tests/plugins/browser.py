@@ -39,6 +39,8 @@ async def browser_of(chromium, site):
 
     async def open_page(user=None, **options):
         defaults = {"viewport": PHONE, "base_url": site, "timezone_id": "Europe/London"}
+        # Playwright cannot intercept a request that a service worker makes.
+        defaults["service_workers"] = "block"
         contexts.append(context := await chromium.new_context(**defaults | options))
         context.set_default_timeout(TIMEOUT_MS)
         context.on("weberror", lambda error: faults.append(error.error.stack))

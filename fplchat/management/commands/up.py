@@ -2,14 +2,18 @@ import socket
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from redis import RedisError
 
-from fplchat.listener import add_address_arguments, listen, url_of
+from accounts.invitations import create_invitation
+from accounts.qr_codes import draw_link
+from fplchat.listener import add_address_arguments, find_site_url, listen, url_of
 from fplchat.local.database import migrate_if_needed, running_servers
+from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
 from fpldata.connections import sync_redis
@@ -29,9 +33,13 @@ class Command(BaseCommand):
             action="store_true",
             help="Use a fictional season (--demo=live: during matches). Any command takes this.",
         )
+        parser.add_argument(
+            "--lan", action="store_true", help="Serve the home network, and print a QR code."
+        )
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        with listen(host, port) as listener:
+        home = Home(settings.FPLCHAT_HOME)
+        with listen(host, port) as listener, home.publishing_url(find_site_url(listener)):
             self.say(f"Starting FPL Chat. Its files are in {settings.FPLCHAT_HOME}")
             with running_servers() as embedded:
                 migrate_if_needed()
@@ -60,6 +68,16 @@ class Command(BaseCommand):
             self.say("This is the demo: its season, clubs and players are fictional.")
         if not settings.ANTHROPIC_API_KEY:
             self.say("No ANTHROPIC_API_KEY is set: you get cards, but no written answers.")
+        if settings.LAN:
+            self.show_qr_code(Home(settings.FPLCHAT_HOME).read_published_url())
+
+    def show_qr_code(self, site_url: str) -> None:
+        self.say("On a phone on the same network, scan this. The connection is not encrypted.")
+        if settings.SIGNUP == "invite":
+            self.say(draw_link(site_url + create_invitation(timedelta(days=1))))
+            self.say("It lets one person sign up, within a day. `fplchat invite` makes another.")
+        else:
+            self.say(draw_link(f"{site_url}/"))
 
     def say(self, line: str) -> None:
         # A closed terminal or pipe must not interrupt the shutdown that it causes.
