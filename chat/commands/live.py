@@ -31,3 +31,9 @@ def live(text: CommandText) -> list[Call]:
 def rank(text: CommandText) -> list[Call]:
     """Your overall rank through the season"""
     return [Call("get_rank_history", given(entry=text.entry_id()))]
+
+
+@command("[team id]", "1234567", topic=r"season|review|luck|so far", max_length=MAX_LINK_LENGTH)
+def season(text: CommandText) -> list[Call]:
+    """Where your points were won and lost"""
+    return [Call("review_season", given(entry=text.entry_id()))]

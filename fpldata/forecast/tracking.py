@@ -87,6 +87,15 @@ def stored_forecast(start_year: int, gameweek: int) -> dict[int, StoredProjectio
     )
 
 
+def stored_forecasts(start_year: int) -> dict[int, dict[int, StoredProjection]]:
+    """By gameweek, and then by player id."""
+    rows = DeadlineForecast.objects.filter(start_year=start_year).values_list("gameweek", "points")
+    return {
+        gameweek: msgspec.convert(points, dict[int, StoredProjection], str_keys=True)
+        for gameweek, points in rows
+    }
+
+
 def stored_grades() -> list[Grade]:
     graded = DeadlineForecast.objects.filter(grade__isnull=False)
     return msgspec.convert(list(graded.values_list("grade", flat=True)), list[Grade])
