@@ -2,7 +2,7 @@
 
 python -m benchmarks.top_managers [--samples N]
 
-Each of three million managers plays one of the demo's teams in GW17. The teams that they play
+Each of three million managers plays one of the demo's teams, in each of ten gameweeks. The teams
 drift with rank, and managers who are level are listed by team, so a page is of similar managers.
 The product's own sampler reads this league through pages in FPL's shapes.
 """
@@ -11,6 +11,7 @@ import argparse
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -27,20 +28,20 @@ from fpldata.top_managers.scores import SampleScores
 from fpldata.top_managers.strata import TIERS
 from tests.plugins.demo import demo_snapshot
 
-MANAGERS, GAMEWEEK = 3_000_000, 17
-NOW = after_deadline(GAMEWEEK, 120)
+MANAGERS, GAMEWEEKS = 3_000_000, range(8, 18)
+NOW = after_deadline(GAMEWEEKS[-1], 120)
 RANKS = (500, 5_000, 50_000, 500_000, 2_000_000)
 POPULAR = 0.05  # Errors are over the players whom this share of the tier owns.
 
 
 class Population:
-    def __init__(self) -> None:
-        self.board = scoreboard(demo_snapshot(NOW), GAMEWEEK)
-        self.ids = [each.id for each in copied_managers(GAMEWEEK - 1)]
-        bodies = [respond(f"entry/{id_}/event/{GAMEWEEK}/picks/", NOW) for id_ in self.ids]
+    def __init__(self, gameweek: int) -> None:
+        self.board = scoreboard(demo_snapshot(NOW), gameweek)
+        self.ids = [each.id for each in copied_managers(gameweek - 1)]
+        bodies = [respond(f"entry/{id_}/event/{gameweek}/picks/", NOW) for id_ in self.ids]
         self.pages = [json.loads(body) for body in bodies]
         self.sheets = [score_picks(self.board, decode(body, Picks)) for body in bodies]
-        dice = np.random.default_rng(0)
+        dice = np.random.default_rng(gameweek)
         # Real totals have a long tail below, of managers who gave up.
         totals = 900 + dice.normal(0, 60, MANAGERS) - dice.gamma(2, 40, MANAGERS)
         self.before = -np.sort(-totals.round().astype(int))
@@ -53,7 +54,7 @@ class Population:
         self.requests = 0
 
     def read_sample(self, seed: int, late: bool) -> Sample:
-        sample, self.requests = start_sample(seed, GAMEWEEK, MANAGERS), 0
+        sample, self.requests = start_sample(seed, self.board.week.id, MANAGERS), 0
         while sample.queue:
             read_next(sample, self.board.snapshot.rules, lambda path: self.get(path, late), False)
         return sample
@@ -99,45 +100,47 @@ def total_at(totals: np.ndarray, rank: int) -> float:
     return total + 0.5 - (rank - (totals > total).sum()) / (totals == total).sum()
 
 
-def report(name: str, found: list[tuple[float, float]], truths: list[float], baseline: list[float]):
-    (means, margins), truth = np.array(found).T, np.array(truths)
-    errors = abs(means - truth)
-    print(
-        f"| {name} | {errors.mean():.1f} | {margins.mean():.1f} | {(errors <= margins).mean():.0%}"
-        f" | {abs(np.array(baseline) - truth).mean():.1f} |"
+def compare(league: Population, samples: int) -> Iterator[tuple[str, float, float, float, float]]:
+    """Each figure's name, its estimate and margin, the truth, and the same figure for everyone."""
+    timely, late = (
+        [SampleScores(league.read_sample(seed, late), league.board) for seed in range(samples)]
+        for late in (False, True)
     )
+    everyone, average = league.shares(MANAGERS), league.gains.mean()
+    for tier in TIERS:
+        truths, true_average = league.shares(tier), league.gains[league.order[0][:tier]].mean()
+        ids = [id_ for id_, share in truths[0].items() if share >= POPULAR]
+        for scores in timely:
+            for name, truth, overall in zip(("owned", "effective"), truths, everyone, strict=True):
+                found = getattr(scores.estimate_tier(tier), name)
+                for id_ in ids:
+                    figures = 100 * np.array([*found[id_], truth[id_], overall[id_]])
+                    yield f"Top {tier:,}: {name}, %", *figures
+            yield f"Top {tier:,}: average", *scores.estimate_average(tier), true_average, average
+    for label, drawn in (("", timely), (", from a late sample", late)):
+        for rank in RANKS:
+            truth = league.score_to_hold(rank)
+            for scores in drawn:
+                yield f"To hold {rank:,}{label}", *scores.estimate_score_to_hold(rank), truth, average
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=40)
-    seeds, league = range(parser.parse_args().samples), Population()
-    late = [SampleScores(league.read_sample(seed, True), league.board) for seed in seeds]
-    timely = [SampleScores(league.read_sample(seed, False), league.board) for seed in seeds]
-    print(f"{league.requests} requests for the last sample. The baseline is everyone's figure.")
+    parser.add_argument("--samples", type=int, default=4, help="Of each gameweek.")
+    samples, rows, requests = parser.parse_args().samples, defaultdict(list), []
+    for league in map(Population, GAMEWEEKS):
+        for name, *figures in compare(league, samples):
+            rows[name].append(figures)
+        requests.append(league.requests)
+    print(f"{min(requests)} to {max(requests)} requests. The baseline is everyone's figure.")
     print("| Figure | Mean error | Mean margin | Within the margin | Baseline's error |")
-    everyone, average = league.shares(MANAGERS), league.gains.mean()
-    for tier in TIERS:
-        truths, estimates = league.shares(tier), [each.estimate_tier(tier) for each in timely]
-        ids = [id_ for id_, share in truths[0].items() if share >= POPULAR]
-        for name, truth, overall in zip(("owned", "effective"), truths, everyone, strict=True):
-            report(
-                f"Top {tier:,}: {name}, %",
-                [100 * np.array(getattr(each, name)[id_]) for each in estimates for id_ in ids],
-                [100 * truth[id_] for _ in seeds for id_ in ids],
-                [100 * overall[id_] for _ in seeds for id_ in ids],
-            )
-        found = [each.estimate_average(tier) for each in timely]
-        report(
-            f"Top {tier:,}: average",
-            found,
-            [league.gains[league.order[0][:tier]].mean()],
-            [average],
+    for name, figures in rows.items():
+        mean, margin, truth, baseline = np.array(figures).T
+        error = abs(mean - truth)
+        print(
+            f"| {name} | {error.mean():.1f} | {margin.mean():.1f} | {(error <= margin).mean():.0%}"
+            f" | {abs(baseline - truth).mean():.1f} |"
         )
-    for label, samples in (("", timely), (", from a late sample", late)):
-        for rank in RANKS:
-            found = [each.estimate_score_to_hold(rank) for each in samples]
-            report(f"To hold {rank:,}{label}", found, [league.score_to_hold(rank)], [average])
 
 
 if __name__ == "__main__":

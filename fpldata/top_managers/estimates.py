@@ -15,7 +15,7 @@ from fpldata.top_managers.sample import Sample
 Key = TypeVar("Key", bound=Hashable)
 
 MIN_PAGES = 5  # In each of a tier's strata.
-STANDARD_ERRORS = 2.09  # Student's t for 95%, from a stratum's 20 pages.
+STANDARD_ERRORS = 2.09  # Student's t for 95%, from the smallest stratum's 20 pages.
 
 
 class Estimate(NamedTuple):

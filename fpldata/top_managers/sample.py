@@ -85,7 +85,7 @@ def start_sample(start_year: int, gameweek: int, total_managers: int) -> Sample:
         count, start = min(stratum.pages, available), dice.random()
         numbers = [first + int((start + n) * available / count) for n in range(count)]
         dice.shuffle(numbers)
-        turns += [(turn, ReadPage(index, number)) for turn, number in enumerate(numbers)]
+        turns += [(n / count, ReadPage(index, number)) for n, number in enumerate(numbers)]
     sample.queue = [page for _, page in sorted(turns, key=lambda pair: pair[0])]
     return sample
 

@@ -68,8 +68,11 @@ class SampleScores:
             score = (low + high) / 2
             ahead = weights @ [NORMAL.cdf(z) for z in own_z + z_per_point * (gains - score)]
             low, high = (score, high) if ahead > NORMAL.cdf(own_z) else (low, score)
-        variance = weights @ (gains - weights @ gains) ** 2
-        return Estimate(score, STANDARD_ERRORS * float(np.sqrt(variance * (weights @ weights))))
+        # Managers on one page are alike, so the variance is taken between pages.
+        pages = [managers[n].page.number for n in near]
+        deviations = weights * (gains - weights @ gains)
+        by_page = np.bincount(np.unique(pages, return_inverse=True)[1], deviations)
+        return Estimate(score, STANDARD_ERRORS * float(np.linalg.norm(by_page)))
 
     def _z(self, rank: int) -> float:
         everyone = self.sample.total_managers

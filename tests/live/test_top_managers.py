@@ -17,7 +17,7 @@ async def test_a_tiers_figures_add_up_to_whole_teams(demo):
     tier = await load_tier(demo, BEFORE_DEADLINE, 100_000)
 
     chips = tier.chips.means
-    assert (tier.gameweek, tier.managers) == (16, 720)
+    assert (tier.gameweek, tier.managers) == (16, 672)
     assert sum(tier.owned.means.values()) == pytest.approx(15)
     assert sum(tier.captained.means.values()) == pytest.approx(1)
     assert sum(tier.effective.means.values()) == pytest.approx(

@@ -78,7 +78,7 @@ def test_it_is_read_once_at_two_a_second_in_short_turns_and_within_the_budget(fp
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.5
     assert len(set(paths)) == len(paths) == ManagerSample.objects.get().requests <= 1500
     assert stored() == demo_sample(BEFORE_DEADLINE)
-    assert len(stored().managers) == 1056
+    assert len(stored().managers) == 1008
 
     sync_redis().delete(STAMP_KEY)
     sample_top_managers()
@@ -86,16 +86,16 @@ def test_it_is_read_once_at_two_a_second_in_short_turns_and_within_the_budget(fp
 
 
 def test_after_a_fault_it_waits_and_then_goes_on_from_where_it_was(fpl):
-    fpl.fault = lambda path: len(fpl.asked) == 100 and FplError("FPL is updating the game.")
-    for _ in range(12):
+    fpl.fault = lambda path: len(fpl.asked) == 150 and FplError("FPL is updating the game.")
+    for _ in range(14):
         sample_top_managers()
-    assert len(fpl.asked) == 100
+    assert len(fpl.asked) == 150
 
     take_turns()
 
     paths = [path for _, path in fpl.asked]
     assert len(paths) == len(set(paths)) + 1
-    assert len(stored().managers) == 1056
+    assert len(stored().managers) == 1008
 
 
 def test_failures_count_towards_the_budget(fpl):
@@ -128,9 +128,9 @@ def test_missing_picks_are_waited_for_only_while_fpl_updates(fpl, settings, now,
     settings.FPL_NOW = now
     fpl.fault = lambda path: "picks" in path and FplMissing(path)
 
-    take_turns(10)
+    take_turns(12)
 
-    assert (len(stored().queue) == 1056) is is_kept
+    assert (len(stored().queue) == 1008) is is_kept
 
 
 def test_an_fpl_with_no_overall_league_is_asked_ever_less_often(fpl):

@@ -138,6 +138,6 @@ def coverage(review: SeasonReview) -> str | None:
         " his own points, even on a bench.",
         None
         if review.foreseen_weeks
-        else "No forecast was stored before these deadlines, so luck cannot be told from judgement.",
+        else "No forecast was stored at these deadlines, so luck cannot be told from judgement.",
         f"Some choices are left out, for lack of FPL's figures: {gaps}." if gaps else None,
     )
