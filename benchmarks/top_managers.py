@@ -121,7 +121,12 @@ def compare(league: Population, samples: int) -> Iterator[tuple[str, float, floa
         for rank in RANKS:
             truth = league.score_to_hold(rank)
             for scores in drawn:
-                yield f"To hold {rank:,}{label}", *scores.estimate_score_to_hold(rank), truth, average
+                yield (
+                    f"To hold {rank:,}{label}",
+                    *scores.estimate_score_to_hold(rank),
+                    truth,
+                    average,
+                )
 
 
 def main() -> None:

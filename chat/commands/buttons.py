@@ -18,7 +18,8 @@ class Button(msgspec.Struct, omit_defaults=True):
     explain: bool = False  # Whether a model, if there is one, then answers the label.
 
     def attributes(self, label: str) -> SafeString:
-        encoded = msgspec.json.encode(self).decode()
+        # A template's literals are of a subclass of str, which msgspec does not encode by itself.
+        encoded = msgspec.json.encode(self, enc_hook=str.__str__).decode()
         return format_html('data-ask="{}" data-call="{}"', label, encoded)
 
 

@@ -59,7 +59,7 @@ async def review_season(client: ManagerClient, entry: Entry) -> SeasonReview:
     sheets, transfers, forecasts = await asyncio.gather(
         asyncio.gather(*(fetch_sheet(client, entry.id, board) for board in boards)),
         client.transfers(entry.id),
-        db_sync_to_async(stored_forecasts)(snapshot.season.start_year),
+        db_sync_to_async(stored_forecasts)(snapshot.season.start_year, begun),
     )
     weeks = [
         Hindsight(snapshot, board.week.id, sheet, forecasts.get(board.week.id, {}))

@@ -163,7 +163,9 @@ def read_player(row: Row) -> Player:
         ineligible_gameweeks=[
             risk["gameweek"]
             for risk in row.get("scout_risks") or ()
-            if risk.get("property") == "loan_ineligible" and risk.get("gameweek")
+            if isinstance(risk, dict)
+            and risk.get("property") == "loan_ineligible"
+            and risk.get("gameweek")
         ],
     )
 

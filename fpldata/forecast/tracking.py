@@ -1,6 +1,7 @@
 """Keeping each deadline's forecast, and grading it once the points are final."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
@@ -81,18 +82,17 @@ def final_scores(snapshot: Snapshot, gameweek: int) -> dict[int, int]:
 
 def stored_forecast(start_year: int, gameweek: int) -> dict[int, StoredProjection]:
     """By player id. Empty if we stored nothing before that deadline."""
-    stored = DeadlineForecast.objects.filter(start_year=start_year, gameweek=gameweek).first()
-    return msgspec.convert(
-        stored.points if stored else {}, dict[int, StoredProjection], str_keys=True
-    )
+    return stored_forecasts(start_year, [gameweek]).get(gameweek, {})
 
 
-def stored_forecasts(start_year: int) -> dict[int, dict[int, StoredProjection]]:
+def stored_forecasts(
+    start_year: int, gameweeks: Iterable[int]
+) -> dict[int, dict[int, StoredProjection]]:
     """By gameweek, and then by player id."""
-    rows = DeadlineForecast.objects.filter(start_year=start_year).values_list("gameweek", "points")
+    rows = DeadlineForecast.objects.filter(start_year=start_year, gameweek__in=gameweeks)
     return {
         gameweek: msgspec.convert(points, dict[int, StoredProjection], str_keys=True)
-        for gameweek, points in rows
+        for gameweek, points in rows.values_list("gameweek", "points")
     }
 
 
