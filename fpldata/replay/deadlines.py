@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from fpldata.forecast.archive import read_seasons
+from fpldata.forecast.archive import ArchiveError, read_seasons
 from fpldata.forecast.backtest import walk_forward
 from fpldata.forecast.expected import Forecast
 from fpldata.forecast.predict import project
@@ -37,6 +37,8 @@ class ReplayDeadline:
 
 def forecast_deadlines(folders: list[Path]) -> Iterator[ReplayDeadline]:
     """Those of the last folder's season. Each model is trained only on what came before it."""
+    if len(folders) < 2:
+        raise ArchiveError(f"There is no earlier season to learn from before {folders[0].name}.")
     *_, archived = read_seasons(folders)
     trials = walk_forward(list(read_weeks(folders)), archived.whole.start_year, first=1)
     models = {trial.week.gameweek: trial.model for trial in trials}

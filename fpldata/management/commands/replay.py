@@ -1,17 +1,14 @@
 import os
 from argparse import ArgumentParser
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import django
 import msgspec
 from django.core.management.base import BaseCommand, CommandError
 
 from fpldata.forecast.archive import ArchiveError, season_folders
 from fpldata.replay.deadlines import forecast_deadlines
-from fpldata.replay.play import play_season
+from fpldata.replay.play import play_seasons
 
 
 class Command(BaseCommand):
@@ -38,9 +35,7 @@ class Command(BaseCommand):
             deadlines = list(forecast_deadlines(folders))
         except (ArchiveError, OSError) as error:
             raise CommandError(error) from error
-        with ProcessPoolExecutor(min(jobs, runs), initializer=django.setup) as pool:
-            played = pool.map(partial(play_season, deadlines, seed), range(1, runs + 1))
-            for run, decisions in enumerate(played, 1):
-                (file := out / f"{run}.json").write_bytes(msgspec.json.encode(decisions))
-                expected = sum(decision.expected_points for decision in decisions)
-                self.stdout.write(f"Wrote {file}: {expected:,.0f} expected points")
+        for run, decisions in enumerate(play_seasons(deadlines, seed, runs, jobs), 1):
+            (file := out / f"{run}.json").write_bytes(msgspec.json.encode(decisions))
+            expected = sum(decision.expected_points for decision in decisions)
+            self.stdout.write(f"Wrote {file}: {expected:,.0f} expected points")
