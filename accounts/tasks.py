@@ -1,12 +1,16 @@
 import asyncio
+from contextlib import suppress
 
 from celery import shared_task
 from django.conf import settings
 
 from accounts.deletion import purge_expired
+from accounts.team.presolve import presolve_batch
 from accounts.team.sync import has_linked_user, sync_stale_entries
 from fpldata.clock import game_now
 from fpldata.connections import async_redis
+from fpldata.jobs import JobError
+from fpldata.refresh.projections import projections_are_stale
 from fpldata.snapshot import Snapshot
 from fpldata.store import load_snapshot
 from fpldata.top_managers.collect import collect_sample
@@ -34,3 +38,16 @@ def sample_top_managers() -> None:
     snapshot = load_snapshot() if settings.SAMPLE_TOP_MANAGERS else None
     if snapshot and (settings.DEMO or has_linked_user(snapshot.season.start_year)):
         collect_sample(snapshot, game_now())
+
+
+@shared_task
+def presolve_plans() -> None:
+    """Once the forecast has caught up with a refresh."""
+    if (snapshot := load_snapshot()) and not projections_are_stale():
+        asyncio.run(presolve_and_close(snapshot))
+
+
+async def presolve_and_close(snapshot: Snapshot) -> None:
+    async with async_redis():
+        with suppress(JobError):  # Users are told of a planner that is down when they ask.
+            await presolve_batch(snapshot, game_now())

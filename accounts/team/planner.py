@@ -1,12 +1,16 @@
 """A user's planner, from which every card, page and alert takes the same plan."""
 
+from collections.abc import Callable
+
 from accounts.limits import throttle
 from accounts.team.state import ResolvedTeam, TeamState
 from fpldata.errors import GameError
 from fpldata.jobs import JobRunner
+from fpldata.planner.advice import Advice
 from fpldata.planner.request import PlanRequest
+from fpldata.planner.sensitivity import Sensitivity
 from fpldata.planner.service import Planner
-from fpldata.planner.tasks import queue_solver
+from fpldata.planner.tasks import MEASURE_SENSITIVITY, SensitivityRequest, queue_solver
 
 
 def build_runner(state: TeamState, may_solve: bool = True) -> JobRunner:
@@ -22,6 +26,16 @@ def build_runner(state: TeamState, may_solve: bool = True) -> JobRunner:
 
 def build_planner(state: TeamState, resolved: ResolvedTeam, may_solve: bool = True) -> Planner:
     """The user's standing constraints hold for their own team, and not for anyone else's."""
-    solver = queue_solver(build_runner(state, may_solve))
+    team, solver = resolved.team, queue_solver(build_runner(state, may_solve))
+    # A typed squad seems to hold every chip, until we are told of one that has been played.
+    knows_chips = bool(team.picks_gameweek or team.squad.chips_played or team.squad.first_week)
     request = state.build_plan_request(resolved.squad) if resolved.is_own else PlanRequest()
-    return Planner(resolved.forecast, resolved.team, solver, request)
+    return Planner(resolved.forecast, team, solver, request, knows_chips)
+
+
+async def measure_certainty(
+    state: TeamState, advice: Advice, on_progress: Callable[[float], object]
+) -> Sensitivity:
+    """How often each first move wins when the plan is solved again under the forecast's error."""
+    request = SensitivityRequest(problem=advice.problem, plan=advice.best)
+    return await build_runner(state).run(MEASURE_SENSITIVITY, request, on_progress)

@@ -7,6 +7,14 @@ from chat.tools.calls import Call
 from fpldata.parsing.squads import MAX_SQUAD_LENGTH
 
 SHORTEST_SQUAD = 40  # In characters. The words in a squad are for its own reader.
+AFTER_PLAN = (
+    r"(?:after|following|with) (?:(?:the|my|that|this|those|these|your) )?"
+    r"(?:(?:planned|suggested) )?(?:plan|moves?|transfers?)"
+)
+
+
+def take_after_plan(text: CommandText) -> bool | None:
+    return bool(text.take(AFTER_PLAN)) or None
 
 
 @command(
@@ -17,7 +25,9 @@ SHORTEST_SQUAD = 40  # In characters. The words in a squad are for its own reade
 )
 def captain_analysis(text: CommandText) -> list[Call]:
     """Who to captain, and why"""
-    return [Call("rank_captains", given(gameweek=text.gameweek(), names=text.players()))]
+    after_plan = take_after_plan(text)
+    arguments = given(gameweek=text.gameweek(), names=text.players(), after_plan=after_plan)
+    return [Call("rank_captains", arguments)]
 
 
 @command(
@@ -28,8 +38,10 @@ def captain_analysis(text: CommandText) -> list[Call]:
 )
 def lineup(text: CommandText) -> list[Call]:
     """Your best eleven, armband and bench order"""
+    after_plan = take_after_plan(text)
     gameweek = None if "{" in text.typed else text.gameweek()  # FPL's JSON is passed on whole.
-    return [Call("pick_lineup", given(gameweek=gameweek, typed=text.free_text()))]
+    arguments = given(gameweek=gameweek, typed=text.free_text(), after_plan=after_plan)
+    return [Call("pick_lineup", arguments)]
 
 
 @command(

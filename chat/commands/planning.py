@@ -6,6 +6,8 @@ from chat.tools.calls import Call
 from chat.tools.fixture_format import MAX_HORIZON
 from chat.tools.registry import Json
 from fpldata.game import Chip
+from fpldata.parsing.chips import take_chips
+from fpldata.parsing.club_positions import find_club_positions
 from fpldata.parsing.cursor import TAKEN
 from fpldata.parsing.gameweeks import LABEL
 from fpldata.parsing.limits import take_max_hits, take_max_moves
@@ -15,8 +17,8 @@ from fpldata.parsing.positions import SLOT
 from fpldata.parsing.transfers import VERBS
 
 PLAN_BRIEF = (
-    "Give this week's move, captain and vice, its gain over doing nothing, and how close rolling"
-    " and the next best are. Then the later weeks in a sentence, and any warning."
+    "Give this week's move, chip, captain and vice, and how close rolling and the next best are."
+    " Then the later weeks and chips in a sentence, and any warning."
 )
 
 DRAFT_BRIEF = (
@@ -25,18 +27,23 @@ DRAFT_BRIEF = (
 )
 # A number by itself is of gameweeks, but not the 3 of "3 Arsenal players".
 BARE_HORIZON = rf"({NUMBER})(?= ?(?:[,;{TAKEN}]|$|(?:no|ban|{'|'.join(VERBS.values())}) ))"
+HOW_SURE = (
+    r"how (?:sure|certain|confident|robust|safe)(?: (?:are you|is (?:it|that|this)))?|sensitivity"
+)
 BUDGET = rf"(?:{AT_MOST} ?)?((?=£? ?(?:[5-9]\d|1\d\d)){AMOUNT})"
 
 
 @command(
-    "[weeks] [no hits, keep …, buy …, ban …]",
+    "[weeks] [no hits, no chips, keep …, buy …, ban …]",
     "5 weeks, no hits, keep Gabriel, buy Haaland",
     topic=r"plan|transfers|best|only|team",
     brief=PLAN_BRIEF,
 )
 def plan_gameweek(text: CommandText) -> list[Call]:
-    """The best transfers, captain and lineup, week by week"""
-    arguments = given(chips=chip_plays(text), max_hits=take_max_hits(text))
+    """The best transfers, chips, captain and lineup, week by week"""
+    plays, no_chips = take_chip_plays(text)
+    arguments = given(chips=plays, no_chips=no_chips, max_hits=take_max_hits(text))
+    arguments |= given(how_sure=bool(text.take_all(HOW_SURE)) or None)
     in_all, this_week = take_max_moves(text, text.coming)
     arguments |= given(leave_in_bank=to_millions(take_reserve(text))) | text.money()
     arguments |= given(max_moves=in_all, max_moves_this_week=this_week)
@@ -44,7 +51,7 @@ def plan_gameweek(text: CommandText) -> list[Call]:
     horizon, this = text.horizon(single=False), text.peek("this week")
     week = parse_number(by[2]) - (by[1] == "before") if by else text.gameweek(bare=False)
     horizon = bare_horizon(text) if horizon is None else horizon
-    moves = text.moves()
+    moves = text.moves(slots="|".join(find_club_positions(text, text.ctx.snapshot)))
     text.require(not moves.unsaid, f"Say whether to keep, buy or sell {', '.join(moves.unsaid)}.")
     arguments |= given(keep=moves.kept, buy=moves.bought, ban=moves.sold + moves.avoided)
     if week and week != text.coming:
@@ -66,8 +73,8 @@ def plan_gameweek(text: CommandText) -> list[Call]:
 )
 def wildcard(text: CommandText) -> list[Call]:
     """The best 15 for a Wildcard, a Free Hit or a new team"""
-    chips, reserve = chip_plays(text), take_reserve(text)
-    own = next((c for c in chips if c["chip"] in (Chip.WILDCARD, Chip.FREE_HIT)), {})
+    (plays, no_chips), reserve = take_chip_plays(text), take_reserve(text)
+    own = next((c for c in plays if c["chip"] in (Chip.WILDCARD, Chip.FREE_HIT)), {})
     kind = own.get("chip") or (text.take(r"new (?:team|squad)|from scratch") and "new")
     span, budget = text.span(bare=True), text.take(BUDGET)
     first = (
@@ -75,18 +82,33 @@ def wildcard(text: CommandText) -> list[Call]:
     )
     horizon = span.count_from(first or text.coming)
     horizon = bare_horizon(text) if horizon is None else horizon
-    moves = text.moves(slots=SLOT)
+    moves = text.moves(slots="|".join([*find_club_positions(text, text.ctx.snapshot), SLOT]))
     arguments = given(
         kind=kind,
         gameweek=first,
         horizon=horizon,
         budget=budget and to_millions(parse_tenths(budget[1])),
         leave_in_bank=to_millions(reserve),
-        chips=[chip for chip in chips if chip is not own],
+        chips=[chip for chip in plays if chip is not own],
+        no_chips=no_chips,
         include=moves.kept + moves.bought + moves.unsaid,
         ban=moves.sold + moves.avoided,
     )
     return [Call("draft_squad", arguments)]
+
+
+@command(
+    "[chip]",
+    "bench boost",
+    topic=r"chips?|strategy|plan|when|best|week|time|timing|now|wait|worth|remaining|left",
+    brief="Say when each chip is played and why, and how close the next best week is.",
+)
+def chips(text: CommandText) -> list[Call]:
+    """When to play your chips, or what one gains in each gameweek"""
+    named = dict.fromkeys(each.chip for each in take_chips(text, text.coming) if each.chip)
+    if len(named) == 1:
+        return [Call("time_chip", given(chip=next(iter(named)), horizon=text.horizon()))]
+    return [Call("plan_transfers")]
 
 
 def bare_horizon(text: CommandText) -> int | None:
@@ -94,7 +116,10 @@ def bare_horizon(text: CommandText) -> int | None:
     return parse_number(found[1]) if found else None
 
 
-def chip_plays(text: CommandText) -> list[Json]:
-    """A chip that is saved for a gameweek is played in it."""
-    plays = [each for each in text.chips() if each.played or each.gameweek]
-    return [given(chip=each.chip, gameweek=each.gameweek) for each in plays]
+def take_chip_plays(text: CommandText) -> tuple[list[Json], list[Chip]]:
+    """Those to play and those not to. A chip that is saved for a gameweek is played in it."""
+    mentions = text.chips()
+    plays = [each for each in mentions if each.played or each.gameweek]
+    held = {each.chip for each in mentions if each not in plays}
+    avoided = [chip for chip in Chip if chip in held or None in held]
+    return [given(chip=each.chip, gameweek=each.gameweek) for each in plays], avoided

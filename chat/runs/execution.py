@@ -80,7 +80,9 @@ class Execution:
         run = self.run
         if (snapshot := await current_snapshot()) is None:
             raise RunFailed(NO_DATA)
-        ctx = ToolContext(snapshot, self.user, turn_id=run.turn_id)
+        ctx = ToolContext(
+            snapshot, self.user, turn_id=run.turn_id, report_progress=self.progress.report
+        )
         history = await db_sync_to_async(self._claim_and_load)(ctx, opens_conversation)
         run.status = RunStatus.RUNNING
         self._agent = Agent(ctx, history, self.turn)

@@ -37,6 +37,11 @@ class Progress:
             case Notice(text):
                 self.run.notice = text
 
+    def report(self, tool: str, progress: float) -> None:
+        for call in [each for each in self._calls.values() if not each.finished]:
+            if call.name == tool:
+                self._set_call(replace(call, progress=progress))
+
     def _add_text(self, delta: str) -> None:
         self.run.answer += delta.replace("\0", "")  # Postgres cannot store it.
         if self._frame_due:

@@ -54,6 +54,7 @@ class Call:
     fault: Fault | None = None
     retry_seconds: int | None = None  # For a fault that will pass.
     milliseconds: float = 0
+    progress: float | None = None  # From 0 to 1, while a slow one runs.
 
     @property
     def finished(self) -> bool:

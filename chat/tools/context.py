@@ -1,5 +1,6 @@
 """What a tool may know without being told: who asks, when, and one version of the data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
@@ -20,6 +21,8 @@ class ToolContext:
     now: datetime = field(default_factory=game_now)
     # The same for a question and all its retries, so that a tool which writes does so once.
     turn_id: UUID = field(default_factory=uuid4)
+    # A slow tool calls it with its own name and the share of its work that is done.
+    report_progress: Callable[[str, float], None] = lambda tool, progress: None
     team_state: TeamState = field(init=False)
 
     def __post_init__(self) -> None:

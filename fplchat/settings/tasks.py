@@ -33,6 +33,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 10,
         "options": {"expire_seconds": 10},
     },
+    "Solve recent users' plans before they ask": {
+        "task": "accounts.tasks.presolve_plans",
+        "schedule": 5,
+        "options": {"expire_seconds": 5},
+    },
     "Purge expired sessions and what deleted accounts left": {
         "task": "accounts.tasks.purge_expired_data",
         "schedule": 3600,

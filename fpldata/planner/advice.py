@@ -57,6 +57,12 @@ class Advice:
         return next(filter(is_roll, (self.best, *self.others)), None)
 
     @property
+    def gain_over_rolling(self) -> float | None:
+        """Both with the best moves in the weeks after. None for a roll, or if none is allowed."""
+        roll = self.roll
+        return None if roll is None or roll is self.best else self.best.value - roll.value
+
+    @property
     def near_ties(self) -> list[Plan]:
         return [plan for plan in self.others if is_near_tie(plan.value, self.best.value)]
 

@@ -8,6 +8,8 @@ from fpldata.planner.problem import Candidate, ChipOption, ObjectiveWeights, Pro
 from fpldata.rules.transfers import TOP_UPS, Squad, selling_prices
 from fpldata.snapshot import Snapshot
 
+MONEY_FADES_GAMEWEEKS = 5  # With fewer left after a plan, money in the bank is worth less.
+
 
 def starting_point(squad: Squad) -> Squad:
     """Moves already made on a Free Hit bind nothing, so a plan starts from the squad before."""
@@ -61,8 +63,11 @@ def candidate(forecast: Forecast, player: Player, gameweeks: list[int]) -> Candi
 def values_until(snapshot: Snapshot, last_gameweek: int) -> ObjectiveWeights:
     """A plan that reaches the season's end sees every use of money and of free transfers."""
     values, states = ObjectiveWeights(), range(snapshot.rules.max_free_transfers + 1)
-    if last_gameweek == max(snapshot.gameweeks):
-        return replace(values, free_transfers=tuple(0.0 for _ in states), million_in_bank=0.0)
+    weeks_after = max(snapshot.gameweeks) - last_gameweek
+    use_of_money = min(1, weeks_after / MONEY_FADES_GAMEWEEKS)
+    values = replace(values, million_in_bank=use_of_money * values.million_in_bank)
+    if not weeks_after:
+        return replace(values, free_transfers=tuple(0.0 for _ in states))
     *_, next_to_last, last = known = values.free_transfers
     further = (last + (last - next_to_last) * step for step in range(1, len(states)))
     return replace(values, free_transfers=(*known, *further)[: len(states)])

@@ -43,6 +43,7 @@ class ChipTiming:
 
 async def time_chip(planner: Planner, chip: Chip, horizon: int | None = None) -> ChipTiming:
     """Over `horizon` gameweeks, or the rest of its window. The verdict is always the plan's."""
+    planner = planner.holding(chip)
     # A set of chips that opens later is another chip, and no reason to hold this one.
     held = require_held(await planner.build_problem(), planner.squad, chip)
     advice = await planner.plan()

@@ -132,5 +132,4 @@ def allowing_hits(problem: Problem, idea: ProposedTransfer, extra_moves: int) ->
 
 
 def starts_alike(plan: Plan, other: Plan) -> bool:
-    ours, theirs = plan.weeks[0], other.weeks[0]
-    return (ours.chip, {*ours.squad_ids}) == (theirs.chip, {*theirs.squad_ids})
+    return plan.weeks[0].is_like(other.weeks[0])

@@ -11,7 +11,7 @@ from fpldata.planner.advice import ANY_PLAN, Advice
 from fpldata.planner.chip_timing import value_without, with_chip_moved
 from fpldata.planner.ideas import Slot, slot_quotas
 from fpldata.planner.problem import Constraint, Problem, Quota
-from fpldata.planner.request import PlanRequest, at_most, date_chip, out_of_reach
+from fpldata.planner.request import PlannedChip, PlanRequest, at_most, date_chip, out_of_reach
 from fpldata.planner.service import Planner
 from fpldata.rules.chips import chip_unavailable_reason
 from fpldata.rules.transfers import Squad
@@ -27,6 +27,21 @@ class DraftRequest(PlanRequest, frozen=True, kw_only=True):
     slots: tuple[Slot, ...] = ()
     earlier_ids: tuple[int, ...] = ()  # A draft to edit.
     max_changes: int | None = None  # To that draft. If None, the fewest that will do.
+
+    def as_plan_request(self, played: Chip | None) -> PlanRequest:
+        """What goes on holding after the draft's week. A Free Hit's players are only lent."""
+        own = [PlannedChip(chip=self.chip, gameweek=self.gameweek)] if played == self.chip else []
+        chips = PlanRequest(chips=(*own, *self.chips), avoid_chips=self.avoid_chips)
+        if self.chip == Chip.FREE_HIT:
+            return chips
+        return structs.replace(
+            chips,
+            ban_ids=self.ban_ids,
+            ban_club_ids=self.ban_club_ids,
+            ban_groups=self.ban_groups,
+            buy_ids=self.include_ids,
+            buy_by_gameweek=self.gameweek if self.include_ids else None,
+        )
 
     def squad_constraints(
         self, snapshot: Snapshot, squad: Squad, problem: Problem
@@ -64,7 +79,7 @@ async def draft_squad(planner: Planner, request: DraftRequest) -> DraftAdvice:
         planner = replace(planner, team=structs.replace(planner.team, squad=unlimited))
     if is_now and (planner.squad.first_week or request.chip == squad.chip):
         return DraftAdvice(await draft_with_free_moves(planner, request), obstacle)
-    return await draft_on_chip(planner, request)
+    return await draft_on_chip(planner.holding(request.chip), request)
 
 
 async def draft_with_free_moves(planner: Planner, request: DraftRequest) -> Advice:
@@ -72,15 +87,9 @@ async def draft_with_free_moves(planner: Planner, request: DraftRequest) -> Advi
     squad, snapshot = planner.squad, planner.forecast.snapshot
     one_week = request.chip == Chip.FREE_HIT and squad.first_week
     asked = ask_of_plan(request, 1 if one_week else request.horizon)
-    problem = await planner.build_problem(asked)
     if one_week or (squad.first_week and squad.gameweek > min(snapshot.gameweeks)):
-        # The team is imagined, so it is not built around a chip unless that was asked for.
-        named = {play.chip for play in planner.request.merge(asked).chips}
-        problem = structs.replace(
-            problem,
-            chips=tuple(each for each in problem.chips if each.chip in named),
-            held_chips=tuple(each for each in problem.held_chips if each.chip in named),
-        )
+        planner = replace(planner, knows_chips=False)  # The team is an imagined one.
+    problem = await planner.build_problem(asked)
     return await planner.advise(await constrain_draft(planner, request, problem))
 
 
@@ -89,6 +98,7 @@ async def draft_on_chip(planner: Planner, request: DraftRequest) -> DraftAdvice:
     chip, gameweek, squad = request.chip, request.gameweek, planner.squad
     week, asked = gameweek - squad.gameweek, ask_of_plan(request, None)
     dated = {play.gameweek: play.chip for play in request.chips if play.gameweek}
+    # For its refusal, if the chip cannot be played then.
     date_chip(await planner.build_problem(asked), squad.chips_played | dated, chip, gameweek)
     plan = await planner.plan(asked)
     elsewhere = (p.gameweek for p in plan.placements if p.chip == chip and p.gameweek != gameweek)

@@ -208,6 +208,10 @@ class PlannedWeek(Record, frozen=True, kw_only=True):
     def squad_ids(self) -> tuple[int, ...]:
         return self.lineup.starters + self.lineup.bench
 
+    def is_like(self, other: "PlannedWeek") -> bool:
+        """Whether it has the same chip and players."""
+        return (self.chip, {*self.squad_ids}) == (other.chip, {*other.squad_ids})
+
 
 class SolveStatus(StrEnum):
     PROVEN = "proven"  # Every better plan was ruled out.

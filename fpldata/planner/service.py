@@ -13,13 +13,14 @@ from fpldata.advice.selection import LineupOptimizer
 from fpldata.advice.transfers import TransferAdvisor
 from fpldata.errors import GameError
 from fpldata.forecast.expected import Forecast
+from fpldata.game import Chip
 from fpldata.managers.squad import Team
 from fpldata.planner.advice import Advice, Solver, best_plan, weigh_plan
 from fpldata.planner.build_problem import build_problem, starting_point
 from fpldata.planner.chips import offer_chips
 from fpldata.planner.legality import check_plan
 from fpldata.planner.problem import Plan, Problem
-from fpldata.planner.request import PlanRequest
+from fpldata.planner.request import PlannedChip, PlanRequest
 from fpldata.planner.solver.search import solve
 from fpldata.planner.solver.work_budget import WorkBudget, full_work
 from fpldata.rules.chips import TRANSFER_CHIPS
@@ -71,6 +72,7 @@ class Planner:
     team: Team
     solver: Solver = solve_in_process
     request: PlanRequest = field(default_factory=PlanRequest)  # Holds in every plan it makes.
+    knows_chips: bool = True  # If not, a chip is planned only if a request names it.
 
     def __post_init__(self) -> None:
         if self.squad.gameweek not in self.forecast.gameweeks:
@@ -83,6 +85,13 @@ class Planner:
         """The one that plans start from."""
         return starting_point(self.team.squad)
 
+    def holding(self, chip: Chip) -> "Planner":
+        """For a question about this chip, which shows that the team has it."""
+        if self.knows_chips or any(play.chip == chip for play in self.request.chips):
+            return self
+        held = PlanRequest(chips=(PlannedChip(chip=chip),))
+        return replace(self, request=self.request.merge(held))
+
     async def plan(self, request: PlanRequest | None = None) -> Advice:
         """The team's one plan, which all advice starts from, or that plan with more asked of it."""
         return await self.advise(await self.build_problem(request))
@@ -92,6 +101,13 @@ class Planner:
         snapshot, horizon = self.forecast.snapshot, request.horizon_from(self.squad.gameweek)
         source = ProblemSource.of(self.forecast, self.squad, horizon)
         problem = await asyncio.to_thread(snapshot.derived(cache_problems), source)
+        if not self.knows_chips:
+            named = {play.chip for play in request.chips}
+            problem = structs.replace(
+                problem,
+                chips=tuple(each for each in problem.chips if each.active or each.chip in named),
+                held_chips=tuple(each for each in problem.held_chips if each.chip in named),
+            )
         return structs.replace(
             problem,
             constraints=tuple(request.constraints(snapshot, self.squad, problem)),

@@ -5,6 +5,7 @@ from fpldata.game import Record
 from fpldata.jobs import Job, JobMonitor, JobRunner
 from fpldata.planner.advice import Solver
 from fpldata.planner.problem import Plan, Problem, SolveStatus
+from fpldata.planner.sensitivity import Sensitivity, measure_sensitivity
 from fpldata.planner.solver.search import OutOfTime, solve
 from fpldata.planner.solver.work_budget import SOLVE_SECONDS, WorkBudget, full_work
 
@@ -35,6 +36,21 @@ def solve_problem(request: SolveRequest, monitor: JobMonitor) -> SolveOutcome:
 SOLVE = Job(
     solve_problem, label="planner", timeout_seconds=30, cache_if=lambda o: not o.out_of_time
 )
+
+
+class SensitivityRequest(Record, frozen=True, kw_only=True):
+    problem: Problem
+    plan: Plan
+
+
+def analyze_sensitivity(request: SensitivityRequest, monitor: JobMonitor) -> Sensitivity:
+    def report(progress: float) -> None:
+        monitor.progress = progress
+
+    return measure_sensitivity(request.problem, request.plan, report, monitor.cancelled.is_set)
+
+
+MEASURE_SENSITIVITY = Job(analyze_sensitivity, label="planner", timeout_seconds=45)
 
 
 def queue_solver(runner: JobRunner) -> Solver:

@@ -41,3 +41,10 @@ def solver(servers):
     """Any tool that plans needs this. It lasts a module, so that others can test being without."""
     with solve_worker() as worker:
         yield worker
+
+
+@pytest.fixture(autouse=True)
+def wait_for_plan_chips(request, monkeypatch):
+    """Advice that can do without the plan waits for it only in tests that have a worker."""
+    seconds = 60 if "solver" in request.fixturenames else 0
+    monkeypatch.setattr("chat.tools.planning.following.CHIPS_TIMEOUT_SECONDS", seconds)

@@ -5,18 +5,30 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from chat.tools.advice.common import Typed, describe_assumptions, forecast_weeks
+from chat.tools.advice.common import (
+    Typed,
+    describe_assumptions,
+    describe_postponed_matches,
+    forecast_weeks,
+)
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
+from chat.tools.planning.following import fetch_plan_chips
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.team.pastes import UnclearName, unclear_names
 from chat.tools.team.squad_facts import basis_of, warnings_about
 from chat.tools.user_team import EntryId, team_meant
 from fpldata.advice.squads import ProjectionWindow, template_squad
-from fpldata.advice.transfers import DEFAULT_HORIZON, TransferAdvisor, Upgrade
+from fpldata.advice.transfers import (
+    DEFAULT_HORIZON,
+    TransferAdvisor,
+    Upgrade,
+    find_redrawn_gameweeks,
+)
 from fpldata.game import Player, Position, Status
 from fpldata.managers.squad import Team
+from fpldata.rules.chips import ChipsPlayed
 from fpldata.rules.money import millions
 from fpldata.rules.scoring import HIT_POINTS
 from fpldata.rules.transfers import Squad, squad_players
@@ -71,6 +83,7 @@ class Analysis(Part):
     parts: list[Part]
     weak_spots: list[WeakSpot]
     move: str
+    plan_chips: str | None  # Weak spots and the move allow for them.
     template_players_not_owned: list[Threat]
     players: list[Rated]
     warnings: list[str] | None
@@ -96,12 +109,11 @@ async def analyze_team(
         snapshot.derived(template_squad),
     )
     ours, theirs = window.starters_points(players), window.starters_points(template)
-    upgrades = list(
-        islice(
-            TransferAdvisor(ctx.forecast, spendable(ctx, team), gameweeks).find_upgrades(),
-            WEAK_SPOTS,
-        )
+    chips = await fetch_plan_chips(ctx, resolved)
+    advisor = TransferAdvisor(
+        ctx.forecast, spendable(ctx, team), gameweeks, planned=chips.by_gameweek
     )
+    upgrades = list(islice(advisor.find_upgrades(), WEAK_SPOTS))
     flags = (flag_sentence(p) for p in players if p.status not in (Status.AVAILABLE, Status.GONE))
     return Analysis(
         **dict(describe_part(team.name or "Typed squad", ours.total(), theirs.total())),
@@ -117,6 +129,7 @@ async def analyze_team(
         parts=[describe_part(name, ours[name], theirs[name]) for name in (*Position, "Captain")],
         weak_spots=[describe_weak_spot(window, upgrade) for upgrade in upgrades],
         move=describe_best_move(window, team.squad, upgrades[0] if upgrades else None),
+        plan_chips=chips.note,
         template_players_not_owned=find_threats(window, [p for p in template if p not in players]),
         players=sorted(
             (describe_rated(window, p) for p in players), key=lambda row: -row.expected_points
@@ -127,7 +140,8 @@ async def analyze_team(
             *warnings_about(snapshot, team, players),
             *flags,
             *describe_assumptions(ctx.forecast, players, weeks),
-            *thin_weeks(ctx, players, weeks),
+            *describe_postponed_matches(ctx.forecast, players, weeks),
+            *thin_weeks(ctx, players, weeks, chips.by_gameweek),
         ]
         or None,
         note=totals_caveat(snapshot),
@@ -141,11 +155,17 @@ def spendable(ctx: ToolContext, team: Team) -> Squad:
     return replace(team.squad, bank_tenths=0) if partial and unknown else team.squad
 
 
-def thin_weeks(ctx: ToolContext, players: list[Player], weeks: list[int]) -> Iterator[str]:
+def thin_weeks(
+    ctx: ToolContext, players: list[Player], weeks: list[int], chips: ChipsPlayed
+) -> Iterator[str]:
+    redrawn = find_redrawn_gameweeks(chips, weeks)
     for week, clubs in blanks_and_doubles(ctx.snapshot, weeks).items():
         playing = len(players) - len(clubs.blanking(players))
         if playing < min(len(players), ctx.snapshot.rules.lineup_size):
-            yield f"Only {playing} have a match in GW{week}. These figures assume no Free Hit."
+            chip = "These figures assume no Free Hit."
+            if week in redrawn:
+                chip = "The plan covers it with a chip, which the rating leaves out."
+            yield f"Only {playing} have a match in GW{week}. {chip}"
 
 
 def describe_part(name: str, ours: float, theirs: float) -> Part:

@@ -9,18 +9,22 @@ from chat.tools.advice.common import (
     armband_reason,
     describe_assumptions,
     describe_chip,
+    describe_postponed_matches,
     forecast_week,
 )
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Week, local_time, week_of
+from chat.tools.planning.following import AS_IT_STANDS, AfterPlan, fetch_advised_team
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label, resolve_player
+from chat.tools.user_team import team_meant
 from fpldata.advice import captains
 from fpldata.advice.captains import CaptainChoice, guess_most_captained_id
 from fpldata.game import Chip, Player
+from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.transfers import Squad
 
 
@@ -51,6 +55,8 @@ class Crowd(ToolResult):
 class Captains(ToolResult):
     gameweek: int
     among: str
+    for_squad: str | None
+    planned_chip: str | None
     captain: str | None
     vice: str | None
     near_tie: bool | None
@@ -66,16 +72,35 @@ async def rank_captains(
     ctx: ToolContext,
     names: Names = (),
     gameweek: ComingGameweek | None = None,
+    after_plan: AfterPlan = False,
 ) -> Captains:
     """Choose a captain and vice among `names`, or else in the user's squad. Points are undoubled;
     a haul is 10 or more in a match. Also: Triple Captain by week, and whom others captain."""
     week = forecast_week(ctx, gameweek)
     named, warnings = resolve_leniently(ctx, names)
     choosing = len(named) > 1
-    squad = await known_squad(ctx, wait=not choosing)
+    if after_plan:
+        resolved = await team_meant(ctx)
+        advised = await fetch_advised_team(ctx, resolved, week, after_plan)
+        squad: Squad | None = advised.team.squad
+        real_squad: Squad | None = resolved.squad
+        label, plan = advised.label, advised.advice
+    else:
+        squad = real_squad = await known_squad(ctx, wait=not choosing)
+        label, plan = AS_IT_STANDS, None
     choice = captains.rank_captains(ctx.forecast, week, squad, [player.id for player in named])
     players, optimizer = ctx.snapshot.players, choice.optimizer
+    contenders = [players[i] for i in choice.option_ids]
+    triple_captain = describe_chip(
+        ctx,
+        Chip.TRIPLE_CAPTAIN,
+        named or optimizer.players,
+        real_squad if ctx.entry_id else None,
+        week,
+        plan,
+    )
     notes = [
+        *describe_postponed_matches(ctx.forecast, contenders, triple_captain.gameweeks or [week]),
         *describe_assumptions(ctx.forecast, optimizer.players, [week]),
         *armband_reason(optimizer, choice.captain_id, choice.vice_id),
         *filter(None, [totals_caveat(ctx.snapshot)]),
@@ -83,19 +108,15 @@ async def rank_captains(
     return Captains(
         gameweek=week,
         among="those named" if choosing else "your squad" if squad else "all players",
+        for_squad=label if squad and not choosing else None,
+        planned_chip=CHIP_NAMES[optimizer.chip] if plan and optimizer.chip else None,
         captain=players[choice.captain_id].name if choice.captain_id else None,
         vice=players[choice.vice_id].name if choice.vice_id else None,
         near_tie=choice.near_tie or None,
-        options=[describe_captain(ctx, choice, players[i]) for i in choice.option_ids],
+        options=[describe_captain(ctx, choice, player) for player in contenders],
         warnings=[*warnings, *not_owned(named, squad)] or None,
         notes=notes or None,
-        triple_captain=describe_chip(
-            ctx,
-            Chip.TRIPLE_CAPTAIN,
-            named or optimizer.players,
-            squad if ctx.entry_id else None,
-            week,
-        ),
+        triple_captain=triple_captain,
         other_managers=describe_crowd(ctx) if week == ctx.forecast.gameweeks[0] else None,
     )
 

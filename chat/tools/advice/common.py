@@ -15,9 +15,13 @@ from fpldata.forecast.assumptions import describe_assumed
 from fpldata.forecast.expected import Forecast
 from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Chip, Player, Position
+from fpldata.planner.advice import Advice
+from fpldata.postponed import find_landing_gameweeks
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, covers
 from fpldata.rules.money import millions
 from fpldata.rules.transfers import Squad
+
+MAX_LANDINGS_NAMED = 3
 
 Typed = Annotated[SquadText, Field(description="A squad as typed. Omit for the user's own.")]
 Price = Annotated[float, Field(gt=0, le=30, description="In millions.")]
@@ -59,7 +63,12 @@ def affordable(
 
 
 def describe_chip(
-    ctx: ToolContext, chip: Chip, players: list[Player], squad: Squad | None, first: int
+    ctx: ToolContext,
+    chip: Chip,
+    players: list[Player],
+    squad: Squad | None,
+    first: int,
+    plan: Advice | None = None,
 ) -> ChipWeeks:
     """From gameweek `first` to the end of its window. `squad` is None if its chips are unknown."""
     rules, name = ctx.snapshot.rules, CHIP_NAMES[chip]
@@ -69,14 +78,16 @@ def describe_chip(
     if obstacle := chip_unavailable_reason(rules, played, chip, first):
         return ChipWeeks(name=name, status=obstacle)
     last = next(w.last_gameweek for w in rules.chips if w.chip == chip and covers(w, first))
-    weeks = [week for week in ctx.forecast.gameweeks if first <= week <= last]
-    adds = [chip_points(ctx.forecast, players, chip, week) for week in weeks]
+    weeks = [each for each in ctx.forecast.gameweeks if first <= each <= last]
+    adds = [chip_points(ctx.forecast, players, chip, each) for each in weeks]
     held = "Available until" if squad else "If still held, it lasts until"
     active = squad and squad.chips_played.get(first) == chip
     unseen = f" The forecast ends at GW{weeks[-1]}." if weeks[-1] < last else ""
+    placed = (each.gameweek for each in (plan.placements if plan else ()) if each.chip == chip)
+    planned = f" The plan has it in GW{week}." if (week := next(placed, None)) else ""
     return ChipWeeks(
         name=name,
-        status="Active." if active else f"{held} GW{last}.{unseen}",
+        status="Active." if active else f"{held} GW{last}.{planned}{unseen}",
         gameweeks=weeks,
         adds_points_with_no_transfers=[round(each.points, 1) for each in adds],
         played_on=[ctx.snapshot.players[i].name for _, i in adds if i] or None,
@@ -89,6 +100,24 @@ def describe_assumptions(
     """Whatever shapes these players' expected points and would otherwise look like a mistake."""
     yield from describe_loan_bars(forecast.snapshot, players, gameweeks)
     yield from describe_assumed(forecast.snapshot, forecast.assumptions, players, gameweeks)
+
+
+def describe_postponed_matches(
+    forecast: Forecast, players: Collection[Player], gameweeks: Sequence[int], anyone: bool = False
+) -> Iterator[str]:
+    """Those that can land in these gameweeks, and concern these players or, if asked, anyone."""
+    snapshot = forecast.snapshot
+    for fixture in (each for each in snapshot.fixtures.values() if each.gameweek is None):
+        names = [p.name for p in players if p.club_id in (fixture.home_id, fixture.away_id)]
+        landing = find_landing_gameweeks(snapshot, fixture, forecast.now)
+        if (names or anyone) and not set(landing).isdisjoint(gameweeks):
+            weeks = [f"GW{gameweek}" for gameweek in landing[:MAX_LANDINGS_NAMED]]
+            weeks += ["later"] * (len(landing) > MAX_LANDINGS_NAMED)
+            double = f", a double for {', '.join(names)}" if names else ""
+            yield (
+                f"{snapshot.fixture_name(fixture)} is postponed, and not counted. It can land in"
+                f" {' or '.join(weeks)}{double}. Say where, to plan for it."
+            )
 
 
 def armband_reason(

@@ -11,10 +11,12 @@ from chat.tools.advice.common import (
     armband_reason,
     describe_assumptions,
     describe_chip,
+    describe_postponed_matches,
     forecast_week,
 )
 from chat.tools.context import ToolContext
 from chat.tools.pitch import Pitch, pitch
+from chat.tools.planning.following import AfterPlan, fetch_advised_team
 from chat.tools.players.rows import percent
 from chat.tools.registry import ToolResult, tool
 from chat.tools.resolve import gameweek_label
@@ -48,10 +50,12 @@ class LineupAdvice(ToolResult):
     name: str
     gameweek: int
     basis: str
+    for_squad: str
     formation: str
     captain: str | None
     vice: str | None
     active_chip: str | None
+    planned_chip: str | None
     expected_points_with_subs: float
     of_which_subs_and_vice_points: float
     changes: list[str] | None  # From the lineup as last picked. Empty: it is already right.
@@ -69,28 +73,38 @@ class LineupAdvice(ToolResult):
 
 @tool(card="lineup", activity="Picking the lineup")
 async def pick_lineup(
-    ctx: ToolContext, typed: Typed | None = None, gameweek: ComingGameweek | None = None
+    ctx: ToolContext,
+    typed: Typed | None = None,
+    gameweek: ComingGameweek | None = None,
+    after_plan: AfterPlan = False,
 ) -> LineupAdvice:
     """The best eleven, captain, vice and bench order, allowing for automatic substitutions; what
     to change; flags and blanks; and what a Bench Boost adds by week. For "g2g?" or "A or B?"."""
     week = forecast_week(ctx, gameweek)
-    resolved = await team_meant(ctx, typed, partial=True)
-    snapshot, team = ctx.snapshot, resolved.team
+    resolved = await team_meant(ctx, typed, partial=not after_plan)
+    advised = await fetch_advised_team(ctx, resolved, week, after_plan)
+    snapshot, team = ctx.snapshot, advised.team
     choice = selection.pick_lineup(ctx.forecast, team, week)
     optimizer, lineup, players = choice.optimizer, choice.lineup, choice.optimizer.players
     names: dict[int | None, str] = {player.id: player.name for player in players}
     lines = Counter(snapshot.players[player_id].position for player_id in lineup.starters)
     troubles = [*warnings_about(snapshot, team, players), *worries(optimizer, lineup)]
     figures = {player_id: f"{points:.1f} xP" for player_id, points in optimizer.points.items()}
-    chips_known = team.squad if team.picks_gameweek else None
+    chips_known = resolved.squad if team.picks_gameweek else None
+    chip, is_active = (
+        optimizer.chip and CHIP_NAMES[optimizer.chip],
+        week in resolved.squad.chips_played,
+    )
     return LineupAdvice(
         name=team.name or "Typed squad",
         gameweek=week,
         basis=basis_of(snapshot, team, resolved.is_corrected),
+        for_squad=advised.label,
         formation="-".join(str(lines[position]) for position in OUTFIELD),
         captain=names.get(lineup.captain_id),
         vice=names.get(lineup.vice_id),
-        active_chip=optimizer.chip and CHIP_NAMES[optimizer.chip],
+        active_chip=chip if is_active else None,
+        planned_chip=None if is_active else chip,
         expected_points_with_subs=round(choice.points, 1),
         of_which_subs_and_vice_points=round(optimizer.cover(lineup), 1),
         changes=list(changes(names, team.lineup, lineup)) if team.lineup else None,
@@ -99,6 +113,7 @@ async def pick_lineup(
         warnings=[*resolved.left_out, *troubles, *expiring_chips(ctx, team)] or None,
         reasons=[
             *describe_assumptions(ctx.forecast, optimizer.players, [week]),
+            *describe_postponed_matches(ctx.forecast, players, [week]),
             *reasons(optimizer, lineup),
         ]
         or None,
@@ -108,7 +123,7 @@ async def pick_lineup(
         ],
         bench=[describe_pick(optimizer, snapshot.players[i], benched=True) for i in lineup.bench],
         bench_expected_points=round(sum(optimizer.points[i] for i in lineup.bench), 1),
-        bench_boost=describe_chip(ctx, Chip.BENCH_BOOST, players, chips_known, week)
+        bench_boost=describe_chip(ctx, Chip.BENCH_BOOST, players, chips_known, week, advised.advice)
         if lineup.bench
         else None,
         card=pitch(snapshot, lineup, week, figures, dict.fromkeys(choice.promoted_ids, "In")),

@@ -6,6 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from accounts.limits import RateLimited
+from accounts.team.corrections import TransferMade
+from accounts.team.plan_checks import describe_followed_plan
+from accounts.team.presolve import note_recent_user
 from accounts.team.state import ResolvedTeam
 from chat.tools.advice.lineup import expiring_chips
 from chat.tools.calls import describe_span
@@ -14,14 +17,19 @@ from chat.tools.deadline.move import NextMove, describe_move
 from chat.tools.deadline.risks import FlaggedPlayer, PriceRisk, describe_flags, describe_price_risks
 from chat.tools.fixture_format import local_time
 from chat.tools.planning.arguments import planner_for
-from chat.tools.planning.results import MAX_MOVES_NAMED
-from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.planning.results import record_plan
+from chat.tools.planning.season import (
+    PlacedChip,
+    describe_chip_plan,
+    describe_postponed,
+    describe_uneven_gameweeks,
+)
+from chat.tools.registry import Json, ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label
-from chat.tools.team.squad_facts import Money, basis_of, describe_money, warnings_about
+from chat.tools.team.squad_facts import Money, MoneyCard, basis_of, describe_money, warnings_about
 from chat.tools.user_team import require_deadline, team_meant
 from fpldata.advice.selection import LineupChoice, pick_lineup
 from fpldata.errors import GameError
-from fpldata.forecast.loans import describe_loan_bars
 from fpldata.game import Position
 from fpldata.jobs import JobError, too_busy
 from fpldata.planner.deadline import DeadlineAdvice, advise_deadline
@@ -51,13 +59,22 @@ class Eleven(ToolResult):
     starters_with_no_match: list[str] | None
 
 
+class DeadlineCardData(MoneyCard):
+    record: Json | None = None  # For "save that".
+
+
 class DeadlineCard(Money):
+    card: DeadlineCardData
     name: str
     gameweek: int
     deadline: str
     time_left: str
     basis: str
-    move: NextMove | None
+    for_squad: str  # Which the lineup is.
+    move: NextMove | None = None
+    chip_plan: list[PlacedChip] | None = None
+    doubles_and_blanks: list[str] | None = None
+    postponed: list[str] | None = None
     no_move_because: str | None
     lineup: Eleven | None
     captain_without_the_move: str | None
@@ -76,6 +93,7 @@ async def get_deadline_card(
     flags, expiring chips and price risks. For "g2g?", or anyone in a hurry."""
     require_deadline(ctx)
     resolved = await team_meant(ctx, partial=True)
+    await note_recent_user(ctx.user)
     try:
         planner = planner_for(ctx, resolved, may_solve=wait_for_plan)
         async with asyncio.timeout(PLAN_TIMEOUT_SECONDS):
@@ -84,16 +102,18 @@ async def get_deadline_card(
         return deadline_card(ctx, resolved, no_move_because=str(too_busy(SOLVE)))
     except (ToolError, GameError, JobError, RateLimited) as reason:
         return deadline_card(ctx, resolved, no_move_because=str(reason))
-    # A redraft needs the plan's own card, and a Free Hit's starts from another squad.
-    fits = len(planned.swaps) <= MAX_MOVES_NAMED and planner.squad is resolved.squad
-    move = describe_move(planner, planned.advice, planned.swaps if fits else {})
-    return deadline_card(ctx, resolved, move, planned if fits else None)
+    card = deadline_card(ctx, resolved, planned)
+    card.move = describe_move(planner, planned.advice, planned.swaps)
+    card.chip_plan = describe_chip_plan(planner, planned.advice) or None
+    card.doubles_and_blanks = list(describe_uneven_gameweeks(planner)) or None
+    card.postponed = describe_postponed(planner, planned.advice) or None
+    card.card.record = record_plan(planner, resolved, planned.advice)
+    return card
 
 
 def deadline_card(
     ctx: ToolContext,
     resolved: ResolvedTeam,
-    move: NextMove | None = None,
     planned: DeadlineAdvice | None = None,
     no_move_because: str | None = None,
 ) -> DeadlineCard:
@@ -107,33 +127,38 @@ def deadline_card(
     captain_id, other_id = (each.lineup.captain_id if each else None for each in (choice, unmoved))
     involved = [players[i] for i in (*squad.purchase_tenths, *bought_ids)]
     kept = squad_players(players, moved.squad)
-    loans = describe_loan_bars(snapshot, kept, [squad.gameweek])
+    money, broken = describe_money(squad), describe_followed_plan(ctx.team_state)
     return DeadlineCard(
-        **dict(describe_money(squad)),
+        **money.model_dump(exclude={"card"}),
+        card=DeadlineCardData(active_chip=money.card.active_chip),
         name=team.name or "Your team",
         gameweek=squad.gameweek,
         deadline=local_time(ctx, deadline),
         time_left=describe_span(deadline - ctx.now),
         basis=basis_of(snapshot, team, resolved.is_corrected),
-        move=move,
+        for_squad="After the plan's move." if planned else "Before any move.",
         no_move_because=no_move_because,
-        lineup=choice and describe_eleven(choice),
+        lineup=choice and describe_eleven(choice, find_last_lineup(ctx, resolved)),
         captain_without_the_move=players[other_id].name
         if other_id and other_id != captain_id
         else None,
         flags=describe_flags(involved, moved.squad.purchase_tenths),
         expiring_chips=next(expiring_chips(ctx, team), None),
         price_risks=list(describe_price_risks(ctx, squad, bought_ids)) or None,
-        warnings=[*warnings_about(snapshot, moved, kept), *loans] or None,
+        warnings=[*broken, *warnings_about(snapshot, moved, kept)] or None,
     )
 
 
-def describe_eleven(choice: LineupChoice) -> Eleven:
+def find_last_lineup(ctx: ToolContext, resolved: ResolvedTeam) -> Lineup | None:
+    """As the manager picked it. After a transfer, a newcomer holds an armband that was not his."""
+    public = ctx.team_state.stored
+    has_moved = any(isinstance(each.statement, TransferMade) for each in resolved.corrections)
+    return public.lineup if public and public.lineup and has_moved else resolved.team.lineup
+
+
+def describe_eleven(choice: LineupChoice, last: Lineup | None) -> Eleven:
     optimizer, lineup, players = choice.optimizer, choice.lineup, choice.optimizer.snapshot.players
-    picked, bench = (
-        choice.picked or Lineup(starters=(), bench=()),
-        [players[i] for i in lineup.bench],
-    )
+    picked, bench = last or Lineup(starters=(), bench=()), [players[i] for i in lineup.bench]
 
     def describe_armband(player_id: int | None, picked_id: int | None) -> Armband | None:
         if player_id is None:

@@ -1,9 +1,10 @@
 """Move or roll: the first week of the planner's plan."""
 
-from chat.tools.planning.results import headline, rounded
+from chat.tools.planning.results import MAX_MOVES_NAMED, headline, rounded
 from chat.tools.registry import ToolResult
 from fpldata.planner.advice import Advice, is_roll
 from fpldata.planner.service import Planner
+from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.money import millions
 
 
@@ -15,6 +16,7 @@ class Swap(ToolResult):
 
 class NextMove(ToolResult):
     verdict: str
+    chip: str | None  # To be played now.
     hit: int | None
     bank_after: float
     free_transfers_next_gameweek: int | None
@@ -24,34 +26,35 @@ class NextMove(ToolResult):
     plan_gain_over_doing_nothing: float | None
     near_tie_with: str | None
     near_tie_with_rolling: bool | None
-    lineup_is_before_these_changes: bool | None
+    lineup_is_before_these_changes: None = None  # Never: the lineup follows the plan.
     card: list[Swap]  # Empty for a roll, and for a whole new squad.
 
 
 def describe_move(planner: Planner, advice: Advice, swaps: dict[int, int]) -> NextMove:
-    """`swaps` are those that the card shows."""
     snapshot, best, roll = planner.forecast.snapshot, advice.best, advice.roll
     (week, *later), players = best.weeks, snapshot.players
-    redraft = not swaps and not is_roll(best)
-    ties = [] if redraft else advice.near_ties  # A whole new squad always has another as good.
+    redraft = advice.problem.is_unlimited(0, week.chip)
+    shown = swaps if len(swaps) <= MAX_MOVES_NAMED else {}
+    # A whole new squad always has another as good.
+    ties = [plan for plan in advice.near_ties if not redraft or plan is roll]
     return NextMove(
         verdict=headline(snapshot, week),
+        chip=CHIP_NAMES[week.chip] if week.chip and week.chip != planner.squad.chip else None,
         hit=week.hit or None,
         bank_after=millions(week.bank_tenths),
         free_transfers_next_gameweek=later[0].free_transfers if later else None,
         plan_gameweeks=len(best.weeks),
-        gain_over_rolling=(roll and round(best.value - roll.value, 1)) or None,
+        gain_over_rolling=rounded(advice.gain_over_rolling) or None,
         points_gained_with_no_later_moves=rounded(planner.first_moves_gain(best)),
-        plan_gain_over_doing_nothing=rounded(advice.gain(best)),
+        plan_gain_over_doing_nothing=None if is_roll(best) else rounded(advice.gain(best)),
         near_tie_with=headline(snapshot, ties[0].weeks[0]) if ties else None,
         near_tie_with_rolling=roll in ties or None,
-        lineup_is_before_these_changes=redraft or None,
         card=[
             Swap(
                 sell=players[out].name,
                 buy=players[new].name,
                 club=snapshot.club_of(players[new]).short_name,
             )
-            for out, new in swaps.items()
+            for out, new in shown.items()
         ],
     )

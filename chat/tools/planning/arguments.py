@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from accounts.team.planner import build_planner
 from accounts.team.state import ResolvedTeam
 from chat.tools.advice.common import forecast_weeks
+from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber
 from chat.tools.registry import ToolError
@@ -15,9 +16,10 @@ from chat.tools.resolve import resolve_club, resolve_player, resolve_purchases
 from fpldata.game import Chip, Player, Status
 from fpldata.names import is_club
 from fpldata.parsing.chips import find_chip
+from fpldata.parsing.club_positions import parse_club_position
 from fpldata.parsing.positions import parse_slot
 from fpldata.planner.ideas import Slot
-from fpldata.planner.request import PlannedChip
+from fpldata.planner.request import ClubPosition, PlannedChip, PlanRequest
 from fpldata.planner.service import Planner
 from fpldata.rules.transfers import Squad
 
@@ -35,6 +37,15 @@ class ChipRequest(BaseModel):
 
 
 ChipRequests = Annotated[Sequence[ChipRequest], Field(max_length=4)]
+Bans = Annotated[Names, Field(description='Players, clubs or "Leeds DEF".')]
+
+
+def read_chips(given: object) -> object:
+    """True stands for all four."""
+    return list(Chip) * given if isinstance(given, bool) else given
+
+
+NoChips = Annotated[Sequence[ChipName], Field(max_length=4), BeforeValidator(read_chips)]
 
 
 def planner_for(ctx: ToolContext, resolved: ResolvedTeam, may_solve: bool = True) -> Planner:
@@ -63,12 +74,17 @@ def resolve_wanted(
     return tuple(player.id for player in players)
 
 
-def resolve_bans(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> tuple[Ids, Ids]:
-    """The ids of players, and of clubs."""
-    clubs = [name for name in names if is_club(ctx.snapshot, name)]
-    return (
-        tuple(resolve_player(ctx, name, among=held).id for name in names if name not in clubs),
-        tuple(resolve_club(ctx, name).id for name in clubs),
+def resolve_bans(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> PlanRequest:
+    """Each is a player, a club, or a club and a position."""
+    groups = {name: both for name in names if (both := parse_club_position(ctx.snapshot, name))}
+    clubs = [name for name in names if name not in groups and is_club(ctx.snapshot, name)]
+    players = [name for name in names if name not in groups and name not in clubs]
+    return PlanRequest(
+        ban_ids=tuple(resolve_player(ctx, name, among=held).id for name in players),
+        ban_club_ids=tuple(resolve_club(ctx, name).id for name in clubs),
+        ban_groups=tuple(
+            ClubPosition(club_id=club.id, position=position) for club, position in groups.values()
+        ),
     )
 
 

@@ -6,6 +6,12 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
 from chat.tools.planning.arguments import ChipName, planner_for
 from chat.tools.planning.results import notes
+from chat.tools.planning.season import (
+    PlacedChip,
+    describe_chip_plan,
+    describe_postponed,
+    describe_uneven_gameweeks,
+)
 from chat.tools.registry import ToolResult, tool
 from chat.tools.user_team import team_meant
 from fpldata.advice.chips import chip_points
@@ -25,7 +31,7 @@ class ChipPlayer(ToolResult):
 
 class ChipTrialRow(ToolResult):
     gameweek: int
-    gain: float  # Over the best plan without the chip.
+    gain: float  # Over never playing it.
     rough: bool | None  # Beyond the plan's weeks.
     in_place_of: str | None  # The chip that the plan has in this gameweek.
     adds_points_with_no_transfers: float | None = None
@@ -43,6 +49,9 @@ class ChipTimingResult(ToolResult):
     near_tie: bool
     worth_if_kept_beyond: float
     weeks: list[ChipTrialRow]
+    chip_plan: list[PlacedChip]
+    doubles_and_blanks: list[str] | None
+    postponed: list[str] | None
     notes: list[str]
 
 
@@ -63,6 +72,9 @@ async def time_chip(
         near_tie=timing.near_tie,
         worth_if_kept_beyond=round(timing.worth, 1),
         weeks=[describe_trial(planner, chip, trial) for trial in timing.trials],
+        chip_plan=describe_chip_plan(planner, timing.advice),
+        doubles_and_blanks=list(describe_uneven_gameweeks(planner)) or None,
+        postponed=describe_postponed(planner, timing.advice) or None,
         notes=[*caveats(timing), *notes(planner, resolved.is_corrected, problem, None)],
     )
 

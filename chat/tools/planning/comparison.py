@@ -11,6 +11,7 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
 from chat.tools.planning.arguments import planner_for, resolve_owned, resolve_wanted, split_slots
 from chat.tools.planning.results import PlanOption, describe_option, headline, notes, rounded
+from chat.tools.planning.season import PlacedChip, describe_chip_plan, describe_postponed
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import team_meant
@@ -70,6 +71,8 @@ class ComparedMoves(ToolResult):
     options: list[ValuedOption]  # Best first.
     impossible: list[ImpossibleIdea] | None
     selling: OutgoingPlayer | None
+    chip_plan: list[PlacedChip] | None  # Every option plays these, unless it says otherwise.
+    postponed: list[str] | None
     notes: list[str]
 
 
@@ -103,6 +106,8 @@ async def compare_moves(
         options=[describe_valued(planner, compared, option) for option in compared.options],
         impossible=impossible or None,
         selling=describe_outgoing(ctx, planner, compared, proposed[0]),
+        chip_plan=describe_chip_plan(planner, compared.advice) or None,
+        postponed=describe_postponed(planner, compared.advice) or None,
         notes=list(notes(planner, resolved.is_corrected, problem, compared.options[0].plan)),
     )
 
@@ -133,7 +138,7 @@ def describe_valued(planner: Planner, compared: MoveComparison, option: MoveOpti
     return ValuedOption(
         **dict(describe_option(name, plan, compared.options[0].plan, compared.advice)),
         kind=option.kind,
-        idea=None if asked == name else asked,
+        idea=None if asked and name.endswith(asked) else asked,
         ahead_of_rolling=round(plan.value - compared.roll.value, 1),
         points_gained_with_no_later_moves=rounded(planner.first_moves_gain(plan)),
         expected_points_this_week=round(first.points, 1),

@@ -1,6 +1,6 @@
 """Whole squads: for a Wildcard, a Free Hit or a new team; and changes to such a draft."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -14,7 +14,9 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon, span
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.planning.arguments import (
+    Bans,
     ChipRequests,
+    NoChips,
     planner_for,
     read_chip,
     resolve_bans,
@@ -22,9 +24,16 @@ from chat.tools.planning.arguments import (
     resolve_wanted,
     split_slots,
 )
-from chat.tools.planning.results import PlanResult, describe_plan, describe_swaps, rounded
+from chat.tools.planning.results import (
+    PlanResult,
+    describe_plan,
+    describe_swaps,
+    record_plan,
+    rounded,
+    selling_prices_before,
+)
 from chat.tools.player_summary import PlayerSummary, summary_fields
-from chat.tools.registry import ToolError, ToolResult, tool
+from chat.tools.registry import Json, ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label, resolve_players
 from chat.tools.team.squad_facts import describe_role
 from chat.tools.team.transfers import Count, Millions
@@ -33,7 +42,6 @@ from fpldata.game import Chip
 from fpldata.managers.squad import Team, empty_squad
 from fpldata.names import unique_name
 from fpldata.planner import drafts
-from fpldata.planner.advice import Advice
 from fpldata.planner.drafts import DraftRequest
 from fpldata.planner.problem import PlannedWeek
 from fpldata.rules.chips import CHIP_NAMES
@@ -52,6 +60,8 @@ class Drafted(PlayerSummary):
 
 class DraftCard(ToolResult):
     title: str
+    one_week: bool
+    record: Json | None  # For "save that".
     pitch: Pitch
 
 
@@ -78,10 +88,11 @@ async def draft_squad(
     include: Annotated[
         Names, Field(description='Names, or newcomers such as "4.5 gk", "mid".')
     ] = (),
-    ban: Annotated[Names, Field(description="Players or clubs.")] = (),
+    ban: Bans = (),
     leave_in_bank: Millions = 0,
     budget: Annotated[Millions | None, Field(description="For a new team.")] = None,
-    chips: Annotated[ChipRequests, Field(description="Others to build for.")] = (),
+    chips: Annotated[ChipRequests, Field(description="Others, if not as planned.")] = (),
+    no_chips: NoChips = (),
     draft: Annotated[Names, Field(description="An earlier draft's names, to edit it.")] = (),
     changes: Annotated[Count | None, Field(description="How many of `draft` may go.")] = None,
     entry: EntryId | None = None,
@@ -94,7 +105,7 @@ async def draft_squad(
     resolved, caveat = await team_to_draft_for(ctx, kind, gameweek, budget, entry)
     planner = planner_for(ctx, resolved)
     earlier = tuple(player.id for player in resolve_players(ctx, draft))
-    ban_ids, ban_club_ids = resolve_bans(ctx, ban, earlier or planner.squad.purchase_tenths)
+    bans = resolve_bans(ctx, ban, earlier or planner.squad.purchase_tenths)
     names, slots = split_slots(include)
     request = DraftRequest(
         chip=Chip.FREE_HIT if kind == "freehit" else Chip.WILDCARD,
@@ -102,8 +113,10 @@ async def draft_squad(
         horizon=horizon,
         include_ids=resolve_wanted(ctx, planner.squad, names),
         slots=slots,
-        ban_ids=ban_ids,
-        ban_club_ids=ban_club_ids,
+        ban_ids=bans.ban_ids,
+        ban_club_ids=bans.ban_club_ids,
+        ban_groups=bans.ban_groups,
+        avoid_chips=tuple(no_chips),
         min_bank_tenths=round(leave_in_bank * 10),
         chips=resolve_chips(chips),
         earlier_ids=earlier,
@@ -115,22 +128,32 @@ async def draft_squad(
     swaps = pair_transfers(snapshot.players, chosen.sold_ids, chosen.bought_ids)
     if drafted.what_if_because:
         caveat = f"{drafted.what_if_because} This draft is only a what-if."
+    elif drafted.planned_gameweek:
+        caveat = f"The plan has the {CHIP_NAMES[request.chip]} in GW{drafted.planned_gameweek}."
+    sells_for = selling_prices_before(snapshot, problem, advice.best, advice.week)
+    last = chosen if request.chip == Chip.FREE_HIT else advice.best.weeks[-1]
     no_chip = kind == "new" or planner.squad.gameweek == min(snapshot.gameweeks)
     return DraftResult(
-        **dict(describe_plan(planner, advice, resolved.is_corrected, drafted=True)),
+        **dict(describe_plan(ctx, resolved, planner, advice, drafted=True)),
         caveat=caveat,
         gameweek=gameweek,
         expected_points_in_that_gameweek=round(chosen.points, 1),
         budget=millions(problem.bank_tenths + sum(problem.selling_tenths.values())),
         bank=millions(chosen.bank_tenths),
-        players=list(describe_drafted(ctx, advice)),
+        players=list(
+            describe_drafted(ctx, chosen, last.gameweek, sells_for, problem.selling_tenths)
+        ),
         sell=[out.name for out, _ in swaps if out] or None,
         changed_from_draft=describe_swaps(snapshot, earlier, chosen.squad_ids) if earlier else None,
         gain_over_best_plan_without_chip=rounded(drafted.chip_gain),
         chip_gain_gameweeks=None if drafted.chip_gain is None else span(problem.gameweeks),
         card=DraftCard(
             title="Draft" if no_chip else f"{CHIP_NAMES[request.chip]} draft",
-            pitch=draft_pitch(ctx, chosen),
+            pitch=draft_pitch(ctx, chosen, sells_for),
+            one_week=last is chosen,
+            record=None
+            if drafted.what_if_because
+            else record_plan(planner, resolved, advice, request.as_plan_request(chosen.chip)),
         ),
     )
 
@@ -159,18 +182,22 @@ async def team_to_draft_for(
     ), caveat if stands_in else None
 
 
-def describe_drafted(ctx: ToolContext, advice: Advice) -> Iterator[Drafted]:
-    snapshot, week, sells_for = (
-        ctx.snapshot,
-        advice.best.weeks[advice.week],
-        advice.problem.selling_tenths,
-    )
-    gameweeks = advice.problem.gameweeks[advice.week :]
+def describe_drafted(
+    ctx: ToolContext,
+    week: PlannedWeek,
+    last_gameweek: int,
+    sells_for: dict[int, int],
+    owned_ids: Collection[int],
+) -> Iterator[Drafted]:
+    snapshot, gameweeks = ctx.snapshot, range(week.gameweek, last_gameweek + 1)
     for player in (snapshot.players[id_] for id_ in week.squad_ids):
-        kept = player.id in sells_for and player.id not in week.bought_ids
+        kept = player.id in sells_for
         yield Drafted(
             **summary_fields(ctx, player)
-            | {"name": unique_name(snapshot, player), "in_your_squad": kept or None},
+            | {
+                "name": unique_name(snapshot, player),
+                "in_your_squad": (kept and player.id in owned_ids) or None,
+            },
             selling_price=millions(sells_for[player.id]) if kept else None,
             role=describe_role(week.lineup, player.id),
             fixture=gameweek_label(snapshot, player.club_id, week.gameweek),
@@ -178,7 +205,9 @@ def describe_drafted(ctx: ToolContext, advice: Advice) -> Iterator[Drafted]:
         )
 
 
-def draft_pitch(ctx: ToolContext, week: PlannedWeek) -> Pitch:
-    prices = {id_: pounds(ctx.snapshot.players[id_].price_tenths) for id_ in week.squad_ids}
+def draft_pitch(ctx: ToolContext, week: PlannedWeek, sells_for: dict[int, int]) -> Pitch:
+    """A player who is kept shows his selling price, so that the prices add up to the budget."""
+    players = ctx.snapshot.players
+    prices = {i: pounds(sells_for.get(i, players[i].price_tenths)) for i in week.squad_ids}
     marks = dict.fromkeys(week.bought_ids if week.sold_ids else (), "In")
     return pitch(ctx.snapshot, week.lineup, week.gameweek, prices, marks)

@@ -1,30 +1,39 @@
 """A plan in the game's words: its weeks, its rivals, and what the reader must be warned of."""
 
 from collections.abc import Collection, Iterator
-from itertools import product
 
+from accounts.models.team import as_json
+from accounts.team.plan_checks import describe_followed_plan
+from accounts.team.plans import PlanRecord
+from accounts.team.state import ResolvedTeam
 from chat.tools.advice.common import describe_assumptions
+from chat.tools.context import ToolContext
 from chat.tools.fixture_format import span
-from chat.tools.registry import ToolResult
+from chat.tools.planning.season import (
+    PlacedChip,
+    describe_chip_plan,
+    describe_postponed,
+    describe_uneven_gameweeks,
+)
+from chat.tools.registry import Json, ToolResult
 from chat.tools.team.squad_facts import basis_of, describe_guesses, warnings_about
 from fpldata.advice.ties import is_near_tie
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip, Player
 from fpldata.planner.advice import Advice
 from fpldata.planner.problem import Plan, PlannedWeek, Problem, SolveStatus
+from fpldata.planner.request import PlanRequest
 from fpldata.planner.service import Planner
-from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS, chip_unavailable_reason, covers
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS
 from fpldata.rules.money import millions
 from fpldata.rules.transfers import pair_transfers, squad_players
 from fpldata.snapshot import Snapshot
 from fpldata.stats.flags import flag_label, flag_of, flag_sentence
-from fpldata.stats.gameweeks import blanks_and_doubles
 
 MAX_MOVES_NAMED = 5
-ENDINGS = {
-    SolveStatus.WORK_LIMIT: "The search stopped at its limit: this is the best plan so far.",
-    SolveStatus.TIME_LIMIT: "Time ran out: this is the best plan so far.",
-}
+OUT_OF_WORK = "The search stopped at its limit: this is the best plan so far."
+OUT_OF_TIME = "Time ran out: this is the best plan so far."
+CHIPS_UNKNOWN = "Your chips are not known, so only those that you name are planned."
 
 
 class Traded(ToolResult):
@@ -77,32 +86,42 @@ class PlanResult(ToolResult):
     gameweeks: str
     this_week: str
     expected_points: float
-    gain_over_doing_nothing: float | None
+    gain_over_rolling: float | None  # None if it rolls.
+    gain_over_doing_nothing: float | None  # Of all its weeks and chips.
     near_tie: bool
     alternatives: list[PlanOption]
     wishes: list[str] | None
     cost_of_wishes: float | None
     without_wishes: str | None
     weeks: list[PlanWeek]
+    chip_plan: list[PlacedChip] | None
+    doubles_and_blanks: list[str] | None
+    postponed: list[str] | None
     warnings: list[str] | None
     notes: list[str]
 
 
 def describe_plan(
-    planner: Planner, advice: Advice, corrected: bool, drafted: bool = False
+    ctx: ToolContext,
+    resolved: ResolvedTeam,
+    planner: Planner,
+    advice: Advice,
+    drafted: bool = False,
 ) -> PlanResult:
     """If `drafted`, the squad of the advice's week is shown elsewhere."""
     snapshot, problem = planner.forecast.snapshot, advice.problem
     best, unconstrained = advice.best, advice.unconstrained
+    broken = describe_followed_plan(ctx.team_state) if resolved.is_own else []
 
     def name_of(plan: Plan) -> str:
-        return contrast(snapshot, plan.weeks[advice.week], best.weeks[advice.week])
+        return contrast(snapshot, problem, plan, best, advice.week)
 
     return PlanResult(
         name=planner.team.name or "Your team",
         gameweeks=span(problem.gameweeks),
         this_week=headline(snapshot, best.weeks[0]),
         expected_points=round(best.points, 1),
+        gain_over_rolling=rounded(advice.gain_over_rolling),
         gain_over_doing_nothing=rounded(advice.gain(best)),
         near_tie=bool(advice.near_ties),
         alternatives=[describe_option(name_of(plan), plan, best, advice) for plan in advice.others],
@@ -110,9 +129,22 @@ def describe_plan(
         cost_of_wishes=unconstrained and round(unconstrained.value - best.value, 1),
         without_wishes=unconstrained and name_of(unconstrained),
         weeks=list(timeline(planner.forecast, problem, best, advice.week if drafted else None)),
-        warnings=list(warnings(planner, advice)) or None,
-        notes=[*chip_notes(problem, best), *notes(planner, corrected, problem, best)],
+        chip_plan=describe_chip_plan(planner, advice) or None,
+        doubles_and_blanks=list(describe_uneven_gameweeks(planner)) or None,
+        postponed=describe_postponed(planner, advice) or None,
+        warnings=[*broken, *warnings(planner, advice)] or None,
+        notes=list(notes(planner, resolved.is_corrected, problem, best)),
     )
+
+
+def record_plan(
+    planner: Planner, resolved: ResolvedTeam, advice: Advice, asked: PlanRequest | None = None
+) -> Json | None:
+    """What is saved if the user names this plan. None unless it is for their own team."""
+    if not resolved.is_own:
+        return None
+    request = planner.request.merge(asked) if asked else planner.request
+    return as_json(PlanRecord.of(planner.forecast.snapshot, planner.squad, request, advice.best))
 
 
 def rounded(points: float | None) -> float | None:
@@ -133,7 +165,8 @@ def describe_option(name: str, plan: Plan, best: Plan, advice: Advice) -> PlanOp
 def headline(snapshot: Snapshot, week: PlannedWeek) -> str:
     chip = f"{CHIP_NAMES[week.chip]}: " if week.chip else ""
     if not week.bought_ids:
-        return f"{chip}no transfer" if chip else "Roll: no transfer"
+        nothing = "no change" if week.chip in TRANSFER_CHIPS else "no transfer"
+        return f"{chip}{nothing}" if chip else "Roll: no transfer"
     if not week.sold_ids:
         return f"{chip}a new squad".capitalize()
     if len(week.bought_ids) > MAX_MOVES_NAMED:
@@ -141,13 +174,25 @@ def headline(snapshot: Snapshot, week: PlannedWeek) -> str:
     return chip + ", ".join(describe_swaps(snapshot, week.sold_ids, week.bought_ids))
 
 
-def contrast(snapshot: Snapshot, week: PlannedWeek, other: PlannedWeek) -> str:
-    """A whole new squad is told by how it differs from the other."""
-    redraft = (
-        len(other.bought_ids) > MAX_MOVES_NAMED and other.chip == week.chip and week.bought_ids
+def contrast(snapshot: Snapshot, problem: Problem, plan: Plan, best: Plan, week: int) -> str:
+    """Where a plan first departs from the best. A new squad is told by how it differs."""
+    pairs = list(zip(plan.weeks, best.weeks, strict=True))[week:]
+    ours, theirs = next((pair for pair in pairs if not pair[0].is_like(pair[1])), pairs[0])
+    index = ours.gameweek - problem.first_gameweek
+    when = "" if index == week else f"in GW{ours.gameweek}, "
+    if ours.is_like(theirs):
+        return "the same moves, with a chip later on in another week"
+    if ours.chip != theirs.chip or not problem.is_unlimited(index, ours.chip):
+        return when + headline(snapshot, ours)
+    added, dropped = (
+        {*ours.squad_ids} - {*theirs.squad_ids},
+        {*theirs.squad_ids} - {*ours.squad_ids},
     )
-    swaps = describe_swaps(snapshot, other.squad_ids, week.squad_ids) if redraft else []
-    return ", ".join(swaps) or headline(snapshot, week)
+    pairs_in = pair_transfers(snapshot.players, dropped, added)
+    changes = ", ".join(f"{new.name} for {out.name}" for out, new in pairs_in if out)
+    if len(added) > MAX_MOVES_NAMED:
+        changes = f"{len(added)} other players"
+    return f"{when}{CHIP_NAMES[ours.chip] if ours.chip else 'The draft'} with {changes}"
 
 
 def describe_swaps(
@@ -160,8 +205,9 @@ def describe_swaps(
 def timeline(
     forecast: Forecast, problem: Problem, plan: Plan, drafted: int | None
 ) -> Iterator[PlanWeek]:
-    players, sells_for = forecast.snapshot.players, problem.selling_tenths
+    players = forecast.snapshot.players
     for index, week in enumerate(plan.weeks):
+        sells_for = selling_prices_before(forecast.snapshot, problem, plan, index)
         yield PlanWeek(
             gameweek=week.gameweek,
             chip=week.chip,
@@ -178,8 +224,19 @@ def timeline(
                 unlimited=problem.is_unlimited(index, week.chip),
             ),
         )
+
+
+def selling_prices_before(
+    snapshot: Snapshot, problem: Problem, plan: Plan, index: int
+) -> dict[int, int]:
+    """By player id, for the squad with which the plan comes to that week."""
+    sells_for = problem.selling_tenths
+    for week in plan.weeks[:index]:
         if week.chip != Chip.FREE_HIT:
-            sells_for = {i: sells_for.get(i, players[i].price_tenths) for i in week.squad_ids}
+            sells_for = {
+                i: sells_for.get(i, snapshot.players[i].price_tenths) for i in week.squad_ids
+            }
+    return sells_for
 
 
 def describe_moves(
@@ -207,52 +264,37 @@ def describe_moves(
 def warnings(planner: Planner, advice: Advice) -> Iterator[str]:
     snapshot, plan = planner.forecast.snapshot, advice.best
     if plan.ending == SolveStatus.TIME_LIMIT:
-        yield ENDINGS[plan.ending]
+        yield OUT_OF_TIME
     if owned := squad_players(snapshot.players, planner.squad):
         yield from warnings_about(snapshot, planner.team, owned)
-        yield from uncovered_blanks(planner, advice, owned)
     for player in (snapshot.players[id_] for id_ in plan.weeks[advice.week].squad_ids):
         if flag_of(player):
-            yield f"{flag_sentence(player)} {fate_of(player, *plan.weeks[advice.week :])}"
+            yield f"{flag_sentence(player)} {fate_of(advice, player)}"
 
 
-def uncovered_blanks(planner: Planner, advice: Advice, owned: list[Player]) -> Iterator[str]:
-    """Hits for a blank gameweek look wise only until one thinks of the Free Hit."""
-    snapshot, squad = planner.forecast.snapshot, planner.squad
-    if any(week.chip in TRANSFER_CHIPS for week in advice.best.weeks) or squad.first_week:
-        return
-    for gameweek, clubs in blanks_and_doubles(snapshot, advice.problem.gameweeks).items():
-        idle = len(clubs.blanking(owned))
-        spent = chip_unavailable_reason(snapshot.rules, squad.chips_played, Chip.FREE_HIT, gameweek)
-        if not spent and len(owned) - idle < snapshot.rules.lineup_size - 1:
-            yield (
-                f"{idle} of the squad have no match in GW{gameweek}, and this plan does not use"
-                f" the Free Hit. Compare /plan_gameweek free hit GW{gameweek}."
-            )
-
-
-def fate_of(player: Player, first: PlannedWeek, *later: PlannedWeek) -> str:
-    """Why a flagged player is in the first week's squad."""
+def fate_of(advice: Advice, player: Player) -> str:
+    """Why a flagged player is in the squad of the advice's week."""
+    first, *later = advice.best.weeks[advice.week :]
+    if any(player.id in each.own_ids for each in advice.problem.constraints_in(advice.week)):
+        return f"{'Bought' if player.id in first.bought_ids else 'Kept'} because you asked."
     if player.id in first.lineup.starters:
         return "He starts, with the bench as cover."
     if player.id in first.bought_ids:
         return "He is bought for the bench."
+    if advice.problem.is_unlimited(advice.week, first.chip):
+        return "He is kept for the bench."
     sales = (w.gameweek for w in later if player.id in w.sold_ids and w.chip != Chip.FREE_HIT)
     if sale := next(sales, None):
         return f"Benched now and sold in GW{sale}."
+    if any(each.max_moves is not None for each in advice.problem.constraints):
+        return "Benched and kept, within the moves that you allowed."
     return "Benched and kept: selling him gains less than the transfer is worth."
-
-
-def chip_notes(problem: Problem, plan: Plan) -> Iterator[str]:
-    for week, window in product(plan.weeks, problem.rules.chips):
-        if week.chip == window.chip and covers(window, week.gameweek):
-            yield f"This {CHIP_NAMES[window.chip]} expires after GW{window.last_gameweek}."
 
 
 def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None) -> Iterator[str]:
     snapshot, team = planner.forecast.snapshot, planner.team
     if plan and plan.ending == SolveStatus.WORK_LIMIT:
-        yield ENDINGS[plan.ending]
+        yield OUT_OF_WORK
     ids = {*planner.squad.purchase_tenths, *planner.forecast.assumptions.player_ids}
     ids.update(plan.weeks[0].squad_ids if plan else ())
     players = [snapshot.players[id_] for id_ in sorted(ids)]
@@ -260,6 +302,8 @@ def notes(planner: Planner, corrected: bool, problem: Problem, plan: Plan | None
     full = problem.free_transfers == problem.rules.max_free_transfers
     if full and plan and not problem.is_unlimited(0, plan.weeks[0].chip):
         yield f"With {problem.free_transfers} free transfers banked, rolling wastes the next one."
+    if team.squad.purchase_tenths and not planner.knows_chips:
+        yield CHIPS_UNKNOWN
     if planner.squad is not team.squad:
         yield "Moves are from the squad as it was before the Free Hit."
     if team.squad.purchase_tenths:

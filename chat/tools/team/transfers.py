@@ -1,21 +1,23 @@
 """Whether some transfers are allowed, what they cost, and what they are expected to gain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from accounts.team.corrections import balance_corrections
+from chat.tools.advice.common import describe_postponed_matches
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
+from chat.tools.planning.following import PlanChips, fetch_plan_chips
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.resolve import Name, gameweek_label, resolve_player, resolve_purchases
 from chat.tools.user_team import require_deadline, team_meant
-from fpldata.advice.transfers import CheckedTransfers, TransferAdvisor
+from fpldata.advice.transfers import DEFAULT_HORIZON, CheckedTransfers, TransferAdvisor
 from fpldata.game import Chip, Player
 from fpldata.managers.squad import Team
-from fpldata.rules.chips import CHIP_NAMES
+from fpldata.rules.chips import CHIP_NAMES, TRANSFER_CHIPS
 from fpldata.rules.money import millions
 from fpldata.rules.transfers import (
     Prices,
@@ -84,6 +86,7 @@ class TransferCheck(ToolResult):
     cost: Cost | None
     left_to_spend: float | None  # When more are sold than bought.
     if_selling: list[Sale] | None  # When one more is bought than sold.
+    notes: list[str] | None
     card: TransferCheckCardData
 
 
@@ -102,15 +105,14 @@ async def check_transfers(
     if not sell and not buy:
         raise ToolError("Name someone to sell or to buy.")
     require_deadline(ctx)
-    snapshot, team = (
-        ctx.snapshot,
-        with_money(ctx, (await team_meant(ctx)).team, bank, free_transfers),
-    )
+    snapshot, resolved = ctx.snapshot, await team_meant(ctx)
+    team = with_money(ctx, resolved.team, bank, free_transfers)
     squad = play_chip_checked(snapshot.rules, team.squad, chip)
     sold = [resolve_player(ctx, name, among=squad.purchase_tenths) for name in sell]
     bought = resolve_purchases(ctx, buy, sold)
     stated = resolve_prices(ctx, prices, {*squad.purchase_tenths, *(p.id for p in sold + bought)})
-    advisor = TransferAdvisor(ctx.forecast, squad, prices=stated)
+    chips = await fetch_plan_chips(ctx, resolved)
+    advisor = TransferAdvisor(ctx.forecast, squad, prices=stated, planned=chips.by_gameweek)
     checked = advisor.check([player.id for player in sold], [player.id for player in bought])
     sales = [describe_sale(ctx, squad, stated, each) for each in advisor.find_sales(checked)]
     return TransferCheck(
@@ -126,8 +128,24 @@ async def check_transfers(
         cost=describe_cost(ctx, checked),
         left_to_spend=millions(checked.after.bank_tenths) if checked.open_places > 0 else None,
         if_selling=sales or None,
+        notes=list(describe_basis(ctx, squad, chips, [*sold, *bought])) or None,
         card=TransferCheckCardData(chip=squad.chip and CHIP_NAMES[squad.chip]),
     )
+
+
+def describe_basis(
+    ctx: ToolContext, squad: Squad, chips: PlanChips, moved: list[Player]
+) -> Iterator[str]:
+    """What the gain counts, and what it cannot."""
+    yield from filter(None, [chips.note])
+    redrafts = {w: chip for w, chip in chips.by_gameweek.items() if chip in TRANSFER_CHIPS}
+    if squad.gameweek in redrafts and not squad.chip:
+        name = CHIP_NAMES[redrafts[squad.gameweek]]
+        yield f"These transfers would be in place of this week's {name}."
+    if any(week > squad.gameweek and chip != squad.chip for week, chip in redrafts.items()):
+        yield "A transfer gains nothing on a later Free Hit, or from a Wildcard on."
+    gameweeks = ctx.forecast.gameweeks[:DEFAULT_HORIZON]
+    yield from describe_postponed_matches(ctx.forecast, moved, gameweeks)
 
 
 def with_money(

@@ -74,6 +74,9 @@ def suggest_after(call: Call) -> Iterator[Suggestion]:
             if "hit" in first:
                 plan = Button(call.name, call.arguments | {"max_hits": 0}, explain=True)
                 yield Suggestion("Plan it with no hits", plan)
+            if "how_sure" not in call.arguments:
+                sure = Button(call.name, call.arguments | {"how_sure": True}, explain=True)
+                yield Suggestion("How sure is that?", sure)
             yield from (READY, PRICES)
         case "rank_captains", {"among": "your squad"}:
             yield from (BENCH, READY)

@@ -60,11 +60,11 @@ def render_toast(text: str, *, is_error: bool = False) -> str:
 
 
 class DrawnCards:
-    """A run's cards, each drawn once while it waits and once when it has finished."""
+    """A run's cards, each drawn only when it starts, makes progress or finishes."""
 
     def __init__(self) -> None:
         self.all: list[SafeString] = []
-        self._drawn: dict[tuple[str, bool], SafeString] = {}
+        self._drawn: dict[tuple[str, bool, float | None], SafeString] = {}
 
     def update(self, run: AgentRun) -> list[SafeString]:
         """Those that have changed."""
@@ -73,7 +73,7 @@ class DrawnCards:
         return [card for card in self.all if card not in before]
 
     def _draw(self, run: AgentRun, index: int, call: Call) -> SafeString:
-        if (state := (call.id, call.finished)) not in self._drawn:
+        if (state := (call.id, call.finished, call.progress)) not in self._drawn:
             self._drawn[state] = render_card(run, index, call)
         return self._drawn[state]
 
