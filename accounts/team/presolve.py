@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import cast
 
 from redis import RedisError
 
@@ -54,7 +55,8 @@ async def find_unsolved(snapshot: Snapshot, now: datetime) -> dict[int, str]:
     """By user id, the key that marks their plan as solved."""
     redis, gameweek = async_redis(), snapshot.next_gameweek_id(now)
     await redis.zremrangebyscore(RECENT_KEY, 0, time.time() - RECENT_SECONDS)
-    ids = [int(each) for each in await redis.zrevrange(RECENT_KEY, 0, MAX_USERS - 1)]
+    recent = cast(list[bytes], await redis.zrevrange(RECENT_KEY, 0, MAX_USERS - 1))
+    ids = [int(each) for each in recent]
     marks = [f"presolve:done:{snapshot.version}:{gameweek}:{each}" for each in ids]
     done = await redis.mget(marks) if marks else []
     return {i: mark for i, mark, is_done in zip(ids, marks, done, strict=True) if not is_done}

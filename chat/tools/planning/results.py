@@ -144,7 +144,8 @@ def record_plan(
     if not resolved.is_own:
         return None
     request = planner.request.merge(asked) if asked else planner.request
-    return as_json(PlanRecord.of(planner.forecast.snapshot, planner.squad, request, advice.best))
+    record = PlanRecord.of(planner.forecast.snapshot, planner.squad, request, advice.best)
+    return dict(as_json(record))
 
 
 def rounded(points: float | None) -> float | None:
