@@ -3,12 +3,14 @@
 from chat.commands.criteria import take_criteria, with_defaults
 from chat.commands.registry import command
 from chat.commands.text import CommandText, given
+from chat.commands.top_managers import TIER_TOPIC, top_managers
 from chat.tools.calls import Call
 from chat.tools.players.profiles import MAX_IN_FULL
 from chat.tools.resolve import resolve_player
 from fpldata.names import unique_name
 from fpldata.parsing.cursor import not_understood
 from fpldata.parsing.numbers import AT_LEAST
+from fpldata.parsing.tiers import BARE_TIER
 from fpldata.parsing.words import NEGATION
 
 TRANSFER_DEBATE = (
@@ -50,6 +52,9 @@ def compare(text: CommandText) -> list[Call]:
 )
 def top(text: CommandText) -> list[Call]:
     """The best players by expected points, or any measure"""
+    if text.peek(BARE_TIER):
+        text.topic = TIER_TOPIC
+        return top_managers(text)
     if found := text.peek(rf"(?:{AT_LEAST} ?\d+|\d+\+) (?:goals|assists|points|pts|starts)"):
         raise not_understood(text.as_typed(found))  # It would pass for a price.
     own = text.take(r"(?:in )?my (?:team|squad)|(?:of )?mine|my")

@@ -7,6 +7,8 @@ from fpldata.top_managers.strata import TIERS
 SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "mil": 10**6, "million": 10**6}
 IN_WORDS = rf"(?:top ?)?(?:a )?(?:({NUMBER}) ?)?(hundred )?(thousand|million|mil|(?<=\d)[km]|k)\b"
 IN_DIGITS = r"(?:top ?)?(\d{1,3}(?:[,. ]\d{3})+|\d{3,9})\b"
+# At the start of a text, what can be neither a count of players nor a price.
+BARE_TIER = r"^(?:\d{1,3} ?k|(?:1 ?)?million|1m|10{0,2}(?:,?000){1,2})"
 
 
 def take_tier(cursor: Cursor) -> int | None:

@@ -1,7 +1,11 @@
 """A team against a tier: whose points cost it places, and whose gain them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
+
+from fpldata.advice.squads import ProjectionWindow
+from fpldata.forecast.expected import Forecast
+from fpldata.top_managers.estimates import TierEstimate
 
 LISTED = 5
 MIN_THREAT = 0.1
@@ -25,3 +29,11 @@ def find_exposures(
     threats = [id_ for id_ in ranked if edges[id_] <= -MIN_THREAT][:LISTED]
     differentials = [id_ for id_ in ranked if edges[id_] >= MIN_DIFFERENTIAL][:LISTED]
     return Exposures({i: edges[i] for i in threats}, {i: edges[i] for i in differentials})
+
+
+def compare_squad(
+    forecast: Forecast, tier: TierEstimate, squad_ids: Collection[int], gameweeks: Collection[int]
+) -> Exposures:
+    """For coming gameweeks. Last week's armbands say little of them, so only ownership counts."""
+    points = ProjectionWindow(forecast, list(gameweeks)).totals
+    return find_exposures(dict.fromkeys(squad_ids, 1), tier.kept.means, points)

@@ -24,6 +24,15 @@ class Estimate(NamedTuple):
     mean: float = 0
     margin: float = 0
 
+    @property
+    def percent(self) -> int:
+        return round(100 * self.mean)
+
+    @property
+    def margin_percent(self) -> int:
+        """Never nothing: a player whom the sample lacks may still have a few owners."""
+        return max(1, round(100 * self.margin))
+
 
 class Estimates(dict[Key, Estimate]):
     """From the largest. What no manager in the sample has is estimated at nothing."""

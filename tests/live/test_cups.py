@@ -16,7 +16,18 @@ def opponent_in(gameweek):
     return sum(next(pair for pair in pairs if 101 in pair)) - 101
 
 
-@pytest.mark.parametrize("typed", ["cup", "my Cup", "work cup", "work league knock-out", "16"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "cup",
+        "my Cup",
+        "work cup",
+        "work league knock-out",
+        "16",
+        "11 cup",
+        "example.com/leagues/11/cup",
+    ],
+)
 async def test_a_cup_gives_the_round_the_results_and_the_next_opponent(friday, typed):
     [call] = await friday.command(f"/league {typed}")
 

@@ -109,3 +109,18 @@ async def test_a_tier_is_read_as_people_type_it(demo, toolbox, typed, arguments)
 async def test_a_tier_that_is_not_sampled_is_refused(demo, toolbox):
     with pytest.raises(ToolError, match="The tiers are the top 1,000"):
         await toolbox(demo, BEFORE_DEADLINE).command("/top managers 50k")
+
+
+@pytest.mark.parametrize(
+    ("typed", "tool"),
+    [
+        ("10k captains", "get_top_managers"),
+        ("1,000", "get_top_managers"),
+        ("1m", "get_top_managers"),
+        ("10 mids under 7m", "rank_players"),
+    ],
+)
+async def test_top_with_a_tier_is_about_managers_and_not_players(demo, toolbox, typed, tool):
+    [call] = await toolbox(demo, BEFORE_DEADLINE).command(f"/top {typed}")
+
+    assert call.name == tool

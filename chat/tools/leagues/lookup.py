@@ -63,8 +63,9 @@ async def resolve_cup(
 ) -> LeagueMembers | None:
     """The classic league whose cup is meant, or None if the text is not about a cup."""
     typed_id = LEAGUE_ID.search(text := text or "")
-    by_id = [m for m in joined if typed_id and m.cup_id == int(typed_id[1] or typed_id[2])]
-    rest = " ".join(word for word in words_of(CUP.sub(" ", text)) if word not in PADDING)
+    digits = (typed_id[1] or typed_id[2]) if typed_id else ""
+    by_id = [each for each in joined if digits and each.cup_id == int(digits)]
+    rest = digits or " ".join(w for w in words_of(CUP.sub(" ", text)) if w not in PADDING)
     # A league can be called "World Cup Winners".
     likenesses = LIKENESSES[:2] if rest else LIKENESSES[:1]
     is_a_name = any(alike(text, each.name) for each in joined for alike in likenesses)

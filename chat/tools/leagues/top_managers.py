@@ -30,7 +30,7 @@ from fpldata.stats.gameweeks import GameweekStage
 from fpldata.stats.scoreboard import PlayerState, Scoreboard, scoreboard
 from fpldata.top_managers import load_sample
 from fpldata.top_managers.collect import gameweek_to_sample
-from fpldata.top_managers.comparison import find_exposures
+from fpldata.top_managers.comparison import compare_squad, find_exposures
 from fpldata.top_managers.estimates import Estimates, TierEstimate
 from fpldata.top_managers.scores import SampleScores, score_sample
 from fpldata.top_managers.strata import TIERS
@@ -141,7 +141,7 @@ async def get_top_managers(
     elif owned_ids and ctx.forecast.gameweeks:
         result.threats, result.differentials = compare_ahead(ctx, estimate, owned_ids)
     result.note = joined(
-        "Margins are of 95%, from sampling.",
+        "± is the sample's 95% margin of error.",
         "The tier is of those who were in it once this gameweek's points had begun to count,"
         " which raises its average."
         if published.sample.is_late
@@ -167,10 +167,6 @@ def why_no_sample(ctx: ToolContext) -> str:
     return "The top managers have not been read yet. It takes 10 to 20 minutes if FPL answers."
 
 
-def percent(share: float) -> int:
-    return round(100 * share)
-
-
 def describe_tier(
     ctx: ToolContext,
     board: Scoreboard,
@@ -183,7 +179,7 @@ def describe_tier(
     lineup = best_lineup(
         snapshot.rules, template, {p.id: estimate.effective[p.id].mean for p in template}
     )
-    figures = {p.id: f"{percent(estimate.owned[p.id].mean)}%" for p in template}
+    figures = {p.id: f"{estimate.owned[p.id].percent}%" for p in template}
     most_owned = islice((i for i in estimate.effective if i in snapshot.players), MOST_OWNED)
     return TopManagers(
         tier=estimate.tier,
@@ -195,12 +191,12 @@ def describe_tier(
         captains=list_shares(ctx, estimate.captained),
         chips=[
             TierChip(
-                name=CHIP_NAMES[chip], chip=chip, pct=percent(mean), margin_pct=percent(margin)
+                name=CHIP_NAMES[chip], chip=chip, pct=share.percent, margin_pct=share.margin_percent
             )
-            for chip, (mean, margin) in estimate.chips.items()
-            if mean >= LEAST_SHARE
+            for chip, share in estimate.chips.items()
+            if share.mean >= LEAST_SHARE
         ],
-        took_a_hit_pct=percent(estimate.took_hit.mean),
+        took_a_hit_pct=estimate.took_hit.percent,
         bought=list_shares(ctx, estimate.bought),
         sold=list_shares(ctx, estimate.sold),
         template=[snapshot.players[id_].name for id_ in lineup.starters + lineup.bench],
@@ -217,11 +213,11 @@ def list_players(ctx: ToolContext, estimate: TierEstimate, ids: Iterable[int]) -
     return [
         TierPlayer(
             **summary_fields(ctx, player),
-            owned_pct=percent(estimate.owned[player.id].mean),
-            owned_margin_pct=max(1, percent(estimate.owned[player.id].margin)),
-            captain_pct=percent(estimate.captained[player.id].mean) or None,
-            effective_ownership_pct=percent(estimate.effective[player.id].mean),
-            effective_margin_pct=max(1, percent(estimate.effective[player.id].margin)),
+            owned_pct=estimate.owned[player.id].percent,
+            owned_margin_pct=estimate.owned[player.id].margin_percent,
+            captain_pct=estimate.captained[player.id].percent or None,
+            effective_ownership_pct=estimate.effective[player.id].percent,
+            effective_margin_pct=estimate.effective[player.id].margin_percent,
             owned_by_everyone_pct=player.ownership_percent,
         )
         for player in (ctx.snapshot.players[id_] for id_ in ids)
@@ -230,9 +226,11 @@ def list_players(ctx: ToolContext, estimate: TierEstimate, ids: Iterable[int]) -
 
 def list_shares(ctx: ToolContext, shares: Estimates[int]) -> list[TierShare]:
     return [
-        TierShare(name=name_of(ctx.snapshot, id_), pct=percent(mean), margin_pct=percent(margin))
-        for id_, (mean, margin) in islice(shares.items(), MOST_CHOSEN)
-        if mean >= LEAST_SHARE
+        TierShare(
+            name=name_of(ctx.snapshot, id_), pct=share.percent, margin_pct=share.margin_percent
+        )
+        for id_, share in islice(shares.items(), MOST_CHOSEN)
+        if share.mean >= LEAST_SHARE
     ]
 
 
@@ -269,7 +267,7 @@ def compare_live(
         tally = board.tally(player_id)
         return Exposure(
             name=name_of(board.snapshot, player_id),
-            effective_ownership_pct=percent(estimate.effective[player_id].mean),
+            effective_ownership_pct=estimate.effective[player_id].percent,
             your_multiplier=own.get(player_id, 0),
             state=tally.state,
             points=tally.points if tally.matches else None,
@@ -283,17 +281,14 @@ def compare_live(
 def compare_ahead(
     ctx: ToolContext, estimate: TierEstimate, owned_ids: set[int]
 ) -> list[list[Exposure]]:
-    """Last week's armbands and benches say little of next week's, so only ownership counts."""
     players, gameweek = ctx.snapshot.players, ctx.forecast.gameweeks[0]
-    ids = players.keys() & {*owned_ids, *estimate.kept}
-    points = {id_: ctx.forecast.points(id_, gameweek) for id_ in ids}
 
     def describe(player_id: int) -> Exposure:
         return Exposure(
             name=players[player_id].name,
-            owned_pct=percent(estimate.kept[player_id].mean),
-            expected_points_next=round(points[player_id], 1),
+            owned_pct=estimate.kept[player_id].percent,
+            expected_points_next=round(ctx.forecast.points(player_id, gameweek), 1),
         )
 
-    found = find_exposures(dict.fromkeys(owned_ids, 1), estimate.kept.means, points)
+    found = compare_squad(ctx.forecast, estimate, owned_ids, [gameweek])
     return [[*map(describe, edges)] for edges in found]
