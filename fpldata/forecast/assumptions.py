@@ -153,6 +153,7 @@ def scale_returns(rates: Rates, assumed: AssumedReturns) -> Rates:
     factor = np.where(rows & np.isin(about["gameweek"], assumed.gameweeks), assumed.factor, 1)
     attack = factor[:, None] if assumed.part != "defence" else np.ones((1, 1))
     defence = factor[:, None] if assumed.part != "attack" else np.ones((1, 1))
+    club_defence = defence if assumed.club_id else 1
     # Bonus and hauls follow whichever kind of return earns him more.
     parts = rates.points_by_band()
     attacking, defending = parts["attack_points"], parts["clean_sheet_points"]
@@ -161,6 +162,8 @@ def scale_returns(rates: Rates, assumed: AssumedReturns) -> Rates:
         goals=rates["goals"] * attack,
         assists=rates["assists"] * attack,
         clean_sheet=(rates["clean_sheet"] * defence).clip(0, MAX_CHANCE),
+        # Simulated matches take the club's chance from here.
+        club_clean_sheet=(rates["club_clean_sheet"] * club_defence).clip(0, MAX_CHANCE),
         conceded_pairs=rates["conceded_pairs"] / defence.clip(0.25),
         bonus=rates["bonus"] * overall,
         haul=(rates["haul"] * overall).clip(0, MAX_CHANCE),

@@ -11,7 +11,7 @@ import numpy as np
 from fpldata.forecast.arrays import Array
 from fpldata.forecast.assumptions import Assumptions, apply_assumptions
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
-from fpldata.forecast.projections import Projection, ProjectionTable
+from fpldata.forecast.projections import FIGURES, Projection, ProjectionTable
 from fpldata.forecast.rates import Rates, unpack_rates
 from fpldata.game import Record
 from fpldata.snapshot import Snapshot
@@ -95,13 +95,18 @@ class Forecast:
 
     def match_rates(self, fixture_id: int) -> Rates:
         """Both sides' players, in order of id."""
-        ours, assumed = (
-            table.rates.take(np.flatnonzero(table.rates.about["fixture_id"] == fixture_id))
-            for table in (self._ours, self._assumed)
-        )
+        ours, assumed = (t.rates.take(t.rows_in(fixture_id)) for t in (self._ours, self._assumed))
         values = ours.values.astype(np.float32)
         values[np.isin(ours.about["player_id"], assumed.about["player_id"])] = assumed.values
         return Rates(ours.about, values)
+
+    def match_figures(self, fixture_id: int, figures: Iterable[str]) -> tuple[Array, Array]:
+        """Both sides' ids in order, and a row for each with those figures of Projection."""
+        ours, assumed = (table.rows_in(fixture_id) for table in (self._ours, self._assumed))
+        player_ids, values = self._ours.rates.about["player_id"][ours], self._ours.figures[ours]
+        changed = np.searchsorted(player_ids, self._assumed.rates.about["player_id"][assumed])
+        values[changed] = self._assumed.figures[assumed]
+        return player_ids, values[:, [FIGURES.index(figure) for figure in figures]]
 
     def total(self, player_id: int, gameweeks: Iterable[int]) -> float:
         return sum((self.points(player_id, gameweek) for gameweek in gameweeks), 0.0)

@@ -63,6 +63,9 @@ class ProjectionTable:
         totals = np.bincount(self._cell, values, len(self._index) * self._weeks)
         return totals.reshape(-1, self._weeks)
 
+    def rows_in(self, fixture_id: int) -> Array:
+        return np.flatnonzero(self.rates.about["fixture_id"] == fixture_id)
+
     def matches(self, player_id: int, gameweek: int) -> list[Projection]:
         """In order of kick-off. Gameweek 0 gives his postponed matches."""
         if player_id not in self._index or gameweek >= self._weeks:

@@ -175,11 +175,16 @@ def award_bonus(bps: Array, expected: Array) -> Array:
     """Three, two and one. Each player's BPS is shifted until he gets about his expected bonus."""
     shift = np.zeros(len(expected))
     for _ in range(BONUS_FITTING_ROUNDS):
-        left, bonus = bps + shift, np.zeros(bps.shape)
-        for points in range(TOP_BONUS, 0, -1):
-            best = np.arange(len(bps)), left.argmax(axis=1)
-            bonus[best], left[best] = points, -np.inf
+        bonus = award_top_three(bps + shift)
         shift += BPS_SPREAD * np.log((expected + 0.02) / (bonus.mean(axis=0) + 0.02))
+    return bonus
+
+
+def award_top_three(bps: Array) -> Array:
+    left, bonus = bps.copy(), np.zeros(bps.shape)
+    for points in range(TOP_BONUS, 0, -1):
+        best = np.arange(len(bps)), left.argmax(axis=1)
+        bonus[best], left[best] = points, -np.inf
     return bonus
 
 

@@ -1,0 +1,1 @@
+"""The simulation's calibration and speed."""
