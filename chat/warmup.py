@@ -2,6 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
+from typing import NoReturn
 
 from accounts.models import User
 from chat.agent.lookahead.guesses import guesses_for
@@ -9,8 +11,12 @@ from chat.agent.lookahead.question import Question
 from chat.commands.registry import all_commands
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
+from fpldata.clock import game_now
+from fpldata.errors import GameError
+from fpldata.forecast.expected import Forecast
 from fpldata.names.index import NameIndex
 from fpldata.names.stopwords import is_ordinary, is_surname
+from fpldata.simulation.draws import draw_ahead, run_off_loop
 from fpldata.snapshot import Snapshot
 from fpldata.stats.outlook import clean_sheet_chances, expected_goals
 from fpldata.stats.table import standings
@@ -19,6 +25,7 @@ from fpldata.store import current_snapshot
 
 INDEXES = (NameIndex, clean_sheet_chances, Totals, standings, expected_goals)
 RETRY_SECONDS = 1
+DRAW_EVERY_SECONDS = 5
 
 
 async def warm_up() -> None:
@@ -26,6 +33,17 @@ async def warm_up() -> None:
     while (snapshot := await current_snapshot()) is None:  # noqa: ASYNC110
         await asyncio.sleep(RETRY_SECONDS)
     await asyncio.to_thread(build_indexes, snapshot)
+
+
+async def keep_drawn() -> NoReturn:
+    """Draw the matches whose forecast has moved, so that a question about chances need not."""
+    drawn_version = None
+    while True:
+        await asyncio.sleep(DRAW_EVERY_SECONDS)
+        if (snapshot := await current_snapshot()) and snapshot.version != drawn_version:
+            drawn_version = snapshot.version
+            with suppress(GameError):  # The forecast comes in a later version.
+                await run_off_loop(partial(draw_ahead, Forecast(snapshot, game_now())))
 
 
 def build_indexes(snapshot: Snapshot) -> None:

@@ -22,8 +22,24 @@ OPTIONS: dict[str, Json] = {
     },
 }
 LOWEST = r"worst|lowest|fewest|least"
+ODDS = r"chances?|odds|probabilit(?:y|ies)"
+LIKELY = rf"(?:(?:most )?likely|likeliest|{ODDS})"
+EVENTS = {
+    Measure.START_PCT: r"start(?:ing|s)?",
+    Measure.GOAL_PCT: r"scor(?:e|ing)|(?:goal ?)?scorers?|goals?",
+    Measure.ASSIST_PCT: r"assist(?:ing|s)?",
+    Measure.CLEAN_SHEET_PCT: r"clean[ -]?sheets?|cs",
+    Measure.DEFCON_PCT: r"(?:defcons?|dc|defensive (?:contributions?|threshold))(?: points)?",
+    Measure.HAUL_PCT: r"haul(?:ing|s)?",
+}
 # Besides each measure's own name. The more particular come first.
 SORTS: dict[str, Json] = {
+    **{
+        rf"{LIKELY} (?:to |of |for )?(?:(?:keep|get|hit|reach)\w* )?(?:an? |the )?(?:{event})"
+        rf"|(?:{event}) (?:{ODDS})": {"sort": measure}
+        for measure, event in EVENTS.items()
+    },
+    r"any ?time(?: (?:goal ?)?scorers?)?": {"sort": Measure.GOAL_PCT},
     r"(?:xg )?overperform\w*": {"sort": Measure.GOALS_MINUS_XG},
     r"(?:xg )?underperform\w*|due(?: a goal)?": {"sort": Measure.GOALS_MINUS_XG, "order": "lowest"},
     r"most sold|transfer(?:red|s) out": {"sort": Measure.NET_TRANSFERS, "order": "lowest"},

@@ -18,6 +18,8 @@ WORDING = {
     **dict.fromkeys(["gameweeks", "next_gameweeks", "horizon"], "{} gameweek{s}"),
     **dict.fromkeys(["ban", "exclude_clubs"], "without {}"),
     **dict.fromkeys(["name", "prices", "minutes"], "{}"),
+    "until_gameweek": "until GW{}",
+    "choice": "{}",
     "price": "at £{}m",
     "from_gameweek": "from GW{}",
     "buy_by_gameweek": "by GW{}",

@@ -61,9 +61,11 @@ async def fetch_pairings(client: ManagerClient, league_id: int, gameweek: int) -
     if gameweek not in client.snapshot.gameweeks:
         return []
     pairings: list[Pairing] = []
+    # Only the next round can be drawn before the next deadline.
+    ttl = client.ttl.until_deadline if gameweek > client.ttl.gameweek + 1 else client.ttl.live
     for number in range(1, MAX_PAIRINGS):
         path = pairings_path(league_id, gameweek, number)
-        page = await client.read(path, Pairings, client.ttl.live) or Pairings()
+        page = await client.read(path, Pairings, ttl) or Pairings()
         pairings += page.results
         if not (page.has_next and page.results) or len(pairings) >= MAX_PAIRINGS:
             break

@@ -13,6 +13,12 @@ from fpldata.stats.totals import Column, LastSeasonTotals, Totals
 class Measure(StrEnum):
     EXPECTED_POINTS = "expected_points"
     EXPECTED_CLEAN_SHEETS = "expected_clean_sheets"
+    START_PCT = "start_pct"
+    GOAL_PCT = "goal_pct"
+    ASSIST_PCT = "assist_pct"
+    CLEAN_SHEET_PCT = "clean_sheet_pct"
+    DEFCON_PCT = "defcon_pct"
+    HAUL_PCT = "haul_pct"
     POINTS = "points"
     FORM = "form"
     POINTS_PER_GAME = "points_per_game"
@@ -42,7 +48,16 @@ class Measure(StrEnum):
     PRICE = "price"
 
 
-FORECAST = frozenset({Measure.EXPECTED_POINTS, Measure.EXPECTED_CLEAN_SHEETS})
+# These are of the next gameweek alone. Each has its figure of a Projection.
+CHANCES = {
+    Measure.START_PCT: "start_chance",
+    Measure.GOAL_PCT: "goal_chance",
+    Measure.ASSIST_PCT: "assist_chance",
+    Measure.CLEAN_SHEET_PCT: "clean_sheet_chance",
+    Measure.DEFCON_PCT: "defensive_chance",
+    Measure.HAUL_PCT: "haul_chance",
+}
+FORECAST = frozenset({Measure.EXPECTED_POINTS, Measure.EXPECTED_CLEAN_SHEETS, *CHANCES})
 # FPL's own figures as they stand today, which no window of gameweeks changes.
 STANDING = frozenset({Measure.FORM, Measure.OWNED_PCT, Measure.NET_TRANSFERS, Measure.PRICE})
 RATES = frozenset({Measure.POINTS_PER_GAME, Measure.DEFCON_HIT_PCT})
@@ -62,6 +77,8 @@ class Window:
         return self.forecast.snapshot.derived(LastSeasonTotals if self.last_season else Totals)
 
     def column(self, measure: Measure) -> Column:
+        if measure in CHANCES:
+            return self.chance_pct(CHANCES[measure])
         return DERIVED[measure](self) if measure in DERIVED else self.total(measure.value)
 
     def total(self, stat: str) -> Column:
@@ -69,6 +86,20 @@ class Window:
 
     def expected(self, figure: str) -> Column:
         return np.asarray(self.forecast.weekly(figure, self.coming).sum(axis=1))
+
+    def chance_pct(self, figure: str) -> Column:
+        """In either match of a double. Whatever stops one start tends to stop both."""
+        snapshot = self.forecast.snapshot
+        row_of, chance = (
+            {i: row for row, i in enumerate(snapshot.players)},
+            np.zeros(len(snapshot.players)),
+        )
+        for fixture in snapshot.gameweek_fixtures(self.coming[0]):
+            player_ids, figures = self.forecast.match_figures(fixture.id, [figure])
+            rows, match = [row_of[i] for i in player_ids.tolist()], figures[:, 0]
+            either = 1 - (1 - chance[rows]) * (1 - match)
+            chance[rows] = np.maximum(chance[rows], match) if figure == "start_chance" else either
+        return 100 * chance
 
     def points_per_game(self) -> Column:
         if self.since_gameweek is None:

@@ -35,7 +35,7 @@ class Samples:
             "name player partner": [self.sold, self.bought, nobody],
             "since": ["tuesday"],
             "league": ["league", "overall"],
-            "manager": [str(entry_id + 1)],
+            "manager rival": [str(entry_id + 1)],
         }
 
     def tool_calls(self, tool):

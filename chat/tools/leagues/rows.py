@@ -40,6 +40,7 @@ class LeagueRow(PicksSummary):
     drawn: int | None = None
     lost: int | None = None
     won_drawn_lost: str | None = None
+    win_pct: float | None = None  # Of the league, at the end of the season.
     card: str | None = None  # The chip's name.
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from chat.tools.chances.table import list_win_chances
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, joined
 from chat.tools.freshness import reading_caveat
@@ -97,7 +98,12 @@ async def get_league(
     else:
         board = begun_board(ctx, gameweek or await latest_gameweek(client, standings))
         table = await fetch_table(client, standings, board)
-        await add_table(ctx, client, result, board, table, page)
+        _, chances = await asyncio.gather(
+            add_table(ctx, client, result, board, table, page),
+            list_win_chances(ctx, client, standings, board, table),
+        )
+        for row in result.rows:
+            row.win_pct = chances.get(row.entry)
         add_joining(ctx, result, [m for m in standings.joining if not table.row_of(m.entry_id)])
         remarks = table_caveat(ctx, client, standings, board, table)
     if result.head_to_head and any(each.id == result.id for each in own_leagues) and not gameweek:

@@ -15,7 +15,9 @@ from chat.tools.fixture_format import (
     rated_label,
     week_of,
 )
+from chat.tools.percentages import whole_pct
 from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.players.match_chances import MatchChances, list_match_chances
 from chat.tools.players.rows import percent, totals_caveat
 from chat.tools.players.side_by_side import Comparison, compare_profiles
 from chat.tools.players.splits import Against, Split, split_by_opponent, split_by_venue
@@ -122,6 +124,7 @@ class Profile(PlayerSummary):
     against: Against | None = None
     last_season: LastSeason | None = None
     next_gameweek: PointsBreakdown | None = None
+    chances: MatchChances | None = None
     note: str | None = None
     card: ProfileCardData
 
@@ -242,6 +245,7 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.recent = describe_recent_matches(snapshot, player)
     profile.last_season = describe_last_season(snapshot, player)
     profile.next_gameweek = break_down_points(ctx, player)
+    profile.chances = list_match_chances(ctx, player, weeks)
     if snapshot.derived(form.started_gameweeks) and not form.club_has_played(snapshot, player):
         profile.note = "No matches yet: his club has not played this season."
     if player.id in snapshot.season.history_gaps:
@@ -319,7 +323,7 @@ def break_down_points(ctx: ToolContext, player: Player) -> PointsBreakdown | Non
         return None
     return PointsBreakdown(
         minutes=round(week.minutes),
-        haul_pct=round(100 * week.haul_chance),
+        haul_pct=whole_pct(week.haul_chance),
         appearance=round(week.appearance_points, 1),
         attack=round(week.attack_points, 1),
         clean_sheet=round(week.clean_sheet_points, 1),

@@ -7,8 +7,10 @@ from pydantic import ConfigDict, Field
 
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon, joined, rated_label
+from chat.tools.percentages import whole_pct
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.filters import Filters
+from chat.tools.players.match_chances import describe_double
 from chat.tools.players.rows import PositionName, totals_caveat
 from chat.tools.players.sorting import Per, Sorting, heading, shown_beside
 from chat.tools.registry import ToolResult, tool
@@ -17,7 +19,7 @@ from fpldata.advice.transfers import ReplacementFilter
 from fpldata.game import Player, Position
 from fpldata.rules.bans import BAN_RULE
 from fpldata.stats.bookings import next_ban
-from fpldata.stats.measures import Measure
+from fpldata.stats.measures import CHANCES, Measure
 from fpldata.stats.players import recent_starts
 
 MAX_ROWS = 25
@@ -40,6 +42,7 @@ class Ranked(PlayerSummary):
     code: int
     starts_in_last_5: int | None = None
     next_match: str | None = None
+    by_match: str | None = None  # A chance in each match of a double.
     ban: str | None = None
     card: Cells
 
@@ -129,6 +132,8 @@ def build_table(
     beside = shown_beside(sorting)
     columns = {sorting.field: sorting.figures} | {m.value: sorting.window.column(m) for m in beside}
     figures = {field: column[rows].tolist() for field, column in columns.items()}
+    if sorting.measure in CHANCES and not sorting.per:
+        figures[sorting.field] = [float(whole_pct(pct / 100)) for pct in figures[sorting.field]]
     places = {field: count_decimal_places(cells) for field, cells in figures.items()}
     headings = [heading(sorting.measure, sorting.per), *map(heading, beside)]
     ranked = [
@@ -155,6 +160,7 @@ def build_row(
         code=player.code,
         starts_in_last_5=recent_starts(ctx.snapshot, player),
         next_match=rated_label(ctx.snapshot, player.club_id, coming[0]) if coming else None,
+        by_match=describe_double(ctx, player, sorting.measure),
         card=Cells(figures=[f"{rounded[f]:,.{places}f}" for f, (_, places) in figures.items()]),
     )
 

@@ -11,7 +11,7 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import forecast_caveat, joined, span
 from chat.tools.registry import ToolError
 from fpldata.snapshot import season_name
-from fpldata.stats.measures import FORECAST, RATES, STANDING, Measure, Window
+from fpldata.stats.measures import CHANCES, FORECAST, RATES, STANDING, Measure, Window
 from fpldata.stats.players import started_gameweeks, totals_are_last_seasons
 from fpldata.stats.totals import Column
 
@@ -24,6 +24,12 @@ RATE_FLOOR = 0.3
 NAMES = {
     Measure.EXPECTED_POINTS: ("Expected points", "xP"),
     Measure.EXPECTED_CLEAN_SHEETS: ("Expected clean sheets", "xCS"),
+    Measure.START_PCT: ("Chance of starting", "Start %"),
+    Measure.GOAL_PCT: ("Chance of scoring", "Goal %"),
+    Measure.ASSIST_PCT: ("Chance of an assist", "Assist %"),
+    Measure.CLEAN_SHEET_PCT: ("Chance of a clean sheet", "CS %"),
+    Measure.DEFCON_PCT: ("Chance of DefCon points", "DefCon %"),
+    Measure.HAUL_PCT: ("Chance of 10 or more", "10+ %"),
     Measure.POINTS: ("Points", "Pts"),
     Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
     Measure.GOALS_AND_ASSISTS: ("Goals and assists", "G+A"),
@@ -44,6 +50,12 @@ NAMES = {
     Measure.NET_TRANSFERS: ("Net transfers this gameweek", "Net"),
 }
 NEAREST_TOTAL = {
+    Measure.START_PCT: Measure.STARTS,
+    Measure.GOAL_PCT: Measure.GOALS,
+    Measure.ASSIST_PCT: Measure.ASSISTS,
+    Measure.CLEAN_SHEET_PCT: Measure.CLEAN_SHEETS,
+    Measure.DEFCON_PCT: Measure.DEFENSIVE_ACTIONS,
+    Measure.HAUL_PCT: Measure.POINTS,
     Measure.EXPECTED_CLEAN_SHEETS: Measure.CLEAN_SHEETS,
     Measure.FORM: Measure.POINTS,
     Measure.POINTS_PER_GAME: Measure.POINTS,
@@ -93,6 +105,7 @@ class Sorting:
         archived = last_season and not ctx.snapshot.derived(totals_are_last_seasons)
         started = ctx.snapshot.derived(started_gameweeks)
         past = started[-last_gameweeks:] if last_gameweeks else []
+        next_gameweeks = 1 if wanted in CHANCES else next_gameweeks
         coming = ctx.forecast.gameweeks[:next_gameweeks] or ctx.snapshot.coming_gameweeks(
             ctx.now, next_gameweeks
         )
@@ -161,7 +174,7 @@ def choose_measure(
 ) -> tuple[Measure, str | None]:
     """The nearest measure that means something today, and why it is not the one asked for."""
     if wanted in FORECAST and (caveat := forecast_caveat(ctx)):
-        nearest = Measure.POINTS if wanted is Measure.EXPECTED_POINTS else Measure.CLEAN_SHEETS
+        nearest = NEAREST_TOTAL.get(wanted, Measure.POINTS)
         return nearest, f"{caveat} Sorted by {nearest.replace('_', ' ')} instead."
     if wanted is Measure.FORM and past:
         return Measure.POINTS, None

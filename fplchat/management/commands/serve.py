@@ -9,7 +9,7 @@ import structlog
 from django.core.management import BaseCommand
 
 from chat.runs.runner import drain
-from chat.warmup import warm_up
+from chat.warmup import keep_drawn, warm_up
 from fplchat.health import watch_servers
 from fplchat.listener import add_address_arguments, listen, require_public_url, url_of
 from fplchat.local.database import limit_query_time, migrate_if_needed, running_servers
@@ -46,7 +46,8 @@ async def run_until_signalled(stop_listening: Callable[[], object]) -> None:
     signalled = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signalled.set)
-    tasks = [asyncio.create_task(work()) for work in (keep_current, warm_up, watch_servers)]
+    background = keep_current, warm_up, keep_drawn, watch_servers
+    tasks = [asyncio.create_task(work()) for work in background]
     await signalled.wait()
     stop_listening()
     await drain()

@@ -1,0 +1,1 @@
+"""Chances against rivals, from simulated matches."""
