@@ -17,6 +17,7 @@ from redis import RedisError
 
 from accounts.budget import carry_spend_past_deletion
 from accounts.models import DeletedAccountSpend, Invitation, LinkedEntry, User
+from accounts.oauth.grants import purge_expired_grants
 from fpldata.connections import sync_redis
 
 # A team's row is made a moment before the link that points at it.
@@ -67,6 +68,7 @@ def delete_cached_pages(entry_id: int) -> None:
 def purge_expired() -> None:
     now = timezone.now()
     SessionStore.clear_expired()
+    purge_expired_grants()
     Invitation.objects.filter(expires_at__lt=now).delete()
     DeletedAccountSpend.objects.filter(day__lt=now.date()).delete()
     LinkedEntry.objects.filter(corrections=None, fetched_at__lt=now - UNLINKED_TEAM_GRACE).delete()

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from accounts.models import ApiToken, User
+from accounts.models import ApiToken, OAuthGrant, User
 
 # Noting every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
@@ -55,15 +55,24 @@ def derive_secret(token: ApiToken, form_key: str) -> str:
     return PREFIX + salted_hmac(f"token {token.pk}", form_key, algorithm="sha256").hexdigest()
 
 
+def read_bearer_secret(authorization: str) -> str:
+    scheme, _, secret = authorization.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
 def bearer_of(authorization: str) -> User | None:
     """The active user whose token an Authorization header holds."""
-    scheme, _, secret = authorization.strip().partition(" ")
-    if scheme.lower() != "bearer":
+    if not (secret := read_bearer_secret(authorization)):
         return None
-    tokens = ApiToken.objects.filter(digest=digest_of(secret.strip()), user__is_active=True)
+    tokens = ApiToken.objects.filter(digest=digest_of(secret), user__is_active=True)
     if not (token := tokens.select_related("user").first()):
         return None
-    now = timezone.now()
-    if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-        tokens.update(last_used_at=now)
+    note_use(token)
     return token.user
+
+
+def note_use(key: ApiToken | OAuthGrant) -> None:
+    now = timezone.now()
+    if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
+        # Not `save`, which fails if it has just been revoked.
+        type(key).objects.filter(pk=key.pk).update(last_used_at=now)

@@ -45,6 +45,8 @@ def account_page(request: SignedInRequest, **context: Any) -> HttpResponse:
         "time_zones": time_zone_choices(),
         "token_form": TokenForm(),
         "tokens": user.tokens.all(),
+        "grants": user.oauth_grants.all(),
+        "offers_connectors": settings.HTTPS,
         "mcp_url": request.build_absolute_uri(f"{settings.FPLCHAT_URL}/mcp"),
         "spent_dollars": dollars_spent_today(user),
         "daily_dollars": settings.USER_DAILY_DOLLARS,

@@ -27,7 +27,7 @@ SETTING_OPTIONS = {
 }
 # `serve` and `up` start the servers themselves, once they have their port.
 WITHOUT_SERVERS = {
-    *("backtest", "check", "diffsettings", "findstatic"),
+    *("backtest", "check", "diffsettings", "findstatic", "mcp"),
     *("sendtestemail", "serve", "train_forecast", "up"),
 }
 WITHOUT_MIGRATING = {

@@ -12,6 +12,8 @@ from chat.routing import websocket_application
 from chat.web.page.cards import compile_templates
 from fpldata.connections import per_loop
 
+OAUTH_PATHS = ("/oauth/", "/.well-known/oauth-")
+
 
 def build_application(django_application: Any) -> ASGIApp:
     # Work that would otherwise fall to the first question.
@@ -23,7 +25,7 @@ def build_application(django_application: Any) -> ASGIApp:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             await websocket_application(scope, receive, send)
-        elif scope["path"].rstrip("/") == "/mcp":
+        elif scope["path"].rstrip("/") == "/mcp" or scope["path"].startswith(OAUTH_PATHS):
             await mcp(scope, receive, send)
         elif scope["path"].startswith(("/api/", "/agent/")):
             await api(scope, receive, send)
@@ -48,5 +50,9 @@ async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
 def allow_listed_origins(application: ASGIApp) -> ASGIApp:
     """Open to pages at the listed origins, if any. They send a token; cookies are not allowed."""
     return CORSMiddleware(
-        application, settings.CORS_ORIGINS, allow_methods=["GET", "POST"], allow_headers=["*"]
+        application,
+        settings.CORS_ORIGINS,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["WWW-Authenticate"],
     )

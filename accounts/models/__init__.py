@@ -1,4 +1,5 @@
 from accounts.models.invitation import Invitation
+from accounts.models.oauth import OAuthGrant, OAuthSecret
 from accounts.models.spend import DailySpend, DeletedAccountSpend, NewAccountSpend
 from accounts.models.team import Correction, CorrectionStep, LinkedEntry
 from accounts.models.token import ApiToken
@@ -13,5 +14,7 @@ __all__ = [
     "Invitation",
     "LinkedEntry",
     "NewAccountSpend",
+    "OAuthGrant",
+    "OAuthSecret",
     "User",
 ]

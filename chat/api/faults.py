@@ -1,7 +1,10 @@
 """A failed tool call as programs get it: the same status over JSON, AG-UI and MCP."""
 
+from starlette.responses import JSONResponse
+
 from chat.tools.calls import Call
 from chat.tools.registry import Json
+from fpldata.outages import RETRY_AFTER_SECONDS, Outage
 
 STATUSES = {
     "unknown_tool": 404,
@@ -26,3 +29,9 @@ def outcome_of(call: Call) -> Json:
     if not call.fault:
         return call.facts
     return describe_failure(call.error, status_of(call), call.retry_seconds)
+
+
+def respond_to_outage(error: Exception) -> JSONResponse:
+    """For the routes that do not pass through Django."""
+    headers = {"Retry-After": str(RETRY_AFTER_SECONDS)}
+    return JSONResponse({"detail": Outage.of(error).message}, 503, headers)

@@ -1,22 +1,24 @@
-"""/mcp: stateless streamable HTTP, behind a bearer token."""
+"""/mcp: stateless streamable HTTP, behind a bearer token, and the OAuth routes that issue one."""
 
 import asyncio
 from contextvars import Context
+from functools import partial
 
 from django.conf import settings
 from django.db import OperationalError
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from accounts.tokens import bearer_of
-from chat.api.access import NO_TOKEN
+from accounts.oauth.origin import find_oauth_origin
+from chat.api.access import NO_TOKEN, McpCaller, identify_mcp_caller
+from chat.api.faults import respond_to_outage
 from chat.api.limits import MAX_PARSED_BYTES
 from chat.api.mcp_server import server
+from chat.api.oauth.endpoints import build_challenge, build_oauth_application
 from fpldata.connections import db_sync_to_async, per_loop
-from fpldata.outages import RETRY_AFTER_SECONDS, Outage
 
 
 class McpLifespan:
@@ -47,17 +49,41 @@ lifespan = per_loop(McpLifespan)
 
 
 async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
+    headers = Headers(scope=scope)
+    origin = find_oauth_origin(headers.get("host", ""))
     respond: ASGIApp
-    try:
-        user = await db_sync_to_async(bearer_of)(Headers(scope=scope).get("authorization", ""))
-    except OperationalError as error:
-        respond = JSONResponse(
-            {"detail": Outage.of(error).message}, 503, {"Retry-After": str(RETRY_AFTER_SECONDS)}
-        )
+    if scope["path"].startswith("/mcp"):
+        respond = await admit(headers.get("authorization", ""), origin)
+    elif origin:
+        respond = build_oauth_application(origin)
     else:
-        if user is None:
-            respond = JSONResponse({"detail": NO_TOKEN}, 401, {"WWW-Authenticate": "Bearer"})
-        else:
-            await lifespan().started.wait()
-            respond, scope = lifespan().manager.handle_request, {**scope, "token_user": user}
+        respond = JSONResponse({"detail": f"OAuth needs HTTPS. {NO_TOKEN}"}, 404)
     await respond(scope, receive, send)
+
+
+async def admit(authorization: str, origin: str | None) -> ASGIApp:
+    try:
+        caller = await db_sync_to_async(identify_mcp_caller)(authorization)
+    except OperationalError as error:
+        return respond_to_outage(error)
+    if caller is None:
+        challenge = build_challenge(origin, "invalid_token" if authorization else "")
+        return JSONResponse({"detail": NO_TOKEN}, 401, {"WWW-Authenticate": challenge})
+    await lifespan().started.wait()
+    return partial(serve_caller, caller, origin)
+
+
+async def serve_caller(
+    caller: McpCaller, origin: str | None, scope: Scope, receive: Receive, send: Send
+) -> None:
+    async def send_with_challenge(message: Message) -> None:
+        # A 403 with this header lets the client ask its user for more (step-up authorization).
+        if message["type"] == "http.response.start" and caller.needs_more_scope:
+            message["status"] = 403
+            challenge = build_challenge(origin, "insufficient_scope")
+            MutableHeaders(scope=message)["WWW-Authenticate"] = challenge
+        await send(message)
+
+    await lifespan().manager.handle_request(
+        {**scope, "caller": caller}, receive, send_with_challenge
+    )

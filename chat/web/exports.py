@@ -87,6 +87,11 @@ def export_account(user: User) -> Json:
         "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "links_and_corrections": list(corrections),
         "tokens": list(user.tokens.values("name", "created_at", "last_used_at")),
+        "connected_apps": list(
+            user.oauth_grants.values(
+                "client_name", "redirect_uri", "may_write", "created_at", "last_used_at"
+            )
+        ),
         "spend": list(DailySpend.objects.filter(user=user).values("day", "microdollars", "calls")),
     }
 

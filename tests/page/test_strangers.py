@@ -69,6 +69,9 @@ OWN = {
     "set_time_zone": "POST",
     "create_token": "POST",
     "revoke_token": "POST",
+    "ask_consent": "GET",
+    "answer_consent": "POST",
+    "revoke_grant": "POST",
     "delete_account": "POST",
     "resend_confirmation": "POST",
 }
