@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import Literal
 
-from msgspec.structs import replace
-
 from accounts.team.statements import Preference
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
@@ -14,6 +12,7 @@ from fpldata.planner.request import (
     POSITION_PLURALS,
     ClubPosition,
     PlannedChip,
+    PlannedPurchase,
     PlanRequest,
     at_most,
 )
@@ -61,7 +60,8 @@ class PlayerConstraint(StandingConstraint, frozen=True, kw_only=True, tag="playe
         if self.action != "buy":
             return PlanRequest(keep_ids=ids) if self.action == "keep" else PlanRequest(ban_ids=ids)
         is_within_reach = due < squad.gameweek + HORIZON_GAMEWEEKS
-        return PlanRequest(buy_ids=ids, buy_by_gameweek=due) if is_within_reach else PlanRequest()
+        purchase = PlannedPurchase(player_id=self.player_id, by_gameweek=due)
+        return PlanRequest(purchases=(purchase,) if is_within_reach else ())
 
 
 class ClubBan(StandingConstraint, frozen=True, kw_only=True, tag="club_rule"):
@@ -171,7 +171,10 @@ class MoveLimit(StandingConstraint, frozen=True, kw_only=True, tag="moves_rule")
         )
 
 
-class PlanEnd(StandingConstraint, frozen=True, kw_only=True, tag="horizon_rule"):
+class PlanLength(StandingConstraint, frozen=True, kw_only=True, tag="horizon_rule"):
+    """It rolls forward. Counting down to the plan's end would make its last weeks short-sighted."""
+
+    weeks: int
     last_gameweek: int
 
     @property
@@ -179,17 +182,24 @@ class PlanEnd(StandingConstraint, frozen=True, kw_only=True, tag="horizon_rule")
         return "rule horizon"
 
     def describe(self, snapshot: Snapshot) -> str:
-        return f"Plan up to GW{self.last_gameweek}"
+        return f"Plan {self.weeks} week{'s' * (self.weeks > 1)} ahead, up to GW{self.last_gameweek}"
 
     def lapse_reason(self, snapshot: Snapshot, squad: Squad) -> str | None:
         return describe_passed(self.last_gameweek, squad)
 
     def as_request(self, squad: Squad) -> PlanRequest:
-        return PlanRequest(horizon=self.last_gameweek - squad.gameweek + 1)
+        return PlanRequest(horizon=self.weeks)
 
 
 ConstraintData = (
-    PlayerConstraint | ClubBan | ChipDate | ChipBan | HitLimit | BankReserve | MoveLimit | PlanEnd
+    PlayerConstraint
+    | ClubBan
+    | ChipDate
+    | ChipBan
+    | HitLimit
+    | BankReserve
+    | MoveLimit
+    | PlanLength
 )
 
 
@@ -203,16 +213,16 @@ def split_request(request: PlanRequest, squad: Squad) -> Iterator[ConstraintData
     now, owned = squad.gameweek, tuple(sorted(squad.purchase_tenths))
     last = now + request.horizon_from(now) - 1
     if request.horizon:
-        yield PlanEnd(last_gameweek=now + request.horizon - 1)
+        yield PlanLength(weeks=request.horizon, last_gameweek=now + request.horizon - 1)
     yield from (ClubBan(club_id=club_id) for club_id in request.ban_club_ids)
     yield from (ClubBan(club_id=g.club_id, position=g.position) for g in request.ban_groups)
     yield from (PlayerConstraint(action="keep", player_id=i) for i in request.keep_ids)
     yield from (PlayerConstraint(action="ban", player_id=i) for i in request.ban_ids)
-    for player_id in request.buy_ids:
-        due = request.buy_by_gameweek or now
-        yield PlayerConstraint(action="buy", player_id=player_id, by_gameweek=due)
-    if request.avoid_chips:
-        yield ChipBan(chips=request.avoid_chips)
+    for each in request.list_purchases(now):
+        yield PlayerConstraint(action="buy", player_id=each.player_id, by_gameweek=each.by_gameweek)
+    named = {play.chip for play in request.chips}
+    if avoided := tuple(chip for chip in request.avoid_chips if chip not in named):
+        yield ChipBan(chips=avoided)
     yield from (ChipDate(chip=p.chip, gameweek=p.gameweek) for p in request.chips if p.gameweek)
     if request.max_hits is not None:
         yield HitLimit(hits=request.max_hits)
@@ -226,10 +236,7 @@ def split_request(request: PlanRequest, squad: Squad) -> Iterator[ConstraintData
 
 def build_request(constraints: Iterable[StandingConstraint], squad: Squad) -> PlanRequest:
     """Of two that contradict each other, the later holds."""
-    requests = [constraint.as_request(squad) for constraint in constraints]
-    # A request has one date for all its purchases, and the earliest satisfies each.
-    due = min(filter(None, (request.buy_by_gameweek for request in requests)), default=None)
-    return replace(reduce(PlanRequest.merge, requests, PlanRequest()), buy_by_gameweek=due)
+    return reduce(PlanRequest.merge, (c.as_request(squad) for c in constraints), PlanRequest())
 
 
 def check_request(request: PlanRequest, snapshot: Snapshot, squad: Squad) -> None:

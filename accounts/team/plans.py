@@ -97,7 +97,7 @@ class SavedPlan(Preference, frozen=True, kw_only=True, tag="plan"):
 
     def describe(self, snapshot: Snapshot) -> str:
         weeks = self.record.weeks
-        return f"Plan {self.name}, for {describe_gameweeks(weeks[0].gameweek, weeks[-1].gameweek)}"
+        return f"Plan {self.name} for {describe_gameweeks(weeks[0].gameweek, weeks[-1].gameweek)}"
 
 
 class FollowedPlan(Preference, frozen=True, kw_only=True, tag="following"):

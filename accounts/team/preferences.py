@@ -5,6 +5,7 @@ GameError if it saves nothing. A turn's writes are undone together; with no turn
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import cast
 from uuid import UUID
@@ -15,6 +16,7 @@ from accounts.models import Correction
 from accounts.team.assumptions import Assumption
 from accounts.team.constraints import check_request, split_request
 from accounts.team.corrections import CorrectionData
+from accounts.team.planner import build_planner
 from accounts.team.plans import (
     MAX_PLANS,
     FollowedPlan,
@@ -28,6 +30,8 @@ from accounts.team.state import TeamState
 from accounts.team.statements import Preference, Removal
 from accounts.team.store import CorrectionStore
 from fpldata.errors import GameError
+from fpldata.jobs import JobError
+from fpldata.planner.advice import best_plan
 from fpldata.planner.request import PlanRequest
 
 
@@ -43,9 +47,16 @@ async def save_constraints(
     state: TeamState, request: PlanRequest, turn_id: UUID | None = None
 ) -> list[Correction]:
     """Each thing that the request asks for joins those that stand, or replaces its opposite."""
-    squad = (await fetch_own_team(state)).squad
-    check_request(request, state.snapshot, squad)
-    return await record(state, list(split_request(request, squad)), turn_id)
+    own = await fetch_own_team(state)
+    check_request(request, state.snapshot, own.squad)
+    said = list(split_request(request, own.squad))
+    if said and len(own.squad.purchase_tenths) == state.snapshot.rules.squad_size:
+        # Constraints that no plan can meet would block all advice, so they are refused now.
+        # While the solver is down we cannot tell, and save them.
+        planner = build_planner(state, own)
+        with suppress(JobError):
+            await best_plan(planner.solve, await planner.build_problem(request))
+    return await record(state, said, turn_id)
 
 
 async def remove_preferences(
@@ -53,6 +64,8 @@ async def remove_preferences(
 ) -> list[Correction]:
     """Unlike an undo, this brings back nothing that they replaced."""
     chosen = [c.statement for c in state.preferences if c.pk in ids]
+    if not chosen:
+        raise GameError("That is already gone, or is not one of your assumptions or constraints.")
     return await record(state, [removal_of(state, said) for said in chosen], turn_id)
 
 

@@ -142,21 +142,28 @@ class TeamState:
         return dict(sorted(plans.items()))
 
     @cached_property
+    def following_note(self) -> Correction | None:
+        notes = (c for c in self.preferences if isinstance(c.statement, FollowedPlan))
+        return next((c for c in notes if c.record["name"].casefold() in self.saved_plans), None)
+
+    @property
     def followed_plan(self) -> SavedPlan | None:
-        said = (c.statement for c in self.preferences)
-        name = next((s.name for s in said if isinstance(s, FollowedPlan)), "")
-        return self.saved_plans.get(name.casefold())
+        note = self.following_note
+        return self.saved_plans[note.record["name"].casefold()] if note else None
 
     def find_constraints(self, squad: Squad) -> dict[Correction, StandingConstraint]:
         """The user's own and the followed plan's, less those that have lapsed for this squad."""
         sources = ("", self.followed_plan.name.casefold() if self.followed_plan else "")
-        return {
+        standing = {
             c: said
             for c in self.preferences
             if isinstance(said := c.statement, StandingConstraint)
             and (said.plan_name or "").casefold() in sources
             and not said.lapse_reason(self.snapshot, squad)
         }
+        # A chip's date gives way to a later "no chips", or to another chip in its gameweek.
+        dated = {*build_request(standing.values(), squad).chips}
+        return {c: said for c, said in standing.items() if {*said.as_request(squad).chips} <= dated}
 
     @cached_property
     def constraint_notes(self) -> list[Correction]:

@@ -20,6 +20,11 @@ WORDING = {
     **dict.fromkeys(["name", "prices", "minutes"], "{}"),
     "until_gameweek": "until GW{}",
     "choice": "{}",
+    **dict.fromkeys(["action", "part"], "{}"),
+    "until": "up to GW{}",
+    "returns_pct": "returns changed by {}%",
+    "postponed_to": "postponed to GW{}",
+    "projections_weight_pct": "your projections at {}%",
     "price": "at £{}m",
     "from_gameweek": "from GW{}",
     "buy_by_gameweek": "by GW{}",
@@ -41,7 +46,7 @@ WORDING = {
     "limit": "top {}",
 }
 # The card itself shows all that these say.
-EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry"}
+EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove"}
 # Asking for more of these than there can be gets the most that there is.
 CAPPED = {"gameweeks", "next_gameweeks", "horizon", "last_gameweeks", "last_matches", "limit"}
 

@@ -11,7 +11,6 @@ from fpldata.game import Chip
 from fpldata.names import find_club
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.limits import HIT, MOVES, SPARE
-from fpldata.parsing.minutes import take_minutes
 from fpldata.parsing.money import FREE
 from fpldata.parsing.numbers import COUNT
 from fpldata.parsing.squads import MAX_SQUAD_LENGTH
@@ -92,17 +91,6 @@ def take_transfers(text: CommandText, out: str, into: str) -> Json:
         arguments |= given(chip=chip, chip_gameweek=None if week == text.coming else week)
     prices = [{"name": n, "price": to_millions(p)} for n, p in moves.prices_tenths.items()]
     return given(**{out: moves.sold, into: moves.bought}, prices=prices) | arguments
-
-
-@command("<player> out, benched, starts or 60", "Foden benched", topic=r"assume|only|again")
-def assume(text: CommandText) -> list[Call]:
-    """Overrule a player's minutes until the deadline"""
-    text.this_gameweek()
-    text.take_topic()
-    said = take_minutes(text, text.ctx.snapshot)
-    text.require(said, "Say who, and how long he plays.")
-    minutes = [{"name": name, "minutes": minutes} for name, minutes in said.items()]
-    return [Call("correct_squad", {"minutes": minutes})]
 
 
 @command(example="12", topic=r"(?:last|latest)(?: one| thing| change)?$|numbers?|notes?")

@@ -3,6 +3,7 @@
 import asyncio
 import copy
 from contextvars import Context
+from functools import partial
 from typing import Any
 
 import structlog
@@ -17,7 +18,7 @@ from chat.agent.turn import ChatHistory, Turn
 from chat.figures.check import CheckedFigure
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
-from chat.runs.history import load_history
+from chat.runs.history import load_earlier_results, load_history
 from chat.runs.metrics import RUNS, count_usage
 from chat.runs.progress import Progress
 from chat.tools.context import ToolContext
@@ -96,6 +97,7 @@ class Execution:
         if not leases.claim(self.run):
             raise RunFailed(leases.INTERRUPTED, "The run could not be claimed.")
         ctx.load()
+        ctx.load_earlier_results = partial(load_earlier_results, self.run)
         return ChatHistory() if opens_conversation else load_history(self.run)
 
     async def _finalize(self) -> None:

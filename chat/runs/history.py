@@ -1,5 +1,6 @@
 """What the model may see of a conversation's earlier runs."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 import msgspec
@@ -8,15 +9,27 @@ from django.db.models.functions import Coalesce
 
 from chat.agent.digest import digest_of
 from chat.agent.turn import ChatHistory, without_thinking
-from chat.models import AgentRun
+from chat.models import AgentRun, AgentRunQuerySet
+from chat.tools.registry import Json
 
 # About 50,000 tokens. Beyond it a turn costs more, even from the cache, than its past is worth.
 COMPACT_AFTER_BYTES = 150_000
+MAX_TURNS_BACK = 50
+
+
+def earlier_turns(run: AgentRun) -> AgentRunQuerySet:
+    turns = AgentRun.objects.filter(conversation=run.conversation_id).shown()
+    return turns.exclude(pk__in=[run.pk, run.replaces or run.pk])
+
+
+def load_earlier_results(run: AgentRun) -> Iterator[Json]:
+    """Of the chat's latest cards, newest first."""
+    for other in earlier_turns(run).only("trace").reverse()[:MAX_TURNS_BACK]:
+        yield from (call.result for call in reversed(other.cards) if call.result)
 
 
 def load_history(run: AgentRun) -> ChatHistory:
-    turns = AgentRun.objects.filter(conversation=run.conversation_id).shown()
-    earlier = turns.exclude(pk__in=[run.pk, run.replaces or run.pk])
+    earlier = earlier_turns(run)
     last_compaction = Subquery(earlier.filter(compacted=True).reverse().values("created_at")[:1])
     since = earlier.filter(created_at__gte=Coalesce(last_compaction, "created_at"))
     visible = list(since.only("transcript", "trace", "prefix", "created_at"))

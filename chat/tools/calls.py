@@ -94,6 +94,8 @@ async def call_tool(ctx: ToolContext, call: Call) -> Call:
         return replace(call, fault="unknown_tool", error=advice)
     started = time.perf_counter()
     call = await attempt(ctx, tool, call)
+    if call.result and not call.background:
+        ctx.shown_results.append(call.result)
     seconds = time.perf_counter() - started
     TOOL_SECONDS.labels(tool.name, call.fault or "ok").observe(seconds)
     return replace(call, milliseconds=round(seconds * 1000, 1))

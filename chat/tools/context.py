@@ -1,6 +1,6 @@
 """What a tool may know without being told: who asks, when, and one version of the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid4
@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from accounts.models import User
 from accounts.team.state import TeamState, load_team_state
+from chat.tools.registry import Json
 from fpldata.clock import game_now
 from fpldata.connections import db_sync_to_async
 from fpldata.forecast.expected import Forecast
@@ -24,6 +25,10 @@ class ToolContext:
     # A slow tool calls it with its own name and the share of its work that is done.
     report_progress: Callable[[str, float], None] = lambda tool, progress: None
     team_state: TeamState = field(init=False)
+    # Of this turn's calls that have a card. The run stores them only when it ends.
+    shown_results: list[Json] = field(default_factory=list)
+    # The same for the chat's earlier turns, newest first. It queries the database.
+    load_earlier_results: Callable[[], Iterable[Json]] = tuple
 
     def __post_init__(self) -> None:
         self.team_state = TeamState(self.user, self.snapshot, self.now)

@@ -84,8 +84,9 @@ def read_projections(
             raise GameError(f"A file of projections may name at most {MAX_PLAYERS:,} players.")
         try:
             if (player := find(key)) is None:
+                who = key.name or key.id or key.code
                 raise UnreadableRow(
-                    f"{quote(key.name or key.id or key.code)} matches no one player"
+                    f"{quote(who)} is not clearly any player" if who else "it names nobody"
                 )
             projections = list(read_row(player, cells))
         except UnreadableRow as reason:
@@ -109,6 +110,7 @@ def read_table(data: bytes) -> Iterator[tuple[int, Cells]]:
     if len(data) > MAX_BYTES:
         raise GameError(TOO_BIG)
     text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    text = unicodedata.normalize("NFKC", text)
     for delimiter in ",;\t|":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
@@ -142,7 +144,7 @@ def read_header(row: Sequence[str]) -> dict[Column, int]:
     """The position of each column that we use. Empty unless the row heads one of the layouts."""
     columns: dict[Column, int] = {}
     for position, heading in enumerate(row):
-        plain = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading).lower())
+        plain = re.sub(r"[\W_]+", "", heading.lower())
         weekly = WEEKLY_HEADING.fullmatch(plain)
         for kind, pattern in HEADINGS.items():
             if re.fullmatch(pattern, weekly[2] if weekly else plain):

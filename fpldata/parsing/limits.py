@@ -6,8 +6,8 @@ from fpldata.parsing.cursor import Cursor, not_understood
 from fpldata.parsing.gameweeks import GAMEWEEK, LABEL, THIS_WEEK, UNTIL, WEEK
 from fpldata.parsing.numbers import AT_MOST, COUNT, parse_number
 from fpldata.parsing.words import AUXILIARIES, NEGATION
+from fpldata.rules.scoring import HIT_POINTS
 
-HIT_POINTS = 4
 HIT = r"(?:(?:points? )?hits?|(?:-|minus )(?:4|8|12|four|eight)s?(?: hit)?)"
 MOVES = r"(?:transfer|move|change)s?"
 ACT = r"(?:(?:happy|willing) to )?(?:(?:(?:tak|mak|us)(?:e|ing)|(?:do|allow)(?:ing)?) )?"

@@ -32,6 +32,7 @@ LENGTHS = {
     r"half(?: a game)?": 45,
     r"no min(?:ute)?s": OUT,
 }
+ROLE = "|".join([*ROLES, *LENGTHS, rf"{NUMBER} ?min\w*"])  # Any phrase that says how long.
 
 
 def take_minutes(cursor: Cursor, snapshot: Snapshot) -> dict[str, int]:

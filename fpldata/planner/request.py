@@ -35,6 +35,11 @@ class PlannedChip(Record, frozen=True, kw_only=True):
     gameweek: int | None = None  # If None, it is played in its best week, or kept.
 
 
+class PlannedPurchase(Record, frozen=True, kw_only=True):
+    player_id: int
+    by_gameweek: int
+
+
 class ClubPosition(Record, frozen=True, kw_only=True):
     """Such as Leeds's defenders."""
 
@@ -50,6 +55,7 @@ class PlanRequest(Record, frozen=True, kw_only=True):
     ban_groups: tuple[ClubPosition, ...] = ()
     buy_ids: tuple[int, ...] = ()
     buy_by_gameweek: int | None = None
+    purchases: tuple[PlannedPurchase, ...] = ()  # Like `buy_ids`, but each with its own date.
     max_hits: int | None = None  # In any one week.
     max_moves: int | None = None
     max_moves_this_week: int | None = None
@@ -61,11 +67,14 @@ class PlanRequest(Record, frozen=True, kw_only=True):
         """Without whatever the newer request contradicts."""
         named = {*newer.avoid_chips, *(play.chip for play in newer.chips)}
         taken = {play.gameweek for play in newer.chips} - {None}
+        wanted = {*newer.buy_ids, *(each.player_id for each in newer.purchases)}
+        decided = {*wanted, *newer.ban_ids}
         return replace(
             self,
             keep_ids=tuple(i for i in self.keep_ids if i not in newer.ban_ids),
             buy_ids=tuple(i for i in self.buy_ids if i not in newer.ban_ids),
-            ban_ids=tuple(i for i in self.ban_ids if i not in newer.keep_ids + newer.buy_ids),
+            purchases=tuple(each for each in self.purchases if each.player_id not in decided),
+            ban_ids=tuple(i for i in self.ban_ids if i not in {*newer.keep_ids, *wanted}),
             chips=tuple(p for p in self.chips if p.chip not in named and p.gameweek not in taken),
             avoid_chips=tuple(chip for chip in self.avoid_chips if chip not in named),
         )
@@ -81,8 +90,14 @@ class PlanRequest(Record, frozen=True, kw_only=True):
                 changes[name] = value
         return replace(older, **changes)
 
+    def list_purchases(self, first_gameweek: int) -> list[PlannedPurchase]:
+        due = self.buy_by_gameweek or first_gameweek
+        bought = (PlannedPurchase(player_id=i, by_gameweek=due) for i in self.buy_ids)
+        return [*self.purchases, *bought]
+
     def horizon_from(self, first_gameweek: int) -> int:
-        named = filter(None, (self.buy_by_gameweek, *(play.gameweek for play in self.chips)))
+        due = (self.buy_by_gameweek, *(each.by_gameweek for each in self.purchases))
+        named = filter(None, (*due, *(play.gameweek for play in self.chips)))
         needed = (gameweek - first_gameweek + 1 for gameweek in named)
         return max(
             [self.horizon or DEFAULT_HORIZON, *(n for n in needed if n <= HORIZON_GAMEWEEKS)]
@@ -92,7 +107,7 @@ class PlanRequest(Record, frozen=True, kw_only=True):
         self, snapshot: Snapshot, squad: Squad, problem: Problem
     ) -> Iterator[Constraint]:
         players, by_gameweek = snapshot.players, self.buy_by_gameweek or problem.first_gameweek
-        if not 0 <= (by_week := by_gameweek - problem.first_gameweek) < problem.horizon:
+        if not 0 <= by_gameweek - problem.first_gameweek < problem.horizon:
             raise out_of_reach(snapshot, problem.first_gameweek, by_gameweek)
         for id_ in self.keep_ids:
             words = f"keep {players[id_].name}"
@@ -108,9 +123,10 @@ class PlanRequest(Record, frozen=True, kw_only=True):
             words = f"no {snapshot.clubs[group.club_id].name} {POSITION_PLURALS[group.position]}"
             yield Constraint(words=words, avoid_ids=ids)
         yield from self._chip_constraints(squad, problem)
-        for id_ in self.buy_ids:
-            words = f"have {players[id_].name} by GW{by_gameweek}"
-            yield Constraint(words=words, first_week=by_week, own_ids=(id_,))
+        for each in self.list_purchases(problem.first_gameweek):
+            words = f"have {players[each.player_id].name} by GW{each.by_gameweek}"
+            week = each.by_gameweek - problem.first_gameweek
+            yield Constraint(words=words, first_week=week, own_ids=(each.player_id,))
         if (hits := self.max_hits) is not None:
             words = f"{at_most(hits, 'hit')} a week" if hits else "no hits"
             yield Constraint(words=words, max_hits=hits)

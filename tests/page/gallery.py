@@ -38,6 +38,9 @@ def examples(ctx):
         "correct_squad": [{"sold": sell, "bought": buy}],
         "get_league": [{}, {"league": "cup"}],
         "get_top_managers": [{}, {"tier": 1000, "players": sell}],
+        "assume": [{"names": sell, "returns_pct": 20}],
+        "set_constraints": [{"max_hits": 0}],
+        "saved_plans": [{}, {"action": "save"}, {"action": "compare"}, {}],
         "link_team": [{"team": ctx.entry_id}],
     }
 

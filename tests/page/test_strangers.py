@@ -61,6 +61,8 @@ OWN = {
     "deadline_card": "GET",
     "older_conversations": "GET",
     "search": "GET",
+    "projections": "GET",
+    "remove_projections": "POST",
     "forecast_record": "GET",
     "account": "GET",
     "export_everything": "GET",
@@ -81,6 +83,7 @@ API = {
     "api:conversation": ("GET", 404),
     "api:conversations": ("GET", 200),
     "api:tool": ("POST", 422),
+    "api:upload": ("POST", 400),
     "api:run_agent": ("POST", 200),
 }
 PAGES = HERS | OWN

@@ -15,6 +15,7 @@ from fpldata.demo.calendar import deadline
 from fpldata.game import Position, Status
 from fpldata.snapshot import Snapshot
 from tests.plugins.demo import demo_snapshot
+from tests.plugins.tools import card_html
 
 ENTRY = 4242
 
@@ -158,3 +159,30 @@ def before(fpl, career, manager, alice):
 
 def owned(squad):
     return {player["name"]: player for player in squad["players"]}
+
+
+@dataclass
+class Sayer:
+    """A user who types each command in a new turn, as they might in a new chat."""
+
+    manager: object
+    user: object
+    snapshot: Snapshot
+    now: object
+
+    async def turn(self, snapshot=None, now=None):
+        return await self.manager(snapshot or self.snapshot, now or self.now, self.user)
+
+    async def state(self, **moment):
+        return (await self.turn(**moment)).ctx.team_state
+
+    async def say(self, typed):
+        """The facts of its last call. Each must work, and draw its card."""
+        calls = await (await self.turn()).command(typed)
+        assert [call.error for call in calls if call.error] == []
+        assert all(card_html(call).strip() for call in calls)
+        return calls[-1].facts
+
+    async def refusal(self, typed):
+        [call] = await (await self.turn()).command(typed)
+        return call.error

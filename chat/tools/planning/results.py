@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from accounts.models.team import as_json
 from accounts.team.plan_checks import describe_followed_plan
-from accounts.team.plans import PlanRecord
+from accounts.team.plans import PlanRecord, SavedWeek
 from accounts.team.state import ResolvedTeam
 from chat.tools.advice.common import describe_assumptions
 from chat.tools.context import ToolContext
@@ -163,7 +163,7 @@ def describe_option(name: str, plan: Plan, best: Plan, advice: Advice) -> PlanOp
     )
 
 
-def headline(snapshot: Snapshot, week: PlannedWeek) -> str:
+def headline(snapshot: Snapshot, week: PlannedWeek | SavedWeek) -> str:
     chip = f"{CHIP_NAMES[week.chip]}: " if week.chip else ""
     if not week.bought_ids:
         nothing = "no change" if week.chip in TRANSFER_CHIPS else "no transfer"

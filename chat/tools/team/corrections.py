@@ -58,6 +58,7 @@ class Undone(ToolResult):
     undone: list[Noted] | None
     restored: list[Noted] | None
     dependents: list[str] | None  # Undone too, as they rested on what was asked for.
+    back_in_force: list[str] | None  # What they had replaced.
     note: str = "Only our notes changed. A transfer confirmed on FPL cannot be undone."
     now: Money | None
 
@@ -142,10 +143,10 @@ async def undo_corrections(
     ids: Annotated[Ids, Field(description="Omit for the latest.")] = (),
     restore: Annotated[bool, Field(description="Bring undone ones back.")] = False,
 ) -> Undone:
-    """Take back corrections, or a linking or unlinking of the user's team."""
+    """Take back anything saved: corrections, links, assumptions, constraints or plans."""
     if restore and not ids:
         raise ToolError("Give the ids of the corrections to bring back.")
-    store = store_for(ctx)
+    store, standing = store_for(ctx), ctx.team_state.preferences
     changed = await (store.redo(ids) if restore else store.undo(ids))
     if not changed:
         gone = "That is already undone, or is not one of this season's corrections."
@@ -153,11 +154,13 @@ async def undo_corrections(
     await ctx.reload()
     notes = describe_corrections(ctx.snapshot, changed)
     dependents = [note.text for note in notes if ids and note.id not in ids]
+    revealed = [c for c in ctx.team_state.preferences if c not in (*standing, *changed)]
     about_squad = any(isinstance(c.statement, SquadCorrection) for c in changed)
     return Undone(
         undone=None if restore else notes,
         restored=notes if restore else None,
         dependents=dependents or None,
+        back_in_force=[note.text for note in describe_corrections(ctx.snapshot, revealed)] or None,
         now=await fetch_money(ctx) if about_squad and ctx.squad_ready else None,
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.utils import timezone
 
 from accounts.models import Correction
+from accounts.team.plan_checks import describe_followed_plan
 from accounts.team.state import ResolvedTeam
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
@@ -115,6 +116,7 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
         f"No longer counted: {note.text}."
         for note in describe_corrections(ctx.snapshot, resolved.lapsed)
     ]
+    broken = describe_followed_plan(ctx.team_state) if resolved.is_own else []
     snapshot, squad, rules = ctx.snapshot, team.squad, ctx.snapshot.rules
     players = squad_players(snapshot.players, squad)
     points = {p.id: ctx.forecast.points(p.id, squad.gameweek) for p in players}
@@ -155,7 +157,8 @@ def squad_facts(ctx: ToolContext, resolved: ResolvedTeam) -> SquadFacts:
             for player in (snapshot.players[i] for i in lineup.starters + lineup.bench)
         ],
         blanks_and_doubles=list(describe_blanks_and_doubles(snapshot, players, squad.gameweek)),
-        warnings=[*resolved.left_out, *lapsed, *warnings_about(snapshot, team, players)] or None,
+        warnings=[*resolved.left_out, *lapsed, *broken, *warnings_about(snapshot, team, players)]
+        or None,
         unclear=unclear_names(ctx, resolved.typed),
         assumed=list(describe_guesses(team)) or None,
         corrections=describe_corrections(snapshot, corrections) or None,

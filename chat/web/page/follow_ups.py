@@ -16,6 +16,7 @@ READY = Suggestion("Am I good to go?", "/ready")
 BENCH = Suggestion("What’s my bench order?", "/lineup")
 PRICES = Suggestion("Any of mine dropping?", "/prices")
 NEWS = Suggestion("Any news on my players?", "/news")
+SAVE_PLAN = Suggestion("Save this plan", Button("saved_plans", {"action": "save"}))
 DIFFERENTIALS = Suggestion("Find me a differential", "/find_differentials")
 # The tool that answers each, so that none is offered under its own answer.
 ANSWERED_BY = {
@@ -77,7 +78,7 @@ def suggest_after(call: Call) -> Iterator[Suggestion]:
             if "how_sure" not in call.arguments:
                 sure = Button(call.name, call.arguments | {"how_sure": True}, explain=True)
                 yield Suggestion("How sure is that?", sure)
-            yield from (READY, PRICES)
+            yield from (READY, SAVE_PLAN, PRICES)
         case "rank_captains", {"among": "your squad"}:
             yield from (BENCH, READY)
         case "analyze_team" | "pick_lineup", _ if own:
