@@ -5,7 +5,7 @@ import pytest
 from fpldata.names import player_reference
 
 pytestmark = pytest.mark.usefixtures("solver")
-MANAGERS = [1001, 1003, 1012]
+MANAGERS = [1001, 1003, 1010]
 ALONE = "points_gained_with_no_later_moves"
 
 
@@ -41,11 +41,13 @@ async def test_the_planned_move_is_worth_the_same_on_every_card(owner, entry_id)
     assert plan[ALONE] == move[ALONE] == yours[ALONE] == alone
     gain = plan["gain_over_doing_nothing"]
     assert move["plan_gain_over_doing_nothing"] == yours["gain_over_doing_nothing"] == gain
-    [roll] = (a for a in plan["alternatives"] if a["name"].startswith("Roll"))
+    [roll] = (a for a in plan["alternatives"] if a["name"].endswith("no transfer"))
     assert roll["behind_best"] == move["gain_over_rolling"] == yours["ahead_of_rolling"]
     assert plan["weeks"][0]["expected_points"] == yours["expected_points_this_week"]
 
-    await user.facts("correct_squad", sold=idea["sell"], bought=idea["buy"])
+    await user.facts(
+        "correct_squad", sold=idea["sell"], bought=idea["buy"], chip=plan["weeks"][0].get("chip")
+    )
     lineup, captains = await user.facts("pick_lineup"), await user.facts("rank_captains")
     for role in ("captain", "vice"):
         assert (
@@ -89,18 +91,19 @@ async def test_a_chip_adds_the_same_to_todays_squad_on_every_card(owner, chip, t
         await user.facts("time_chip", chip=chip, horizon=3),
         "adds_points_with_no_transfers",
     )
-    assert [week[adds] for week in timing["weeks"]] == (await user.facts(tool))[field][adds][:3]
+    assert [week[adds] for week in timing["weeks"][:3]] == (await user.facts(tool))[field][adds][:3]
 
 
-@pytest.mark.parametrize(
-    ("entry_id", "chip", "horizon"), [(1001, "freehit", 8), (1005, "wildcard", 3)]
-)
-async def test_a_draft_and_the_timing_give_a_chip_the_same_gain(owner, entry_id, chip, horizon):
+@pytest.mark.parametrize(("entry_id", "chip"), [(1001, "freehit"), (1005, "wildcard")])
+async def test_a_draft_in_the_plans_week_is_the_plan_with_the_timings_gain(owner, entry_id, chip):
     user = await owner(entry_id)
-    timing = await user.facts("time_chip", chip=chip, horizon=horizon)
-    draft = await user.facts("draft_squad", kind=chip, horizon=horizon)
-    assert draft["chip_gain_gameweeks"] == timing["gameweeks"]
-    assert draft["gain_over_best_plan_without_chip"] == timing["weeks"][0]["gain"]
+    plan, timing = await user.facts("plan_transfers"), await user.facts("time_chip", chip=chip)
+    gameweek = timing["best_gameweek"]
+    draft = await user.facts("draft_squad", kind=chip, gameweek=gameweek)
+    [timed] = (week for week in timing["weeks"] if week["gameweek"] == gameweek)
+    assert draft["gain_over_best_plan_without_chip"] == timed["gain"]
+    assert draft["gain_over_doing_nothing"] == plan["gain_over_doing_nothing"]
+    assert draft["chip_plan"] == plan["chip_plan"] == timing["chip_plan"]
 
 
 async def test_a_pasted_squads_options_are_compared_as_its_owners_would_be(owner):
@@ -108,9 +111,12 @@ async def test_a_pasted_squads_options_are_compared_as_its_owners_would_be(owner
     squad = await user.facts("get_squad")
     typed = ", ".join(f"{p['name']} ({p['club']})" for p in squad["players"])
     idea = {"ideas": [{"sell": ["Haaland"], "buy": ["Watkins"]}], "horizon": 2}
+    for gameweek, chip in enumerate(squad["chips_available"], 29):
+        await user.facts("correct_squad", chip=chip, chip_gameweek=gameweek)
     own, pasted = [
         await user.facts("compare_moves", **idea, **more) for more in ({}, {"typed": typed})
     ]
     assert "The squad is as typed, not from FPL." in pasted["notes"]
+    assert "chip_plan" not in pasted
     gains = [o[ALONE] for each in (own, pasted) for o in each["options"] if o["kind"] == "yours"]
     assert gains[0] == gains[1]

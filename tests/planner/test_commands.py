@@ -35,6 +35,12 @@ def read(toolbox):
         ("fh34, bb", {"chips": [{"chip": "freehit", "gameweek": 34}, {"chip": "bboost"}]}),
         ("triple captain now", {"chips": [{"chip": "3xc", "gameweek": 33}]}),
         ("wildcard 6 weeks", {"chips": [{"chip": "wildcard"}], "horizon": 6}),
+        ("no chips", {"no_chips": ["wildcard", "freehit", "bboost", "3xc"]}),
+        ("save my wildcard, no hits", {"no_chips": ["wildcard"], "max_hits": 0}),
+        ("no Leeds defenders, keep gab", {"ban": ["Leeds defenders"], "keep": ["gab"]}),
+        ("avoid mids from man city and saka", {"ban": ["mids from man city", "saka"]}),
+        ("without Nott'm Forest's DEF", {"ban": ["Nott'm Forest's DEF"]}),
+        ("how sure are you?", {"how_sure": True}),
         ("gw33", {}),
         ("gw33-36", {"horizon": 4}),
     ],
@@ -50,6 +56,7 @@ def test_a_plan_is_steered_in_everyday_phrases(read, text, arguments):
         ("6 weeks with saka keep rice", {"horizon": 6, "include": ["rice", "saka"]}),
         ("free hit gw34", {"kind": "freehit", "gameweek": 34}),
         ("gw35, bb 36", {"gameweek": 35, "chips": [{"chip": "bboost", "gameweek": 36}]}),
+        ("no spurs defenders, no bb", {"ban": ["spurs defenders"], "no_chips": ["bboost"]}),
         ("£101.5m", {"budget": 101.5}),
         ("with a 4.5 keeper and saka", {"include": ["4.5 keeper", "saka"]}),
     ],
@@ -70,3 +77,16 @@ def test_an_open_place_is_read_however_it_is_typed(text):
         ["Saka"],
         (Slot(position=Position.DEF, max_price_tenths=45),),
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "arguments"),
+    [
+        ("/chips", {}),
+        ("/chips when should I play my bench boost?", {"chip": "bboost"}),
+        ("/captain_analysis after the plan", {"after_plan": True}),
+        ("/lineup GW34 after my transfers", {"gameweek": 34, "after_plan": True}),
+    ],
+)
+def test_chips_and_advice_after_the_plan_can_be_asked_for(read, typed, arguments):
+    assert read(typed) == arguments

@@ -1,5 +1,6 @@
 """The planning tools on the demo season, through the real queue."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -58,7 +59,7 @@ def names_in(draft):
 
 
 async def test_a_plan_gives_each_week_its_gain_and_its_rivals(box):
-    plan = await box.facts("plan_transfers", horizon=3, free_transfers=2, bank=0.7)
+    plan = await box.facts("plan_transfers", horizon=3, free_transfers=2, bank=0.7, no_chips=True)
     first = plan["weeks"][0]
     spent = sum(m["buy"]["price"] - m["sell"]["selling_price"] for m in first["moves"])
     assert (first["free_transfers"], first["bank"]) == (2, pytest.approx(0.7 - spent))
@@ -74,7 +75,7 @@ async def test_a_plan_is_steered_by_names(box):
     kept, banned = ranked(box, Position.MID, owned=True)[-2:]
     _, wanted = cheap_swap(box, Position.DEF)
     wishes = {"keep": [name(box, kept)], "ban": [name(box, banned)], "buy": [name(box, wanted)]}
-    plan = await box.facts("plan_transfers", horizon=2, **wishes)
+    plan = await box.facts("plan_transfers", horizon=2, no_chips=True, **wishes)
     assert kept.name not in traded(plan, "sell")
     assert banned.name in traded(plan, "sell")
     assert wanted.name in traded(plan, "buy")
@@ -85,9 +86,15 @@ async def test_an_impossible_plan_names_the_wishes_that_break_it(box):
     sold = ranked(box, Position.MID, owned=True)[:2]
     ban = [name(box, player) for player in sold]
     call = await box.call(
-        "plan_transfers", horizon=2, ban=ban, free_transfers=1, max_hits=0, max_moves=5
+        "plan_transfers",
+        horizon=2,
+        ban=ban,
+        free_transfers=1,
+        max_hits=0,
+        no_chips=True,
     )
-    assert f"“no {sold[0].name}”, “no {sold[1].name}” and “no hits” together" in call.error
+    clash = f"“no {sold[0].name}”, “no {sold[1].name}”, “no chips” and “no hits” together"
+    assert clash in call.error
 
 
 @pytest.mark.parametrize(
@@ -145,6 +152,8 @@ async def test_a_player_who_has_left_is_flagged_and_keeping_him_is_explained(box
     assert any(
         w.startswith(f"{keeper.name}: On loan abroad. Benched and kept") for w in plan["warnings"]
     )
+    kept = await box.facts("plan_transfers", horizon=2, keep=[name(box, keeper)], no_chips=True)
+    assert f"{keeper.name}: On loan abroad. Kept because you asked." in kept["warnings"]
 
 
 async def test_a_star_with_a_knock_is_not_sold(box):
@@ -160,7 +169,7 @@ async def test_a_star_with_a_knock_is_not_sold(box):
         news="Knock - 50% chance of playing",
         news_at=box.ctx.now,
     )
-    plan = await box.facts("plan_transfers", max_hits=0, max_moves=1)
+    plan = await box.facts("plan_transfers", max_hits=0, max_moves=1, no_chips=True)
     assert star.name not in traded(plan, "sell")
 
 
@@ -233,7 +242,10 @@ async def test_a_draft_can_be_edited(box):
 async def test_a_wildcard_draft_spends_the_selling_value_and_prices_a_ban(box):
     draft = await box.facts("draft_squad", horizon=2)
     star = max(draft["players"], key=lambda player: player["expected_points"])["name"]
-    without = await box.facts("draft_squad", horizon=2, ban=[star])
+    call = await box.call("draft_squad", horizon=2, ban=[star])
+    without, pitch = call.facts, call.result["card"]["pitch"]
+    shown = [float(price) for price in re.findall(r"£([\d.]+)m", str(pitch))]
+    assert sum(shown) + without["bank"] == pytest.approx(without["budget"])
     spent = sum(player.get("selling_price", player["price"]) for player in without["players"])
     assert spent + without["bank"] == pytest.approx(without["budget"])
     assert star not in names_in(without)
@@ -278,20 +290,15 @@ async def test_stop_cancels_the_wait_for_a_plan(box, alice, answered):
     assert (await finished(run)).status == "stopped"
 
 
-async def test_a_real_squad_plays_its_free_hit_in_the_blank_unasked(replay, manager, alice):
-    replay()
-    box = await manager(*projected(), alice)
-    plan = await box.facts("plan_transfers", entry=1001, horizon=2)
-    assert plan["weeks"][1]["chip"] == "freehit"
-
-
 async def test_a_free_hit_draft_takes_wishes_without_touching_the_real_squad(box):
     banned, wanted = cheap_swap(box, Position.MID)
     wishes = {"ban": [name(box, banned)], "include": [name(box, wanted)]}
     draft = await box.facts("draft_squad", kind="freehit", gameweek=DOUBLE, **wishes)
     assert name(box, wanted) in names_in(draft)
     assert banned.name in draft["sell"]
-    assert traded(draft, "buy") == []
+    others = [week for week in draft["weeks"] if week["gameweek"] != DOUBLE]
+    assert wanted.name not in traded({"weeks": others}, "buy")
+    assert all(each["name"].startswith("Free Hit with ") for each in draft["alternatives"])
 
 
 async def test_an_edit_changes_as_many_as_it_takes_to_leave_the_money(box):

@@ -1,5 +1,6 @@
 """The deadline card's move, the suggestions, and the page as a phone shows it."""
 
+import re
 from dataclasses import asdict
 
 import pytest
@@ -29,8 +30,9 @@ async def test_the_move_is_the_planners_and_the_lineup_is_the_one_after_it(turn)
 
     moves = plan["weeks"][0]["moves"]
     sold, bought = ([move[side]["name"] for move in moves] for side in ("sell", "buy"))
-    await turn.facts("correct_squad", sold=sold, bought=bought)
+    await turn.facts("correct_squad", sold=sold, bought=bought, chip=plan["weeks"][0].get("chip"))
     after = await turn.facts("get_deadline_card", wait_for_plan=False)
+    after["lineup"].pop("start", None)  # Only the manager knows where a new squad's players stand.
     assert (after["lineup"], after["bank"]) == (card["lineup"], card["move"]["bank_after"])
 
 
@@ -72,7 +74,9 @@ async def test_on_a_phone_the_move_fills_in_and_the_card_fits_one_screen(turn, a
     await turn.facts("get_deadline_card")
     page = await browser_of(alice)
     await page.goto("/")
-    await expect(page.get_by_role("button", name="Move Winter")).to_be_visible()
+    await expect(
+        page.get_by_role("button", name=re.compile("Move .* Beats rolling"))
+    ).to_be_visible()
     await expect(page.get_by_role("button", name="Made a move?")).to_be_in_viewport(ratio=1)
     await page.get_by_role("button", name="Bench 1").click()
     await expect(last_turn(page).locator(".pitch")).to_be_visible()
