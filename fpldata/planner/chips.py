@@ -37,14 +37,14 @@ class ChipPolicy(NamedTuple):
 
 
 POLICIES = {
-    Chip.WILDCARD: ChipPolicy(waiting_value=5, unannounced_value=0, margin=2),
-    Chip.FREE_HIT: ChipPolicy(waiting_value=5, unannounced_value=16, margin=5),
-    Chip.BENCH_BOOST: ChipPolicy(waiting_value=2, unannounced_value=15, margin=4),
-    Chip.TRIPLE_CAPTAIN: ChipPolicy(waiting_value=1.5, unannounced_value=11, margin=2),
+    Chip.WILDCARD: ChipPolicy(waiting_value=4, unannounced_value=0, margin=2),
+    Chip.FREE_HIT: ChipPolicy(waiting_value=7, unannounced_value=16, margin=5),
+    Chip.BENCH_BOOST: ChipPolicy(waiting_value=2.5, unannounced_value=15, margin=4),
+    Chip.TRIPLE_CAPTAIN: ChipPolicy(waiting_value=1.7, unannounced_value=11, margin=2),
 }
 NEWS_STILL_TO_COME = 0.7  # Of a chip's waiting value, the share left after each week.
 # What a Wildcard gains by mending a squad, beside the swing in fixtures that can be foreseen.
-WILDCARD_REPAIR_POINTS = 8.0
+WILDCARD_REPAIR_POINTS = 10.0
 WILDCARD_SWING_SHARE = 0.5  # Ordinary transfers would catch the rest of that swing.
 DOUBLES_KNOWN_BY_GAMEWEEK = 28  # The FA Cup's quarter-finalists are known by about then.
 MAX_WEEKS_TRIED = 2  # For each chip, by the solver.

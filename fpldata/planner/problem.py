@@ -115,7 +115,7 @@ class ObjectiveWeights(Record, frozen=True, kw_only=True):
     bench_weights: tuple[float, float, float, float] = (0.03, 0.21, 0.06, 0.002)  # Keeper first.
     vice_weight: float = 0.1
     hit_cost: float = HIT_POINTS
-    move_cost: float = 0.2
+    move_cost: float = 0.7  # A move must gain this much, as the best-looking ones are flattered.
     million_in_bank: float = 0.08
     free_transfers: tuple[float, ...] = (1.5, 3.0, 5.0, 6.6, 7.9, 9.0)  # Of holding 0, 1, 2...
     season_goes_on: bool = True  # So free transfers left after the last week still count.
