@@ -14,7 +14,9 @@ CHECKS = [not_a_server_error, status_code_conformance, response_schema_conforman
 
 
 @pytest.mark.filterwarnings("ignore::hypothesis.errors.HypothesisWarning")
-def test_no_request_is_a_server_error_or_gets_an_undocumented_reply(site, alice, demo, publish):
+def test_no_request_is_a_server_error_or_gets_an_undocumented_reply(
+    site, solver, alice, demo, publish
+):
     publish(projected("demo")[0])
     headers = {"Authorization": f"Bearer {issue_token(alice, 'Test')}"}
     schema = schemathesis.openapi.from_dict(httpx.get(f"{site}/api/openapi.json").json())

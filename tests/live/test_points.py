@@ -175,5 +175,5 @@ async def test_with_no_team_live_shows_the_matches_and_the_rest_say_how_to_link(
     assert [call.name for call in await visitor.command("/live")] == ["get_live"]
     for typed in ("/rank", "/league", "/rival dave"):
         assert "No team is linked" in (await visitor.command(typed))[0].error
-    with pytest.raises(ToolError, match="at most 300 characters"):
+    with pytest.raises(ToolError, match="is too long: the most is 80"):
         await visitor.command("/live " + "a" * 301)
