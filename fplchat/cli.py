@@ -28,7 +28,7 @@ SETTING_OPTIONS = {
 # `serve` and `up` start the servers themselves, once they have their port.
 WITHOUT_SERVERS = {
     *("backtest", "check", "diffsettings", "findstatic", "mcp"),
-    *("sendtestemail", "serve", "train_forecast", "up"),
+    *("replay", "sendtestemail", "serve", "train_forecast", "up"),
 }
 WITHOUT_MIGRATING = {
     *("backup", "dbshell", "makemigrations", "migrate", "restore"),
