@@ -124,3 +124,28 @@ async def test_top_with_a_tier_is_about_managers_and_not_players(demo, toolbox, 
     [call] = await toolbox(demo, BEFORE_DEADLINE).command(f"/top {typed}")
 
     assert call.name == tool
+
+
+@pytest.mark.usefixtures("solver")
+async def test_the_cards_of_advice_show_the_same_figures(demo, publish, manager, alice):
+    snapshot = publish(with_forecast(demo, BEFORE_DEADLINE))
+    box = await manager(snapshot, BEFORE_DEADLINE, alice, 101)
+    assert "top_managers" not in await box.facts("rank_captains")
+    publish_demo_sample(BEFORE_DEADLINE)
+
+    captains, analysis = (
+        await box.call("rank_captains"),
+        await box.call("analyze_team", gameweeks=1),
+    )
+    draft = await box.call("draft_squad", horizon=1)
+
+    first = captains.facts["top_managers"]["players"][0]
+    tier = await box.facts("get_top_managers", players=[captains.facts["captain"]])
+    assert first.items() <= ({"captain_pct": 0} | tier["named"][0]).items()
+    for kind in ("threats", "differentials"):
+        listed = [{"name": row["name"], "owned_pct": row["owned_pct"]} for row in tier[kind]]
+        assert analysis.facts["top_managers"][kind] == listed[:3]
+    drafted, against = by_name(draft.facts["players"]).keys(), draft.facts["top_managers"]
+    assert by_name(against["differentials"]).keys() <= drafted
+    assert not by_name(against["threats"]).keys() & drafted
+    assert all("top 10,000" in card_html(call) for call in (captains, analysis, draft))

@@ -13,6 +13,7 @@ from chat.tools.advice.common import (
 )
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Horizon, span
+from chat.tools.leagues.tier_notes import TierComparison, compare_with_tier
 from chat.tools.planning.following import fetch_plan_chips
 from chat.tools.players.rows import totals_caveat
 from chat.tools.registry import ToolResult, tool
@@ -85,6 +86,7 @@ class Analysis(Part):
     move: str
     plan_chips: str | None  # Weak spots and the move allow for them.
     template_players_not_owned: list[Threat]
+    top_managers: TierComparison | None
     players: list[Rated]
     warnings: list[str] | None
     unclear: list[UnclearName] | None
@@ -131,6 +133,7 @@ async def analyze_team(
         move=describe_best_move(window, team.squad, upgrades[0] if upgrades else None),
         plan_chips=chips.note,
         template_players_not_owned=find_threats(window, [p for p in template if p not in players]),
+        top_managers=await compare_with_tier(ctx, team.squad.purchase_tenths, weeks),
         players=sorted(
             (describe_rated(window, p) for p in players), key=lambda row: -row.expected_points
         ),

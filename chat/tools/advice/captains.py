@@ -15,6 +15,7 @@ from chat.tools.advice.common import (
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import Week, local_time, week_of
+from chat.tools.leagues.tier_notes import TierCaptains, describe_tier_captains
 from chat.tools.planning.following import AS_IT_STANDS, AfterPlan, fetch_advised_team
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.rows import totals_caveat
@@ -65,6 +66,7 @@ class Captains(ToolResult):
     notes: list[str] | None
     triple_captain: ChipWeeks
     other_managers: Crowd | None
+    top_managers: TierCaptains | None
 
 
 @tool(card="captains", activity="Weighing the captains")
@@ -118,6 +120,7 @@ async def rank_captains(
         notes=notes or None,
         triple_captain=triple_captain,
         other_managers=describe_crowd(ctx) if week == ctx.forecast.gameweeks[0] else None,
+        top_managers=await describe_tier_captains(ctx, choice.option_ids),
     )
 
 

@@ -12,6 +12,7 @@ from chat.tools.advice.common import forecast_weeks
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon, span
+from chat.tools.leagues.tier_notes import TierComparison, compare_with_tier
 from chat.tools.pitch import Pitch, pitch
 from chat.tools.planning.arguments import (
     Bans,
@@ -72,6 +73,7 @@ class DraftResult(PlanResult):
     budget: float
     bank: float
     players: list[Drafted]
+    top_managers: TierComparison | None
     sell: list[str] | None
     changed_from_draft: list[str] | None
     gain_over_best_plan_without_chip: float | None  # As time_chip gives it for these gameweeks.
@@ -140,6 +142,7 @@ async def draft_squad(
         expected_points_in_that_gameweek=round(chosen.points, 1),
         budget=millions(problem.bank_tenths + sum(problem.selling_tenths.values())),
         bank=millions(chosen.bank_tenths),
+        top_managers=await compare_with_tier(ctx, chosen.squad_ids, [gameweek]),
         players=list(
             describe_drafted(ctx, chosen, last.gameweek, sells_for, problem.selling_tenths)
         ),
