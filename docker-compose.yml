@@ -46,6 +46,10 @@ services:
     cpu_shares: 64
     stop_grace_period: 40s
 
+  alerts-worker:
+    <<: *app
+    command: fplchat worker alerts
+
   beat:
     <<: *app
     command: fplchat beat

@@ -1,10 +1,12 @@
+from datetime import datetime
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.budget import MICRODOLLARS
 from accounts.deletion import delete_user
-from accounts.models import DailySpend, User
+from accounts.models import DailySpend, Delivery, User
 from fpldata.admin import RecordAdmin
 
 
@@ -47,3 +49,21 @@ class DailySpendAdmin(RecordAdmin):
     @admin.display(ordering="microdollars")
     def cost(self, spend: DailySpend) -> str:
         return dollars(spend.microdollars)
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(RecordAdmin):
+    """An alert's words, and a channel's address, are the user's own and are not shown."""
+
+    list_display = ["created", "who", "alert", "kind", "status", "attempts", "attempt_at", "error"]
+    fields = ["who", "kind", "status", "attempts", "attempt_at", "finished_at", "error"]
+    list_filter = ["status", "kind", "alert__kind"]
+    list_select_related = ["alert__subscriber__user"]
+    ordering = ["-pk"]
+    search_fields = ["alert__subscriber__user__email"]
+
+    def created(self, delivery: Delivery) -> datetime:
+        return delivery.alert.created_at
+
+    def who(self, delivery: Delivery) -> str:
+        return str(delivery.alert.subscriber.user)

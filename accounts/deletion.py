@@ -16,7 +16,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.budget import carry_spend_past_deletion
-from accounts.models import DeletedAccountSpend, Invitation, LinkedEntry, User
+from accounts.models import DeletedAccountSpend, Invitation, LinkedEntry, Subscriber, User
 from accounts.oauth.grants import purge_expired_grants
 from fpldata.connections import sync_redis
 
@@ -28,6 +28,8 @@ def delete_user(user: User) -> None:
     # The whole address, and not the end of a longer one.
     address = rf"(?<![\w.+-]){re.escape(user.email)}(?![\w-]|\.\w)"
     with transaction.atomic():
+        # Waits for a worker that is writing their alerts, which would otherwise be left behind.
+        Subscriber.objects.select_for_update().filter(pk=user.pk).first()
         carry_spend_past_deletion(user)
         delete_sessions(user, address)
         anonymize_admin_log(user, address)

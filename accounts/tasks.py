@@ -4,6 +4,7 @@ from contextlib import suppress
 from celery import shared_task
 from django.conf import settings
 
+from accounts.alerts.outbox import purge_old_alerts
 from accounts.deletion import purge_expired
 from accounts.team.presolve import presolve_batch
 from accounts.team.sync import has_linked_user, sync_stale_entries
@@ -19,6 +20,7 @@ from fpldata.top_managers.collect import collect_sample
 @shared_task
 def purge_expired_data() -> None:
     purge_expired()
+    purge_old_alerts()
 
 
 @shared_task

@@ -33,6 +33,7 @@ urlpatterns = [
     path("chats/", conversations.older, name="older_conversations"),
     path("chats/<uuid:conversation_id>/", include(conversation_patterns)),
     path("runs/<uuid:run_id>/", include(run_patterns)),
+    path("", include("chat.web.alert_urls")),
     path("forecast/", forecast_accuracy.show, name="forecast_record"),
     path("projections/", projections.show, name="projections"),
     path("projections/remove/", projections.remove, name="remove_projections"),

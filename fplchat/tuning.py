@@ -12,12 +12,12 @@ import sys
 # this as a process starts, so only the children of `up` and the image can be given it.
 CHILD_ENVIRONMENT = {"MALLOC_ARENA_MAX": os.environ.get("MALLOC_ARENA_MAX") or "1"}
 # By queue. On a shared machine, streams come first.
-WORKER_NICENESS = {"refresh": 5, "solve": 10}
+WORKER_NICENESS = {"refresh": 5, "alerts": 5, "solve": 10}
 OPEN_FILES = 16_384
 
 
 def tune_for_imports() -> None:
-    # Many images set PYTHONDONTWRITEBYTECODE, under which each of the five processes of `up`
+    # Many images set PYTHONDONTWRITEBYTECODE, under which each of the processes of `up`
     # would compile every library again, at every start.
     sys.dont_write_bytecode = False
     # At the default of 700, a quarter of a start goes on looking for garbage among the imports.

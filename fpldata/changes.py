@@ -41,6 +41,17 @@ def changes_since(
     return list(changes.filter(theirs))
 
 
+def last_change_id() -> int:
+    """A cursor. Refreshes run one at a time, so changes are committed in the order of their ids."""
+    return Change.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+def changes_between(snapshot: Snapshot, after_id: int, last_id: int) -> list[Change]:
+    """This season's, oldest first."""
+    changes = Change.objects.filter(season=snapshot.season.start_year)
+    return list(changes.filter(pk__gt=after_id, pk__lte=last_id).order_by("pk"))
+
+
 def net_changes(changes: list[Change]) -> list[Change]:
     """One copy for each subject and kind, newest first, without what changed and changed back."""
     netted = []

@@ -1,4 +1,6 @@
-{% autoescape off %}// Shows the offline page when the site cannot be reached. No other page is ever stored.
+{% load static %}{% autoescape off %}// Shows the offline page when the site cannot be reached. No other page is ever stored.
+
+importScripts("{% static 'js/push-worker.js' %}");
 
 const CACHE = "offline-{{ version }}";
 const PAGE = {{ page }};

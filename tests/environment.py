@@ -24,6 +24,7 @@ def isolate():
         DATABASE_URL=given_database,
         REDIS_URL=given_redis and _neighbouring_redis(given_redis),
         ANTHROPIC_BASE_URL=nowhere,
+        FPLCHAT_NTFY_URL=nowhere,
         FPL_API_BASE=f"{nowhere}/api",
     )
 

@@ -44,6 +44,7 @@ WORDING = {
     "sort": "by {}",
     "order": "{} first",
     "limit": "top {}",
+    "remind_hours": "remind {} h before",
 }
 # The card itself shows all that these say.
 EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove"}

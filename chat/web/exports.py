@@ -9,6 +9,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
 from django.template.defaultfilters import date
 
+from accounts.alerts.export import export_alerts
 from accounts.models import Correction, DailySpend, User
 from chat.markdown import escape_source
 from chat.models import AgentRun, Conversation
@@ -86,6 +87,7 @@ def export_account(user: User) -> Json:
     return {field: getattr(user, field) for field in fields} | {
         "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "links_and_corrections": list(corrections),
+        "alerts": export_alerts(user),
         "tokens": list(user.tokens.values("name", "created_at", "last_used_at")),
         "connected_apps": list(
             user.oauth_grants.values(

@@ -32,6 +32,7 @@ class Supervisor:
             # Celery's banners are all that workers print. Their logs go to standard error.
             Child("refresh worker", ["worker", "refresh"], shared, stdout=DEVNULL),
             Child("solve worker", ["worker", "solve"], shared, stdout=DEVNULL),
+            Child("alerts worker", ["worker", "alerts"], shared, stdout=DEVNULL),
             Child("scheduler", ["beat"], shared),
         ]
         self._signalled_at: list[float] = []

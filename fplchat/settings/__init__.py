@@ -1,5 +1,6 @@
 """Settings, a module per subject. docs/settings.md lists what the environment can change."""
 
+from fplchat.settings.alerts import *
 from fplchat.settings.assistant import *
 from fplchat.settings.auth import *
 from fplchat.settings.deployment import *

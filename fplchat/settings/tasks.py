@@ -1,4 +1,4 @@
-"""Celery. Refreshes and solves each have a queue and a worker, so neither waits for the other."""
+"""Celery. Refreshes, solves and alerts each have a queue and worker, so none waits for another."""
 
 from fplchat.settings.deployment import REDIS_URL
 
@@ -12,8 +12,11 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout"
 CELERY_WORKER_DISABLE_PREFETCH = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_DEFAULT_QUEUE = "refresh"
-CELERY_IMPORTS = ["fpldata.planner.tasks"]
-CELERY_TASK_ROUTES = {"fpldata.jobs.*": {"queue": "solve"}}
+CELERY_IMPORTS = ["accounts.alerts.tasks", "fpldata.planner.tasks"]
+CELERY_TASK_ROUTES = {
+    "fpldata.jobs.*": {"queue": "solve"},
+    "accounts.alerts.*": {"queue": "alerts"},
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULER = "fplchat.beat:Scheduler"
 # A call expires when the next is due, so none pile up while the workers are away.
@@ -42,6 +45,16 @@ CELERY_BEAT_SCHEDULE = {
         "task": "accounts.tasks.purge_expired_data",
         "schedule": 3600,
         "options": {"expire_seconds": 3600},
+    },
+    "Write and send alerts that are due": {
+        "task": "accounts.alerts.tasks.send_alerts",
+        "schedule": 5,
+        "options": {"expire_seconds": 5},
+    },
+    "Add plans and results to alerts": {
+        "task": "accounts.alerts.tasks.complete_alerts",
+        "schedule": 5,
+        "options": {"expire_seconds": 5},
     },
     "End answers whose process has died": {
         "task": "chat.tasks.sweep_runs",

@@ -59,6 +59,7 @@ def site(**settings: str) -> Iterator[Site]:
     """Ready, with history and forecasts loaded. It has no model unless the settings name one."""
     with tempfile.TemporaryDirectory() as home, replay() as fpl:
         environment = {"DJANGO_SETTINGS_MODULE": "fplchat.settings", "ANTHROPIC_API_KEY": ""}
+        environment["FPLCHAT_NTFY_URL"] = fpl["FPL_API_BASE"]  # Never the public server.
         environment |= embedded_in(home) | fpl | NO_LIMITS | {"LOG_LEVEL": "WARNING"} | settings
         with Running("up", "--port", 0, **environment) as up:
             running = Site(up.ready_at(), environment, up)

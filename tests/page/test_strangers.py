@@ -12,7 +12,8 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from accounts.models import ApiToken
+from accounts.alerts.preferences import AlertChanges, change_alerts
+from accounts.models import Alert, ApiToken
 from accounts.tokens import issue_token
 from chat.models import AgentRun, Conversation, RunStatus
 from chat.runs.follow import finished
@@ -86,6 +87,12 @@ API = {
     "api:upload": ("POST", 400),
     "api:run_agent": ("POST", 200),
 }
+HERS |= {"open_alert": "GET"}
+OWN |= {"alerts": "GET"} | dict.fromkeys(
+    ["change_alerts", "save_alert_choices", "subscribe_browser"], "POST"
+)
+PUBLIC |= {"calendar"}
+SIGNING_IN |= {"mute_alerts", "unsubscribe"}  # By the key in an alert's link.
 PAGES = HERS | OWN
 
 
@@ -104,6 +111,7 @@ def routes(patterns=None, prefix="", namespace=""):
 class Things:
     run: AgentRun
     token: ApiToken
+    alert: Alert
 
     def address(self, name):
         values = {"conversation_id": self.run.conversation_id, "run_id": self.run.pk}
@@ -111,6 +119,7 @@ class Things:
         values |= {"key": "guessed", "uidb36": self.run.user_id, "url": "guessed/", "id": 1}
         values |= {"code": "guessed", "grant_id": 1}
         values |= {"object_id": self.run.pk, "content_type_id": 1, "app_label": "chat"}
+        values |= {"alert_id": self.alert.pk}
         wanted = re.findall(r"<(?:\w+:)?(\w+)>", dict(routes())[name])
         return reverse(name, kwargs={key: values[key] for key in wanted})
 
@@ -135,7 +144,9 @@ def things(alice, demo):
     )
     turn = {"question": SECRET, "answer": SECRET, "trace": [vars(call)]}
     issue_token(alice, SECRET)
-    return Things(store_chat(alice, turn, title=SECRET)[0], alice.tokens.get())
+    change_alerts(alice, AlertChanges(add_channel="app", test=True))
+    Alert.objects.update(body=SECRET)
+    return Things(store_chat(alice, turn, title=SECRET)[0], alice.tokens.get(), Alert.objects.get())
 
 
 def everything_of(user):

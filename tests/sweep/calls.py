@@ -33,6 +33,7 @@ class Samples:
             "sell sold keep replacing": [self.sold],
             "buy bought include": [self.bought],
             "name player partner": [self.sold, self.bought, nobody],
+            "quiet_hours": ["23:00-07:00"],
             "since": ["tuesday"],
             "league": ["league", "overall"],
             "manager rival": [str(entry_id + 1)],

@@ -1,0 +1,1 @@
+"""Alerts: where they go, which are wanted, and the latest."""
