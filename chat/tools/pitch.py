@@ -44,22 +44,42 @@ def pitch(
 
     def spots(player_ids: Collection[int]) -> list[Spot]:
         return [
-            Spot(
-                name=player.name,
-                club=snapshot.club_of(player).short_name,
-                position=player.position,
-                opponents=week_of(snapshot, player.club_id, gameweek).opponents,
-                armband={lineup.captain_id: "C", lineup.vice_id: "V"}.get(player.id),
-                flag=badge_of(player) if flags else None,
-                figure=(figures or {}).get(player.id),
-                mark=(marks or {}).get(player.id),
+            build_spot(
+                snapshot,
+                snapshot.players[id_],
+                lineup,
+                gameweek,
+                (figures or {}).get(id_),
+                (marks or {}).get(id_),
+                flags,
             )
-            for player in (snapshot.players[i] for i in player_ids)
+            for id_ in player_ids
         ]
 
     starters = spots(lineup.starters)
     lines = [[spot for spot in starters if spot.position == position] for position in Position]
     return Pitch(lines=[line for line in lines if line], bench=spots(lineup.bench))
+
+
+def build_spot(
+    snapshot: Snapshot,
+    player: Player,
+    lineup: Lineup,
+    gameweek: int,
+    figure: str | None = None,
+    mark: str | None = None,
+    flags: bool = True,
+) -> Spot:
+    return Spot(
+        name=player.name,
+        club=snapshot.club_of(player).short_name,
+        position=player.position,
+        opponents=week_of(snapshot, player.club_id, gameweek).opponents,
+        armband={lineup.captain_id: "C", lineup.vice_id: "V"}.get(player.id),
+        flag=badge_of(player) if flags else None,
+        figure=figure,
+        mark=mark,
+    )
 
 
 def badge_of(player: Player) -> FlagBadge | None:
