@@ -37,6 +37,7 @@ urlpatterns = [
     path("forecast/", forecast_accuracy.show, name="forecast_record"),
     path("projections/", projections.show, name="projections"),
     path("projections/remove/", projections.remove, name="remove_projections"),
+    path("plan/", include("chat.web.plan.urls")),
     path("search/", search.find, name="search"),
     path("account/export.json", personal_data.export_everything, name="export_everything"),
     path("account/delete/", personal_data.delete_account, name="delete_account"),

@@ -2,6 +2,7 @@
 // survives a dead socket or a reload, and is answered once however often it is sent.
 
 import * as composer from "./composer.js";
+import { takeHandedOver } from "./hand-over.js";
 import * as scroll from "./scroll.js";
 import * as socket from "./socket.js";
 
@@ -209,6 +210,8 @@ byId("composer").addEventListener("submit", (event) => {
 byId("composer").addEventListener("input", saveState);
 
 if (saved.draft && !composer.typed()) composer.fill(saved.draft, { focus: false });
+const handed = conversation() ? null : takeHandedOver();
+if (handed) ask(handed.question, null, handed.button);
 draw();
 scroll.keepUp();
 socket.connect({

@@ -24,6 +24,7 @@ from chat.web.page.actions import decoder
 from fpldata.connections import db_sync_to_async
 from tests.page.chats import store_chat
 from tests.plugins.claude import happened
+from tests.plugins.demo import demo_snapshot
 
 SECRET = "zugzwang"
 
@@ -62,6 +63,10 @@ OWN = {
     "deadline_card": "GET",
     "older_conversations": "GET",
     "search": "GET",
+    **dict.fromkeys(("plan", "plan_solved", "plan_saved", "plan_search", "plan_player"), "GET"),
+    **dict.fromkeys(("plan_chip", "plan_clubs", "plan_limits"), "GET"),
+    **dict.fromkeys(("plan_certainty", "plan_certainty_events"), "GET"),
+    "plan_change": "POST",
     "projections": "GET",
     "remove_projections": "POST",
     "forecast_record": "GET",
@@ -120,6 +125,7 @@ class Things:
         values |= {"code": "guessed", "grant_id": 1}
         values |= {"object_id": self.run.pk, "content_type_id": 1, "app_label": "chat"}
         values |= {"alert_id": self.alert.pk}
+        values |= {"player_code": demo_snapshot().season.players[0].code, "chip": "3xc"}
         wanted = re.findall(r"<(?:\w+:)?(\w+)>", dict(routes())[name])
         return reverse(name, kwargs={key: values[key] for key in wanted})
 
@@ -131,6 +137,8 @@ class Things:
         fields |= {"question": "What did I ask?", "threadId": chat, "runId": self.run.key}
         if name == "earlier_turns":
             fields["before"] = self.run.pk
+        if name == "plan_change":
+            fields |= {"change": "undo", "key": uuid4(), "turn": self.run.turn_id}
         if name in API and method == "POST":
             fields["messages"] = [{"role": "user", "content": "What did I ask?"}]
             options["content_type"] = "application/json"

@@ -18,6 +18,7 @@ log = structlog.get_logger(__name__)
 # Long enough for any gameweek to be final, and too short to reach the same one of next season.
 REFRESH_FOR = timedelta(days=30)
 CURRENT_FOR = timedelta(minutes=2)
+PLAN_TOOLS = ("plan_transfers", "draft_squad", "time_chip", "get_deadline_card", "saved_plans")
 
 
 def can_refresh(run: AgentRun, call: Call) -> bool:
@@ -27,6 +28,10 @@ def can_refresh(run: AgentRun, call: Call) -> bool:
         return False
     is_scores = isinstance(card := result.get("card"), dict) and "live" in card
     return is_scores and result.get("stage") not in (None, GameweekStage.FINAL)
+
+
+def is_about_own_team(call: Call) -> bool:
+    return not call.arguments.keys() & {"entry", "typed"}
 
 
 def pin_gameweek(call: Call) -> Call:
@@ -47,6 +52,7 @@ def render_card(
         context |= {
             "body": render_card_body(call),
             "live": may_refresh and can_refresh(run, call),
+            "opens_plan": call.name in PLAN_TOOLS and is_about_own_team(call),
             "as_of": as_of,
             "is_stale": timezone.now() - as_of > CURRENT_FOR,
         }

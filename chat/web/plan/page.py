@@ -1,0 +1,134 @@
+"""What the plan page shows: the user's one plan or, when there is none to be had, why not."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from accounts.limits import RateLimited
+from accounts.team.plan_checks import describe_followed_plan
+from accounts.team.planner import build_planner
+from accounts.team.presolve import note_recent_user
+from accounts.team.resolve import fetch_own_team, require_players
+from accounts.team.state import ResolvedTeam
+from chat.commands.buttons import Button
+from chat.tools.context import ToolContext
+from chat.tools.fixture_format import forecast_caveat
+from chat.tools.planning.plans import title
+from chat.tools.planning.results import PlanResult, describe_plan, timeline
+from chat.tools.team.squad_facts import Noted, describe_corrections
+from chat.web.page.starters import Suggestion
+from chat.web.plan.board import BoardColumn, build_board
+from chat.web.plan.season import PostponedRow, SeasonWeek, list_postponed, list_season_weeks
+from fpldata.api.errors import FplError
+from fpldata.errors import GameError
+from fpldata.jobs import JobError
+from fpldata.planner.advice import Advice
+from fpldata.planner.problem import Problem
+from fpldata.planner.request import PlanRequest
+from fpldata.planner.service import Planner
+from fpldata.planner.valuation import do_nothing
+
+# Each has a message that is fit for the user.
+PLANNING_ERRORS = (GameError, JobError, RateLimited, FplError)
+
+
+@dataclass(frozen=True)
+class SolvedPlan:
+    ctx: ToolContext
+    resolved: ResolvedTeam
+    planner: Planner
+    advice: Advice
+
+    @cached_property
+    def result(self) -> PlanResult:
+        return describe_plan(self.ctx, self.resolved, self.planner, self.advice)
+
+    @property
+    def title(self) -> str:
+        return title(self.ctx, self.advice.best)
+
+    @property
+    def broken(self) -> list[str]:
+        """What has broken the followed plan. It leads the page, and is left out of the notes."""
+        return describe_followed_plan(self.ctx.team_state)
+
+    @property
+    def small_print(self) -> dict[str, list[str]]:
+        broken = self.broken
+        warnings = [each for each in self.result.warnings or () if each not in broken]
+        return {"warnings": warnings, "notes": self.result.notes}
+
+    @property
+    def why(self) -> Suggestion:
+        tool = "plan_transfers" if self.planner.squad.purchase_tenths else "draft_squad"
+        return Suggestion("Why is this my best plan?", Button(tool, explain=True))
+
+    @property
+    def scale(self) -> str:
+        """Two plans' figures can be compared only if this is the same."""
+        return f"{self.ctx.snapshot.version} {self.result.gameweeks}"
+
+    @cached_property
+    def board(self) -> list[BoardColumn]:
+        return build_board(self.planner.forecast, self.advice.best, self.result.weeks)
+
+    @property
+    def season(self) -> list[SeasonWeek]:
+        return list_season_weeks(self.ctx, self.result.chip_plan or ())
+
+
+@dataclass(frozen=True)
+class PlanPage:
+    ctx: ToolContext
+    plan: SolvedPlan | None = None
+    error: Exception | None = None
+    # With no plan, the squad as it stands is drawn from this, which needs no solver.
+    unsolved: Problem | None = None
+
+    @cached_property
+    def board(self) -> list[BoardColumn]:
+        if self.plan or not self.unsolved:
+            return self.plan.board if self.plan else []
+        forecast, idle = self.ctx.forecast, do_nothing(self.unsolved)
+        return build_board(forecast, idle, list(timeline(forecast, self.unsolved, idle, None)))
+
+    @cached_property
+    def notes(self) -> list[Noted]:
+        state = self.ctx.team_state
+        said = [*state.constraint_notes, *state.assumption_notes]
+        return describe_corrections(state.snapshot, said)
+
+    @property
+    def postponed(self) -> list[PostponedRow]:
+        return list_postponed(self.ctx)
+
+
+async def load_plan_page(ctx: ToolContext, *, may_wait: bool = True) -> PlanPage:
+    """Unless it may wait for FPL and the solver, it has a plan only if that is cached."""
+    if not (may_wait or ctx.team_state.is_current):
+        return PlanPage(ctx)
+    try:
+        resolved = await fetch_plannable_team(ctx)
+        planner = build_planner(ctx.team_state, resolved, may_solve=may_wait)
+    except PLANNING_ERRORS as error:
+        return PlanPage(ctx, error=error)
+    await note_recent_user(ctx.user)
+    try:
+        return PlanPage(ctx, SolvedPlan(ctx, resolved, planner, await planner.plan()))
+    except PLANNING_ERRORS as error:
+        free = replace(planner, request=PlanRequest())
+        unsolved = await free.build_problem() if planner.squad.purchase_tenths else None
+        return PlanPage(ctx, error=error if may_wait else None, unsolved=unsolved)
+
+
+async def fetch_plannable_team(ctx: ToolContext) -> ResolvedTeam:
+    """Before a team's first deadline it may have no players, and its plan opens with a draft."""
+    if caveat := forecast_caveat(ctx):
+        raise GameError(caveat)
+    resolved = await fetch_own_team(ctx.team_state)
+    if resolved.squad.purchase_tenths or not resolved.squad.first_week:
+        require_players(ctx.snapshot, resolved.team, partial=False)
+    return resolved
+
+
+async def fetch_planner(ctx: ToolContext) -> Planner:
+    return build_planner(ctx.team_state, await fetch_plannable_team(ctx))

@@ -1,0 +1,82 @@
+"""A player as the page's sheets show him, and finding one to buy."""
+
+from dataclasses import dataclass
+from heapq import nlargest
+
+from chat.tools.context import ToolContext
+from chat.tools.fixture_format import Week, week_of
+from chat.tools.player_summary import PlayerSummary, summary_fields
+from chat.tools.registry import Json
+from fpldata.game import Player, Position, Status
+from fpldata.names import find_club, find_player, fold, is_club
+from fpldata.snapshot import Snapshot
+
+MAX_FOUND = 20
+
+
+@dataclass(frozen=True)
+class PlayerOutlook:
+    code: int
+    summary: PlayerSummary
+    weeks: list[Week]
+    expected_points: float
+
+    @property
+    def fixture_run(self) -> list[Json]:
+        """As the cards' templates take it."""
+        return [week.model_dump() for week in self.weeks]
+
+
+def list_plan_gameweeks(ctx: ToolContext) -> list[int]:
+    state = ctx.team_state
+    return ctx.forecast.gameweeks[: state.plan_request.horizon_from(state.gameweek)]
+
+
+def describe_outlook(ctx: ToolContext, player: Player) -> PlayerOutlook:
+    gameweeks, forecast = list_plan_gameweeks(ctx), ctx.forecast
+    return PlayerOutlook(
+        code=player.code,
+        summary=PlayerSummary(**summary_fields(ctx, player)),
+        weeks=[
+            week_of(ctx.snapshot, player.club_id, week, round(forecast.points(player.id, week), 1))
+            for week in gameweeks
+        ],
+        expected_points=round(forecast.total(player.id, gameweeks), 1),
+    )
+
+
+def search_players(
+    ctx: ToolContext, text: str, position: Position | None, max_price_tenths: int | None
+) -> list[PlayerOutlook]:
+    """Those on sale, with the most expected points first. Only a name finds one who is owned."""
+    named = match_players(ctx.snapshot, text) if text else ctx.snapshot.players.values()
+    on_sale = (
+        player
+        for player in named
+        if player.status is not Status.GONE
+        and (text or player.id not in ctx.owned_ids)
+        and position in (None, player.position)
+        and (max_price_tenths is None or player.price_tenths <= max_price_tenths)
+    )
+    gameweeks = list_plan_gameweeks(ctx)
+    best = nlargest(MAX_FOUND, on_sale, lambda player: ctx.forecast.total(player.id, gameweeks))
+    return [describe_outlook(ctx, player) for player in best]
+
+
+def match_players(snapshot: Snapshot, text: str) -> list[Player]:
+    """Whoever the chat would take the text for, and whoever it might be the start of."""
+    found, letters = find_player(snapshot, text), fold(text)
+    club = find_club(snapshot, text).match if is_club(snapshot, text) else None
+    meant = {player.id for player in found.namesakes}
+    matching = [
+        player
+        for player in snapshot.players.values()
+        if player.id in meant
+        or snapshot.club_of(player) is club
+        or (letters and any(fold(name).startswith(letters) for name in list_names(player)))
+    ]
+    return matching or list(found.candidates)
+
+
+def list_names(player: Player) -> list[str]:
+    return [player.name, *player.name.replace(".", " ").split(), player.first_name]
