@@ -47,7 +47,7 @@ WORDING = {
     "remind_hours": "remind {} h before",
 }
 # The card itself shows all that these say.
-EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove"}
+EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove", "tier"}
 # Asking for more of these than there can be gets the most that there is.
 CAPPED = {"gameweeks", "next_gameweeks", "horizon", "last_gameweeks", "last_matches", "limit"}
 

@@ -114,7 +114,9 @@ def true_reasons(moment, linked, is_recording):
         "No team is linked": not (linked and entry_id),
         "last deadline (of .* )?has passed": snapshot.next_gameweek(now) is None,
         "no points yet|has not begun|FPL hides": snapshot.current_gameweek(now) is None,
-        # A recording has the pages of only some teams and leagues.
+        "yet to finish a gameweek": not any(week.finished for week in snapshot.gameweeks.values()),
+        # A recording has the pages of only some teams and leagues, and not the overall league's.
+        "top managers (have not been read|until)": is_recording,
         "FPL (did not give|gives no)|There is no (team|league)": is_recording,
     }
     return re.compile("|".join(words for words, is_true in holds.items() if is_true))
