@@ -25,9 +25,9 @@ SETTING_OPTIONS = {
     "--demo=live": ("FPLCHAT_DEMO", "live"),
     "--lan": ("FPLCHAT_LAN", "1"),
 }
-# `serve` and `up` start the servers themselves, once they have their port.
+# `serve` and `up` start the servers once they have their port, and `doctor` to see if they start.
 WITHOUT_SERVERS = {
-    *("backtest", "check", "diffsettings", "findstatic", "mcp"),
+    *("backtest", "check", "diffsettings", "doctor", "findstatic", "mcp"),
     *("replay", "sendtestemail", "serve", "train_forecast", "up"),
 }
 WITHOUT_MIGRATING = {

@@ -102,7 +102,8 @@ def explain_refusal(error: anthropic.APIError) -> RunFailed:
     if not isinstance(error, anthropic.APIStatusError):
         return RunFailed(
             f"The model could not be reached, {NO_ANSWER}. Try again.",
-            "Check that the model's server is running, and that its address is right.",
+            "Check that the model's server is running and can be reached from here, at "
+            "ANTHROPIC_BASE_URL or FPLCHAT_LOCAL_MODEL_URL.",
         )
     reply = f"{error.status_code} {error.body}"
     known, seconds = find_refusal(reply) or UNKNOWN_REFUSAL, read_retry_after(error.response)

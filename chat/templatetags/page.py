@@ -7,11 +7,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from accounts.mail import is_mail_printed
 from chat.web.page.listing import load_listing
 from chat.web.page.stylesheet import hash_stylesheet
 
 register = template.Library()
 register.simple_tag(load_listing)
+register.simple_tag(is_mail_printed)
 
 
 @register.simple_tag
@@ -22,11 +24,6 @@ def stylesheet_url() -> str:
 @register.simple_tag
 def is_demo() -> bool:
     return settings.DEMO
-
-
-@register.simple_tag
-def mail_goes_to_terminal() -> bool:
-    return "console" in settings.EMAIL_BACKEND
 
 
 @register.simple_tag

@@ -9,9 +9,11 @@ import psycopg
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from redis import RedisError
 
 from fplchat.local.children import is_supervised
 from fplchat.local.embedded import EmbeddedServers
+from fpldata.connections import sync_redis
 from fpldata.outages import SERVER_TIMEOUT_SECONDS, TimedConnection
 
 MIGRATION_LOCK = int.from_bytes(b"migrate")
@@ -52,6 +54,13 @@ def connect() -> psycopg.Connection[Any]:
         return psycopg.connect(**connection.get_connection_params(), autocommit=True)
     except psycopg.Error as error:
         raise CommandError(f"Cannot reach Postgres. Check DATABASE_URL.\n{error}") from error
+
+
+def require_redis() -> None:
+    try:
+        sync_redis().ping()
+    except RedisError as error:
+        raise CommandError(f"Cannot reach Redis. Check REDIS_URL.\n{error}") from error
 
 
 def disconnect() -> None:

@@ -11,3 +11,7 @@ class FplMissing(FplError):
 
 class FplBusy(FplError):
     """FPL has told us to slow down or stay away, or the site has used up its own rate."""
+
+
+class FplUnreadable(FplError):
+    """FPL sent JSON, but not in the shape that we know."""

@@ -111,6 +111,14 @@ class Picks(Record, frozen=True, kw_only=True):
         return known_chip(self.chip_name)
 
 
+def entry_path(entry_id: int) -> str:
+    return f"entry/{entry_id}/"
+
+
+def history_path(entry_id: int) -> str:
+    return f"entry/{entry_id}/history/"
+
+
 def picks_path(entry_id: int, gameweek: int) -> str:
     return f"entry/{entry_id}/event/{gameweek}/picks/"
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from fpldata.api.errors import FplError
+from fpldata.api.errors import FplError, FplUnreadable
 from fpldata.game import Record
 
 Payload = TypeVar("Payload")
@@ -59,7 +59,7 @@ def decode(body: bytes, shape: type[Payload]) -> Payload:
 
 
 def unreadable(cause: object) -> FplError:
-    return FplError(f"FPL sent data that we cannot read: {cause}.")
+    return FplUnreadable(f"FPL sent data that we cannot read: {cause}.")
 
 
 def record(kind: type[R], row: Row, names: Mapping[str, str], **known: Any) -> R:

@@ -11,7 +11,16 @@ from typing import TypeVar
 
 from fpldata.api.client import TOO_SLOW, fetch
 from fpldata.api.errors import FplError, FplMissing
-from fpldata.api.managers import Entry, EntryHistory, Picks, Transfer, picks_path, transfers_path
+from fpldata.api.managers import (
+    Entry,
+    EntryHistory,
+    Picks,
+    Transfer,
+    entry_path,
+    history_path,
+    picks_path,
+    transfers_path,
+)
 from fpldata.api.pacing import Lane
 from fpldata.api.payloads import decode
 from fpldata.managers.cache import CacheEntry, CacheRequest, cache_of
@@ -64,10 +73,10 @@ class ManagerClient:
         self.failure: FplError | None = None
 
     async def entry(self, entry_id: int) -> Entry | None:
-        return await self.read(f"entry/{entry_id}/", Entry, self.ttl.live)
+        return await self.read(entry_path(entry_id), Entry, self.ttl.live)
 
     async def history(self, entry_id: int) -> EntryHistory | None:
-        return await self.read(f"entry/{entry_id}/history/", EntryHistory, self.ttl.until_scored)
+        return await self.read(history_path(entry_id), EntryHistory, self.ttl.until_scored)
 
     async def transfers(self, entry_id: int) -> list[Transfer] | None:
         """Newest first, with those of Wildcards and Free Hits."""

@@ -7,16 +7,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from redis import RedisError
 
 from accounts.invitations import create_invitation
 from accounts.qr_codes import draw_link
 from fplchat.listener import add_address_arguments, find_site_url, listen, url_of
-from fplchat.local.database import migrate_if_needed, running_servers
+from fplchat.local.database import migrate_if_needed, require_redis, running_servers
 from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
-from fpldata.connections import sync_redis
 
 TICK_SECONDS = 0.25
 
@@ -84,10 +82,3 @@ class Command(BaseCommand):
         with suppress(OSError):
             self.stdout.write(line)
             self.stdout.flush()
-
-
-def require_redis() -> None:
-    try:
-        sync_redis().ping()
-    except RedisError as error:
-        raise CommandError(f"Cannot reach Redis. Check REDIS_URL.\n{error}") from error
