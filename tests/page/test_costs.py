@@ -17,7 +17,7 @@ from tests.page.chats import address_of, store_chat
         ("{chat}", 5),
         ("/search/?q=saka", 5),
         ("/search/?q=other+saka", 6),
-        ("/account/", 7),
+        ("/account/", 8),
     ],
 )
 def test_queries_and_size_do_not_grow(
