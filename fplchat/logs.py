@@ -1,6 +1,7 @@
 """Keeping users' text out of the log. An error's message can quote a question or an address."""
 
 import logging
+import re
 from collections.abc import Iterator
 from traceback import format_tb
 
@@ -16,6 +17,8 @@ _QUOTABLE = (
     *(OperationalError, psycopg.OperationalError, RedisError, FplError),
     *(ConnectionError, TimeoutError, ImportError, NameError, ArithmeticError),
 )
+# A long part of a path, other than a UUID: the key in a reset, an invitation or a feed's address.
+_SECRET_IN_PATH = re.compile(r"(?<=/)(?![0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b)[\w:%.-]{22,}")
 
 
 def describe_error(error: BaseException) -> str:
@@ -56,4 +59,6 @@ def redact_arguments(logger: object, level: str, event: EventDict) -> EventDict:
     elif isinstance(arguments, tuple) and arguments:
         safe = (describe_error(a) if isinstance(a, BaseException) else a for a in arguments)
         event["event"] = str(record.msg) % tuple(safe)
+    if record.name.startswith(("django.request", "django.security")):  # They quote the path.
+        event["event"] = _SECRET_IN_PATH.sub("[redacted]", event["event"])
     return event

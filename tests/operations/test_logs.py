@@ -2,6 +2,7 @@
 
 import json
 import logging
+from uuid import uuid4
 
 import pytest
 import structlog
@@ -31,6 +32,16 @@ def test_a_failed_statement_is_logged_without_its_values(alice, logged):
     assert __file__ in ours["exception"]
     assert theirs["event"] == "It failed: IntegrityError"
     assert PRIVATE not in str(logged())
+
+
+def test_a_links_key_is_left_out_of_a_failed_requests_path(client, db, logged):
+    key, chat = "1-dko2bu-a621b71623ac2e52f0441ae3a7db7a03", uuid4()
+    client.handler.enforce_csrf_checks = True
+    assert client.post(f"/accounts/password/reset/key/{key}/").status_code == 403
+    assert client.get(f"/chats/{chat}/nothing").status_code == 404
+    refused, not_found = (record["event"] for record in logged())
+    assert refused.endswith("/accounts/password/reset/key/[redacted]/")
+    assert not_found.endswith(f"/chats/{chat}/nothing")
 
 
 def test_a_servers_failure_is_logged_with_its_cause(logged):
