@@ -25,6 +25,16 @@ from fpldata.snapshot import Snapshot
 class StandingConstraint(Preference, frozen=True, kw_only=True):
     plan_name: str | None = None  # If it came with a saved plan, it holds while that is followed.
 
+    @property
+    def topic(self) -> str:
+        """Of two constraints on one topic, the later holds."""
+        raise NotImplementedError
+
+    @property
+    def subject(self) -> str:
+        """A plan's are stored apart, so that the user's own return once it is not followed."""
+        return f"rule {'plan ' if self.plan_name else ''}{self.topic}"
+
     def lapse_reason(self, snapshot: Snapshot, squad: Squad) -> str | None:
         """Why it cannot hold for this squad; None if it can."""
         return None
@@ -39,8 +49,8 @@ class PlayerConstraint(StandingConstraint, frozen=True, kw_only=True, tag="playe
     by_gameweek: int | None = None  # For a purchase.
 
     @property
-    def subject(self) -> str:
-        return f"rule player {self.player_id}"
+    def topic(self) -> str:
+        return f"player {self.player_id}"
 
     def describe(self, snapshot: Snapshot) -> str:
         name = snapshot.players[self.player_id].name
@@ -69,8 +79,8 @@ class ClubBan(StandingConstraint, frozen=True, kw_only=True, tag="club_rule"):
     position: Position | None = None
 
     @property
-    def subject(self) -> str:
-        return f"rule club {self.club_id} {self.position or 'all'}"
+    def topic(self) -> str:
+        return f"club {self.club_id} {self.position or 'all'}"
 
     def describe(self, snapshot: Snapshot) -> str:
         who = POSITION_PLURALS[self.position] if self.position else "players"
@@ -87,8 +97,8 @@ class ChipDate(StandingConstraint, frozen=True, kw_only=True, tag="chip_rule"):
     gameweek: int
 
     @property
-    def subject(self) -> str:
-        return f"rule chip {self.chip}"
+    def topic(self) -> str:
+        return f"chip {self.chip}"
 
     def describe(self, snapshot: Snapshot) -> str:
         return f"{CHIP_NAMES[self.chip]} in GW{self.gameweek}"
@@ -106,8 +116,8 @@ class ChipBan(StandingConstraint, frozen=True, kw_only=True, tag="no_chips_rule"
     chips: tuple[Chip, ...]
 
     @property
-    def subject(self) -> str:
-        return f"rule chip {self.chips[0]}" if len(self.chips) == 1 else "rule chips"
+    def topic(self) -> str:
+        return f"chip {self.chips[0]}" if len(self.chips) == 1 else "chips"
 
     def describe(self, snapshot: Snapshot) -> str:
         names = " or ".join(CHIP_NAMES[chip] for chip in self.chips)
@@ -121,8 +131,8 @@ class HitLimit(StandingConstraint, frozen=True, kw_only=True, tag="hits_rule"):
     hits: int  # In any one week.
 
     @property
-    def subject(self) -> str:
-        return "rule hits"
+    def topic(self) -> str:
+        return "hits"
 
     def describe(self, snapshot: Snapshot) -> str:
         return f"{at_most(self.hits, 'hit').capitalize()} a week" if self.hits else "No hits"
@@ -135,8 +145,8 @@ class BankReserve(StandingConstraint, frozen=True, kw_only=True, tag="bank_rule"
     tenths: int
 
     @property
-    def subject(self) -> str:
-        return "rule bank"
+    def topic(self) -> str:
+        return "bank"
 
     def describe(self, snapshot: Snapshot) -> str:
         return f"Leave {pounds(self.tenths)} in the bank"
@@ -154,8 +164,8 @@ class MoveLimit(StandingConstraint, frozen=True, kw_only=True, tag="moves_rule")
     this_week: bool = False
 
     @property
-    def subject(self) -> str:
-        return "rule moves this week" if self.this_week else "rule moves"
+    def topic(self) -> str:
+        return "moves this week" if self.this_week else "moves"
 
     def describe(self, snapshot: Snapshot) -> str:
         moves = at_most(self.moves, "move").capitalize() if self.moves else "No moves"
@@ -178,8 +188,8 @@ class PlanLength(StandingConstraint, frozen=True, kw_only=True, tag="horizon_rul
     last_gameweek: int
 
     @property
-    def subject(self) -> str:
-        return "rule horizon"
+    def topic(self) -> str:
+        return "horizon"
 
     def describe(self, snapshot: Snapshot) -> str:
         return f"Plan {self.weeks} week{'s' * (self.weeks > 1)} ahead, up to GW{self.last_gameweek}"

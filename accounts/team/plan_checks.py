@@ -183,6 +183,8 @@ def check_fixtures(
         ids = {i for w in affected for i in w.squad_ids if snapshot.players[i].club_id in clubs}
         if ids or now in by_gameweek:
             where = f"is now in GW{now}" if now else "is postponed"
+            if now and not snapshot.published.fixtures[fixture.id].gameweek:
+                where = f"is assumed to be in GW{now}"
             words = f"{name} {where}{f', from GW{was}' if was else ''}."
             words += f" The plan has {join_names(snapshot, ids) or 'nobody in it'}."
             first = min(week.gameweek for week in affected)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from accounts.models import Correction
 from accounts.team.assumptions import Assumption
-from accounts.team.constraints import check_request, split_request
+from accounts.team.constraints import StandingConstraint, check_request, split_request
 from accounts.team.corrections import CorrectionData
 from accounts.team.planner import build_planner
 from accounts.team.plans import (
@@ -87,7 +87,9 @@ async def save_plan(
     if not earlier and len(state.saved_plans) >= MAX_PLANS:
         raise GameError(f"You have {MAX_PLANS} saved plans, the most there can be. Delete one.")
     saved = SavedPlan(name=name, record=plan, goal=goal or (earlier.goal if earlier else None))
-    is_followed = follow or (earlier is not None and earlier == state.followed_plan)
+    said = (c.statement for c in state.preferences)
+    followed = [each.name.casefold() for each in said if isinstance(each, FollowedPlan)]
+    is_followed = follow or name.casefold() in followed
     return await record(state, [saved, *(following(state, saved) if is_followed else ())], turn_id)
 
 
@@ -133,7 +135,9 @@ def following(state: TeamState, saved: SavedPlan) -> list[Preference]:
         and not constraint.lapse_reason(state.snapshot, state.own.squad)
     ]
     subjects = {constraint.subject for constraint in asked}
-    outdated = [c for c in standing if c.plan_name and c.subject not in subjects]
+    said = (c.statement for c in state.preferences)
+    of_plans = (each for each in said if isinstance(each, StandingConstraint) and each.plan_name)
+    outdated = [constraint for constraint in of_plans if constraint.subject not in subjects]
     return [FollowedPlan(name=saved.name), *asked, *(removal_of(state, c) for c in outdated)]
 
 

@@ -154,13 +154,14 @@ class TeamState:
     def find_constraints(self, squad: Squad) -> dict[Correction, StandingConstraint]:
         """The user's own and the followed plan's, less those that have lapsed for this squad."""
         sources = ("", self.followed_plan.name.casefold() if self.followed_plan else "")
-        standing = {
-            c: said
+        latest = {
+            said.topic: (c, said)
             for c in self.preferences
             if isinstance(said := c.statement, StandingConstraint)
             and (said.plan_name or "").casefold() in sources
             and not said.lapse_reason(self.snapshot, squad)
         }
+        standing = dict(sorted(latest.values(), key=lambda pair: self.preferences.index(pair[0])))
         # A chip's date gives way to a later "no chips", or to another chip in its gameweek.
         dated = {*build_request(standing.values(), squad).chips}
         return {c: said for c, said in standing.items() if {*said.as_request(squad).chips} <= dated}

@@ -19,6 +19,7 @@ from accounts.team.corrections import (
     TransferMade,
     TypedSquad,
 )
+from accounts.team.plans import FollowedPlan
 from accounts.team.state import load_team_state
 from accounts.team.statements import Preference
 from accounts.team.sync import client_for_user, store_entry
@@ -110,6 +111,10 @@ class CorrectionStore:
         else:
             latest = None if undone.exists() else recent.last()
             chosen = list(recent.filter(turn_id=latest.turn_id)) if latest else []
+        # A plan is followed together with its constraints, and undone with them.
+        follows = [c.turn_id for c in chosen if c.subject == FollowedPlan.kind()]
+        brought = active.filter(turn_id__in=follows, subject__startswith="rule plan ")
+        chosen += [correction for correction in brought if correction not in chosen]
         repeats = self._find_repeats(chosen)
         self._add_steps([*chosen, *repeats, *self._find_dependents(chosen)], is_undo=True)
         return [correction for correction in undone if correction not in repeats]

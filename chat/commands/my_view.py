@@ -10,13 +10,21 @@ from chat.tools.calls import Call
 from chat.tools.registry import Json, ToolError, all_tools
 from fpldata.names import find_player, fold, is_club
 from fpldata.names.spelling import words_of
-from fpldata.parsing.cursor import TAKEN, ParseError
+from fpldata.parsing.cursor import TAKEN, ParseError, compile_phrase
 from fpldata.parsing.gameweeks import GAMEWEEK
 from fpldata.parsing.minutes import OUT, ROLE, take_minutes
 from fpldata.parsing.numbers import parse_number
 from fpldata.parsing.returns import CHANGE, PERCENT, take_change, take_part
 
-POSTPONED = r"postponed|re-?(?:arranged|scheduled)|lands?|(?:moves?|moved|goes) (?:in)?to|put|place"
+POSTPONED = (
+    r"postponed|re-?(?:arranged|scheduled)|lands?|(?:moves?|moved|goes) (?:in)?to|put|place|in hand"
+)
+FIGURE = rf"{CHANGE}|{ROLE}|\d\d?(?= (?:for|in|until|from|against) )"
+# A separator that a name follows, and not more about the same player.
+NEXT_STATEMENT = (
+    r"(?:[,;] ?(?:and |but )?| and | but )(?=[^\W\d])"
+    rf"(?!(?:and|but|for|from|until|in|then|he|is|will|only|{ROLE}|{GAMEWEEK})\b)"
+)
 ONE_MATCH = r"(?:(first|1st)|second|2nd) (?:game|match|fixture|leg|one)"
 PLAN_ACTIONS = {
     "unfollow": r"unfollow|stop(?: following)?|follow (?:none|nothing|no plan)",
@@ -49,14 +57,11 @@ def assume(text: CommandText) -> list[Call]:
 
 def each_clause(text: CommandText) -> Iterator[None]:
     """Hides all but one statement at a time, so that each keeps its own gameweeks."""
-    figures = list(re.finditer(rf"(?<!\w)(?:{CHANGE}|{ROLE})(?!\w)", text.rest))
-    cuts = [0]
-    for found in re.finditer(r"[,;] (?=[^\W\d])|;| but ", text.rest):
-        names_next = not re.match(
-            r"\s*(?:and |but )?(?:for|from|until|in|then|he|back|plays)\b", text.rest[found.end() :]
-        )
-        said = any(cuts[-1] <= m.start() < found.start() for m in figures)
-        if said and names_next and figures[-1].start() > found.start():
+    figures, cuts = [found.start() for found in compile_phrase(FIGURE).finditer(text.rest)], [0]
+    # In "out: Saka, Foden" and "GW35: Saka out, Foden benched", what leads is for all the names.
+    is_led = text.peek(rf"^(?:in |for )?(?:{ROLE}|{GAMEWEEK})")
+    for found in () if is_led else re.finditer(NEXT_STATEMENT, text.rest):
+        if any(cuts[-1] <= at < found.start() for at in figures) and figures[-1] > found.start():
             cuts.append(found.end())
     for start, end in zip(cuts, [*cuts[1:], len(text.rest)], strict=True):
         before, after = text.rest[:start], text.rest[end:]
@@ -129,12 +134,12 @@ def take_match(text: CommandText) -> str | None:
 
 def take_placement(text: CommandText) -> Json | None:
     """ "City v Palace in GW36", "the postponed match lands in GW36"."""
-    sides = re.split(r" (?:vs?\.?|versus|-) ", text.rest.strip(TAKEN), maxsplit=1)
+    sides = re.split(r" (?:vs?\.?|versus) |-", text.rest.strip(TAKEN), maxsplit=1)
     is_match = len(sides) == 2 and is_club(text.ctx.snapshot, sides[0])
     if not (text.take_all(POSTPONED) or is_match):
         return None
     week = text.gameweek(bare=False) or text.number()
-    text.take_all(r"match|game|fixture|played")
+    text.take_all(r"match|game|fixture|played|goes|'s")
     text.require(week, "Say which gameweek the match lands in.")
     return given(names=text.clubs(), postponed_to=week)
 
@@ -198,7 +203,8 @@ def plans(text: CommandText) -> list[Call]:
     )
     if action in ("save", "follow"):
         return save(text) if action == "save" else follow(text)
-    text.take(r"(?:(?:list|show) )?(?:all )?(?:my |the )?(?:saved )?plans\W*$|^list$|all$|them$")
+    text.take(r"^(?:list|show)")
+    text.take(r"(?:all )?(?:my |the )?(?:saved )?plans\W*$|all$|them$")
     action = action or ("compare" if text.peek("vs?|versus") else None)
     return [Call("saved_plans", given(action=action, names=take_plan_names(text, split=True)))]
 

@@ -56,6 +56,21 @@ def after_deadline(gameweek):
                 "Foden assumed to play 15 minutes a match in GW33",
             ],
         ),
+        (
+            "Saka 60 for 2 weeks and Foden 70 for 3 weeks",
+            [
+                "Saka assumed to play 60 minutes a match in GW33-34",
+                "Foden assumed to play 70 minutes a match in GW33-35",
+            ],
+        ),
+        ("Leeds concede 20% more goals", ["20% fewer clean sheets for Leeds in GW33-38"]),
+        (
+            "GW35: Saka out, Foden benched",
+            [
+                "Saka assumed to play 0 minutes a match in GW35",
+                "Foden assumed to play 15 minutes a match in GW35",
+            ],
+        ),
         ("Haaland +20%", ["20% more returns for Haaland in GW33-38"]),
         (
             "Haaland scores 30% fewer goals next 2",

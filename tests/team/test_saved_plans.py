@@ -64,19 +64,22 @@ async def test_a_followed_plans_constraints_hold_until_another_is_followed_or_it
     await user.say("/save plain")  # With no plan shown, the user's own.
     await chat("/plan_gameweek no chips, keep Lindqvar")
     await chat("/save Careful")
-    await user.say("/always no hits")
+    await user.say("/always no hits, ban Lindqvar")
     own = (await user.state()).plan_request
-    assert own == PlanRequest(max_hits=0)
 
     await user.say("/follow careful")
     followed = (await user.state()).plan_request
     assert (len(followed.keep_ids), len(followed.avoid_chips), followed.max_hits) == (1, 4, 0)
+    assert (own.ban_ids, followed.ban_ids) == (followed.keep_ids, ())
     assert not any("chip" in week for week in (await user.say("/plan_gameweek"))["weeks"])
     for change in ("/follow plain", "/follow none", "/plans delete careful"):
         await user.say(change)
         assert (await user.state()).plan_request == own
         await user.say("/undo")
         assert (await user.state()).plan_request == followed
+    await user.say("/follow plain")
+    await user.say(f"/undo {(await user.state()).following_note.pk}")
+    assert (await user.state()).plan_request == followed
     assert "The saved plans are: Careful, plain." in await user.refusal("/follow Z")
 
 
