@@ -158,7 +158,7 @@ def always(text: CommandText) -> list[Call]:
     return [Call("set_constraints", plan.arguments)]
 
 
-@command("[drop <name>, or clear]", "drop Foden", topic=r"view|assumptions?|constraints?|all")
+@command("[drop <name>, or clear]", topic=r"view|assumptions?|constraints?|all")
 def view(text: CommandText) -> list[Call]:
     """Your assumptions and constraints, each with Undo"""
     if not text.take(r"drop|remove|forget|delete|clear|reset"):
