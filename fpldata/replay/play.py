@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-import django
 import numpy as np
 from msgspec import Struct
 
@@ -35,7 +34,7 @@ def play_seasons(
     request: PlanRequest | None = None,
 ) -> Iterator[list[GameweekDecision]]:
     """In order, `jobs` at a time. A run is the same however many there are."""
-    with ProcessPoolExecutor(min(jobs, runs), initializer=django.setup) as pool:
+    with ProcessPoolExecutor(min(jobs, runs)) as pool:
         yield from pool.map(partial(play_season, deadlines, request, seed), range(1, runs + 1))
 
 
