@@ -14,8 +14,8 @@ import benchmarks.setup  # noqa: F401
 
 # isort: split
 from benchmarks.product import print_table
-from chat.agent.lookahead.guesses import guesses_for
 from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.router import route_question
 from chat.commands.registry import all_commands
 from chat.tools.registry import ToolError
 from chat.warmup import build_indexes
@@ -67,7 +67,7 @@ def main() -> None:
         )
         for name, command in all_commands().items()
     ]
-    guess = find_worst(lambda text: guesses_for(Question(ctx, text, [])), 4000)
+    guess = find_worst(lambda text: route_question(Question(ctx, text, [])), 4000)
     rows.append(("The look-ahead", 4000, *guess))
     rows += [("Four readers", length, *find_worst(run_readers, length)) for length in (1000, 4000)]
     print_table(("Reader", "Characters", "Worst CPU ms (target 50)", "On"), rows)

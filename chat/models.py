@@ -119,6 +119,9 @@ class AgentRun(models.Model):
     notice = models.TextField(blank=True, help_text="Why the answer is missing or cut short.")
     error = models.TextField(blank=True, help_text="The cause of a failure, for the operator.")
     trace = VerbatimJSONField(default=list, help_text="Every tool call, with its result.")
+    offers = VerbatimJSONField(
+        default=list, db_default=[], blank=True, help_text="Calls offered as buttons, and not made."
+    )
     figures = models.JSONField(default=list, blank=True, help_text="The answer's figures, checked.")
     rating = models.SmallIntegerField(choices=Rating, null=True, blank=True)
 
@@ -185,7 +188,7 @@ class AgentRun(models.Model):
     @property
     def cards(self) -> list[Call]:
         """The calls that the user is shown a card of."""
-        return [call for call in self.calls if call.result is not None and not call.background]
+        return [call for call in self.calls if call.has_card]
 
     @property
     def search_words(self) -> str:

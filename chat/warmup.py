@@ -6,8 +6,8 @@ from functools import partial
 from typing import NoReturn
 
 from accounts.models import User
-from chat.agent.lookahead.guesses import guesses_for
 from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.registry import all_routes
 from chat.commands.registry import all_commands
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
@@ -56,7 +56,9 @@ def build_indexes(snapshot: Snapshot) -> None:
 
 def compile_readers(ctx: ToolContext) -> None:
     """The readers of typed text compile each pattern the first time that they try it."""
-    guesses_for(Question(ctx, "news", []))
+    question = Question(ctx, "news")
+    for intent in question.chances:
+        all_routes()[intent].read(question)
     for command in all_commands().values():
         with suppress(ToolError):
             command.calls(ctx, "")

@@ -28,7 +28,7 @@ SETTING_OPTIONS = {
 # `serve` and `up` start the servers once they have their port, and `doctor` to see if they start.
 WITHOUT_SERVERS = {
     *("backtest", "check", "diffsettings", "doctor", "findstatic", "mcp"),
-    *("replay", "sendtestemail", "serve", "train_forecast", "up"),
+    *("replay", "sendtestemail", "serve", "train_forecast", "train_intents", "up"),
 }
 WITHOUT_MIGRATING = {
     *("backup", "dbshell", "makemigrations", "migrate", "restore"),

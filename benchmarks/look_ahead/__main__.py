@@ -1,8 +1,16 @@
-"""python -m benchmarks.look_ahead [--each] [SET...]"""
+"""How well plain words are routed. docs/look-ahead.md has the file's format.
+
+python -m benchmarks.look_ahead [FILE] [--misses]
+"""
 
 import argparse
 import asyncio
-from collections.abc import Iterable, Iterator
+import gc
+import os
+import time
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
 import benchmarks.setup  # noqa: F401
@@ -12,69 +20,117 @@ from django.conf import settings
 
 from benchmarks.product import percentile, print_table
 from chat.agent.claude import connections
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.router import route_question
+from chat.tools.calls import compact_json
 from chat.tools.registry import all_tools
+from chat.warmup import build_indexes
 from fplchat.local.database import migrate_if_needed, running_servers
-from tests.agent.questions.cases import load
-from tests.agent.questions.chats import Outcome, outcomes
+from tests.agent.questions.cases import Case, QuestionSet, find_unmet, load
+from tests.agent.questions.chats import Answer, Chat, start_chat
 from tests.fakes.claude import Claude
+from tests.plugins.forecast import projected
+from tests.plugins.recordings import serving_recordings
+from tests.plugins.solver import solve_worker
 
-SETS = ("listed", "fresh")
+RIGHT, REFUSED, LACKS, BUTTON = "right", "refused", "lacks a name", "among the buttons"
+WRONG, NOTHING = "about something else", "nothing"
 
 
-async def measure(names: list[str]) -> dict[str, list[Outcome]]:
+@dataclass
+class Outcome:
+    case: Case
+    answer: Answer
+    milliseconds: float
+    unmet: list[str]
+
+    @property
+    def grade(self) -> str:
+        case, shown, offers = self.case, self.answer.shown, self.answer.offers
+        if not case.tools:
+            return WRONG if shown else RIGHT
+        fitting = [call for call in shown if call.name in case.tools]
+        if texts := [call.text for call in fitting if call.result]:
+            return RIGHT if all(name in " ".join(texts) for name in case.names) else LACKS
+        if offers and offers[0].saves and offers[0].tool in case.tools:
+            return RIGHT
+        if shown:
+            return REFUSED if fitting else WRONG
+        return BUTTON if any(offer.tool in case.tools for offer in offers) else NOTHING
+
+    def describe(self) -> str:
+        calls = [f"{c.name}{compact_json(c.arguments)} {c.error}" for c in self.answer.shown]
+        offers = [f"[{offer.label}]" for offer in self.answer.offers]
+        unmet = [f"REQUEST LACKS {self.unmet}"] if self.unmet else []
+        return " ".join([f"{self.grade.upper()}: {self.case.text} →", *calls, *offers, *unmet])
+
+
+async def open_chats(questions: QuestionSet) -> AsyncIterator[tuple[Chat, Case, str]]:
+    chat = None
+    for case in questions.cases:
+        if chat is None or not case.text.startswith(">"):
+            chat = await start_chat(questions.recording, questions.entry)
+        yield chat, case, case.text.removeprefix(">").strip()
+
+
+async def measure(questions: QuestionSet) -> list[Outcome]:
+    outcomes = []
+    async for chat, case, text in open_chats(questions):
+        started = time.thread_time()
+        route_question(Question(chat.ctx, text, chat.history.calls))
+        milliseconds = 1000 * (time.thread_time() - started)
+        outcomes.append(Outcome(case, await chat.ask(text), milliseconds, []))
     claude = Claude()
     settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL = "scripted", claude.url
-    measured = {}
-    for name in names:
-        for _ in ("warming the snapshot's indexes", "measuring"):
-            measured[name] = [outcome async for outcome in outcomes(load(name), claude)]
+    unanswered = iter(outcomes)
+    async for chat, case, text in open_chats(questions):
+        claude.reset()
+        claude.will_say("An answer.")
+        await chat.ask(text)
+        next(unanswered).unmet = find_unmet(case, claude.requests[0]) if claude.requests else []
     await connections().aclose()
     claude.close()
-    return measured
+    return outcomes
 
 
-def share(chosen: Iterable[bool]) -> str:
-    marks = list(chosen)
-    return f"{sum(marks)} of {len(marks)}"
+def list_rows(outcomes: list[Outcome]) -> Iterator[tuple[str, str, str]]:
+    def share(count: int) -> str:
+        return f"{count} of {len(outcomes)} ({count / len(outcomes):.1%})"
 
-
-def rows(done: list[Outcome]) -> Iterator[tuple[str, str, str]]:
-    core = [outcome for outcome in done if outcome.case.core]
-    local = [outcome for outcome in core if not outcome.case.then]
-    later = [set(outcome.case.then) for outcome in done if outcome.case.then]
-    times = [outcome.milliseconds for outcome in done]
-    yield "One model call", "over half", share(o.one_call for o in done)
-    yield "…about names, the captaincy or the squad", "all", share(o.one_call for o in core)
-    yield "…of which need no write, FPL or solver", "all", share(o.one_call for o in local)
-    yield "One more round has the tools", "all", share(t <= all_tools().keys() for t in later)
-    yield "Baseline: one call with no look-ahead", "", share(o.case.needs_no_look_up for o in done)
-    yield "Median tokens added", "under 1,500", f"{median(o.tokens for o in done):.0f}"
-    yield "Median time", "under 50 ms", f"{median(times):.1f} ms"
-    yield "p95 time", "under 50 ms", f"{percentile(times, 0.95):.1f} ms"
-
-
-def describe(outcome: Outcome) -> str:
-    calls = (
-        f"{'~' * c.background}{c.name}{'!' * bool(c.error)}{c.arguments or ''}"
-        for c in outcome.calls
-    )
-    missing = f" LACKS {outcome.unmet}" if outcome.unmet else ""
-    cost = f"{outcome.tokens} tokens, {outcome.milliseconds:.0f} ms"
-    return f"{outcome.case.text} [{cost}] {' '.join(calls)}{missing}"
+    grades, times = [each.grade for each in outcomes], [each.milliseconds for each in outcomes]
+    yield "The right card, with no model", "92%", share(grades.count(RIGHT))
+    yield "A card about something else", "under 3%", share(grades.count(WRONG))
+    yield "The right tool, which refused", "", share(grades.count(REFUSED))
+    yield "The right tool, lacking a name", "", share(grades.count(LACKS))
+    yield "No card, and the right reading as a button", "", share(grades.count(BUTTON))
+    yield "The first request holds all", "88%", share(sum(not each.unmet for each in outcomes))
+    yield "Routing, median CPU time", "", f"{median(times):.1f} ms"
+    yield "Routing, p95", "5 ms", f"{percentile(times, 0.95):.1f} ms"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=SETS)
-    parser.add_argument("--each", action="store_true", help="list calls: ~ background, ! failed")
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--misses", action="store_true", help="list each miss")
     options = parser.parse_args()
-    with running_servers():
+    questions = load(options.file) if options.file else load()
+    if unknown := {t for c in questions.cases for t in c.tools + c.needs} - all_tools().keys():
+        parser.error(f"no such tools: {', '.join(sorted(unknown))}")
+    with running_servers(), serving_recordings(settings) as serve:
         migrate_if_needed()
-        measured = asyncio.run(measure(options.sets))
-    if options.each:
-        print(*(describe(outcome) for done in measured.values() for outcome in done), sep="\n")
-    table = [(name, *row) for name, done in measured.items() for row in rows(done)]
-    print_table(("Questions", "Measure", "Target", "Measured"), table)
+        serve(questions.recording)
+        build_indexes(projected(questions.recording)[0])
+        gc.freeze()  # As a web process does once it has started.
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="fplchat.settings",
+            DATABASE_URL=settings.DATABASE_URL,
+            REDIS_URL=settings.REDIS_URL,
+        )
+        with solve_worker():
+            outcomes = asyncio.run(measure(questions))
+    if options.misses:
+        print(*(o.describe() for o in outcomes if o.grade != RIGHT or o.unmet), sep="\n")
+    print_table(("Measure", "Target", "Measured"), list(list_rows(outcomes)))
 
 
 main()

@@ -1,6 +1,5 @@
 """Answering a question: look ahead, then let the model write and call tools until it is done."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -10,25 +9,29 @@ from django.conf import settings
 from chat.agent.claude import stream_reply
 from chat.agent.events import Event, Notice, RunFailed, Text, ToolCallEvent
 from chat.agent.failures import BrokenStream, StaleThinking, explain_endless_thinking
-from chat.agent.lookahead import look_ahead
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.router import Routing, route_question
+from chat.agent.lookups import Lookups, is_new, is_same
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
+from chat.agent.streams import interleave
 from chat.agent.turn import ChatHistory, Turn, without_thinking
+from chat.agent.verdicts import with_verdict, write_reply
 from chat.commands.buttons import read_button
 from chat.commands.registry import parse_command
 from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError, all_tools
+from chat.tools.team.linking import link_in_question
 from chat.tools.team.pastes import complete_squad, with_options
 
 log = structlog.get_logger(__name__)
 
 MAX_ROUNDS = 6
 MAX_CALLS_PER_ROUND = 12
+HOLD_SECONDS = 1.5  # Less than the round trip to the model that a look-up can save.
 
-NO_KEY = "No model is set up on this site (ANTHROPIC_API_KEY), so there is no written answer."
-NO_KEY_ADVICE = " Name a player or a club, or type / for commands."
 FINAL_NOTICES = {
     "max_tokens": "The answer reached its length limit. Ask for the rest.",
     "model_context_window_exceeded": "This chat is too long for the model. Start a new one.",
@@ -41,29 +44,89 @@ class Agent:
         self.ctx = ctx
         self.history = history
         self.turn = turn
+        self.has_model = bool(settings.ANTHROPIC_API_KEY)
         self.has_written = False
+        self.lookups = Lookups(ctx)
+        self.late_calls: list[Call] = []  # Still running when the model was asked.
 
     async def answer(self) -> AsyncIterator[Event]:
-        turn = self.turn
         try:
-            calls, brief = await self.plan_opening_calls()
+            calls, brief = self.read_instruction()
         except ToolError as error:
             yield Notice(str(error))
             return
+        try:
+            async for event in self.obey(calls, brief) if calls else self.answer_question():
+                yield event
+        finally:
+            self.lookups.cancel()
+
+    def read_instruction(self) -> tuple[list[Call], str | None]:
+        """The calls that the turn spells out, if any, and what a model then writes: a command's
+        brief, nothing, or with None whatever it sees fit."""
+        if self.turn.button:
+            call, explain = read_button(self.turn.button)
+            return [call], None if explain else ""
+        typed = parse_command(self.turn.question)
+        if calls := complete_squad(self.ctx, self.turn.question, self.history.calls):
+            return calls, "" if typed else None
+        if typed:
+            command, text = typed
+            return command.calls(self.ctx, text), command.brief
+        return link_in_question(self.ctx, self.turn.question), None
+
+    async def obey(self, calls: list[Call], brief: str | None) -> AsyncIterator[Event]:
         async for called in self.call(with_options(self.ctx, calls)):
             yield called
-        calls = list(turn.calls.values())
-        turn.compacted = bool(digest := self.history.digest)
-        opening = opening_message(self.ctx, turn.question, calls, brief=brief or "", digest=digest)
-        turn.messages, turn.calls = [opening], {}
-        if brief is not None and not (brief and any(call.result for call in calls)):
-            return  # The cards are the answer.
-        if not settings.ANTHROPIC_API_KEY:
-            has_cards = any(not call.background for call in calls)
-            yield Notice(NO_KEY if has_cards else NO_KEY + NO_KEY_ADVICE)
+        has_facts = any(call.result for call in self.turn.calls.values())
+        self.open_transcript(brief or "")
+        if self.has_model and (brief is None or (brief and has_facts)):
+            async for event in self.converse(rounds=1 if brief else MAX_ROUNDS):
+                yield event
+
+    async def answer_question(self) -> AsyncIterator[Event]:
+        """Cards show as they land. The model waits a moment for them, and then does without."""
+        routing = self.route()
+        self.turn.offers = routing.offers
+        calls = [call for call in routing.calls if self.has_model or not call.background]
+        for call in calls:
+            if not call.background:
+                yield self.record_call(call)
+        self.lookups.start(calls)
+        async for landed in self.land_lookups(HOLD_SECONDS if self.has_model else None):
+            yield landed
+        self.lookups.cancel(only_background=True)
+        self.open_transcript()
+        if not self.has_model:
+            yield Notice(write_reply(calls, routing.offers, routing.intent))
             return
-        async for event in self.converse(rounds=1 if brief else MAX_ROUNDS):
+        answer = self.converse(MAX_ROUNDS)
+        async for event in (
+            interleave(answer, self.land_lookups()) if self.lookups.running else answer
+        ):
             yield event
+
+    def route(self) -> Routing:
+        try:
+            routing = route_question(Question(self.ctx, self.turn.question, self.history.calls))
+            return replace(routing, calls=with_options(self.ctx, routing.calls))
+        except Exception:
+            log.exception("look-ahead crashed")  # The model can still call the tools itself.
+            return Routing()
+
+    async def land_lookups(self, wait_seconds: float | None = None) -> AsyncIterator[Event]:
+        """Background that failed, or that the model can already see, is left out."""
+        async for call in self.lookups.collect(wait_seconds):
+            if not call.background or (call.result and is_new(call, self.history.calls)):
+                yield self.record_call(call)
+
+    def open_transcript(self, brief: str = "") -> None:
+        turn, digest = self.turn, self.history.digest
+        calls, turn.calls, turn.compacted = list(turn.calls.values()), {}, bool(digest)
+        self.late_calls = [call for call in calls if not call.finished]
+        turn.messages = [
+            opening_message(self.ctx, turn.question, calls, turn.offers, brief=brief, digest=digest)
+        ]
 
     async def check_figures(self, answer: str, calls: list[Call]) -> list[CheckedFigure]:
         """Against this turn's calls, and those of earlier turns that the model could see."""
@@ -74,23 +137,6 @@ class Agent:
         return await check_figures_in_thread(
             answer, self.turn.question, history.calls + calls, ctx.snapshot, dates
         )
-
-    async def plan_opening_calls(self) -> tuple[list[Call], str | None]:
-        """The calls to make before the model is asked and, for a command, its brief."""
-        if self.turn.button:
-            call, explain = read_button(self.turn.button)
-            return [call], None if explain and settings.ANTHROPIC_API_KEY else ""
-        typed = parse_command(self.turn.question)
-        if calls := complete_squad(self.ctx, self.turn.question, self.history.calls):
-            return calls, "" if typed else None
-        if typed:
-            command, text = typed
-            return command.calls(self.ctx, text), command.brief
-        try:
-            return await look_ahead(self.ctx, self.turn.question, self.history.calls), None
-        except Exception:
-            log.exception("look-ahead crashed")  # The model can still call the tools itself.
-            return [], None
 
     async def converse(self, rounds: int) -> AsyncIterator[Event]:
         turn = self.turn
@@ -150,16 +196,20 @@ class Agent:
         writes = [c for c in wanted if (tool := all_tools().get(c.name)) and tool.writes]
         for call in writes:
             yield self.record_call(await call_tool(self.ctx, call))
-        reads = [asyncio.create_task(call_tool(self.ctx, c)) for c in wanted if c not in writes]
+        reads = Lookups(self.ctx)
+        reads.start([call for call in wanted if call not in writes])
         try:
-            for finished in asyncio.as_completed(reads):
-                yield self.record_call(await finished)
+            async for call in reads.collect():
+                yield self.record_call(call)
         finally:
-            for read in reads:
-                read.cancel()
+            reads.cancel()
 
     def record_call(self, call: Call) -> ToolCallEvent:
-        self.turn.calls[call.id] = call
+        if call.round and any(is_same(call, late) for late in self.late_calls):
+            call = replace(call, background=True)  # Its card is on its way already.
+        if call.round and call.result:  # The model has saved it, or has chosen a reading.
+            self.turn.offers = [offer for offer in self.turn.offers if offer.tool != call.name]
+        self.turn.calls[call.id] = call = call if self.has_model else with_verdict(call)
         return ToolCallEvent(call)
 
 

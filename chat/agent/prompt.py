@@ -9,17 +9,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import anthropic
 import msgspec
 from django.conf import settings
 
+from chat.commands.buttons import Offer
 from chat.tools.calls import Call, compact_json, describe_span
 from chat.tools.context import ToolContext
 from chat.tools.registry import Json, all_tools
 from fpldata.stats.gameweeks import gameweek_stage
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
-OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:situation|lookup|brief|earlier)\b)", re.IGNORECASE)
+KEYWORDS = {"type", "description", "enum", "required"}
+STILL_RUNNING = '{"error":"Still running. Make this call yourself if you need it."}'
+OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:situation|lookup|offered|brief|earlier)\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,8 @@ def prefix_for(model: str) -> Prefix:
     tools = [
         {
             "name": tool.name,
-            "description": tool.description,
-            # The API takes few schema keywords; this moves the others into descriptions.
-            "input_schema": anthropic.transform_schema(inline_references(tool.schema, tool.schema)),
+            "description": " ".join(tool.description.split()),
+            "input_schema": abridge(inline_references(tool.schema, tool.schema)),
         }
         for tool in all_tools().values()
     ]
@@ -60,6 +61,22 @@ def inline_references(part: Any, schema: Json) -> Any:
     return {key: inline_references(part[key], schema) for key in kept}
 
 
+def abridge(schema: Json) -> Json:
+    """Only what helps to write a call. One that breaks a bound is refused with advice."""
+    kept = {key: value for key, value in schema.items() if key in KEYWORDS}
+    if schema.get("default"):  # So a default that is false or zero goes without saying.
+        most = f", most {schema['maximum']}" if "maximum" in schema else ""
+        words = f"{kept.get('description', '')} Default {schema['default']}{most}."
+        kept["description"] = words.lstrip()
+    if "properties" in schema:
+        kept["properties"] = {name: abridge(each) for name, each in schema["properties"].items()}
+    if "items" in schema:
+        kept["items"] = abridge(schema["items"])
+    if "anyOf" in schema:
+        kept["anyOf"] = list(map(abridge, schema["anyOf"]))
+    return kept
+
+
 def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
 
@@ -74,15 +91,27 @@ def user_message(typed: str, preamble: str = "") -> Json:
 
 
 def opening_message(
-    ctx: ToolContext, question: str, calls: Sequence[Call], *, brief: str, digest: str
+    ctx: ToolContext,
+    question: str,
+    calls: Sequence[Call],
+    offers: Sequence[Offer] = (),
+    *,
+    brief: str,
+    digest: str,
 ) -> Json:
     parts = [
         digest and f"<earlier>\n{digest}\n</earlier>",
         f"<situation>{describe_situation(ctx)}</situation>",
-        *(f"<lookup>{c.name}({compact_json(c.arguments)}) = {c.text}</lookup>" for c in calls),
+        *map(describe_lookup, calls),
+        *(f"<offered>{o.tool}({compact_json(o.arguments)})</offered>" for o in offers if o.saves),
         brief and f"<brief>{brief}</brief>",
     ]
     return user_message(question, "\n".join(filter(None, parts)))
+
+
+def describe_lookup(call: Call) -> str:
+    outcome = call.text if call.finished else STILL_RUNNING
+    return f"<lookup>{call.name}({compact_json(call.arguments)}) = {outcome}</lookup>"
 
 
 def describe_situation(ctx: ToolContext) -> str:
@@ -108,6 +137,11 @@ def describe_team(ctx: ToolContext) -> str:
     words = "The manager's team is linked." if ctx.entry_id else "No team is linked."
     if ctx.owned_ids:
         words += " We know their squad."
+    state = ctx.team_state
+    if state.followed_plan:
+        words += f" They follow their saved plan {compact_json(state.followed_plan.name)}."
+    if count := len(state.assumption_notes) + len(state.constraint_notes):
+        words += f" Assumptions and constraints in force, which my_view lists: {count}."
     is_preseason = ctx.snapshot.current_gameweek(ctx.now) is None
     if is_preseason and ctx.entry_id and not ctx.owned_ids:
         words += " FPL hides their squad until the first deadline, so they have to type it."

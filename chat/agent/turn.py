@@ -6,6 +6,7 @@ from datetime import datetime
 from chat.agent.prompt import text_block
 from chat.agent.reply import Reply
 from chat.agent.usage import Usage
+from chat.commands.buttons import Offer
 from chat.tools.calls import Call
 from chat.tools.registry import Json
 
@@ -31,6 +32,7 @@ class Turn:
     button: str = ""  # Encoded, if the question is only a button's label.
     compacted: bool = False  # The messages open with a digest.
     dropped_thinking: bool = False  # The API refused earlier thinking, so it is never sent again.
+    offers: list[Offer] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     # The round under way, not yet among the messages.
     reply: Reply = field(default_factory=Reply)

@@ -1,5 +1,6 @@
 """A run as AG-UI events, over SSE."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 
 from ag_ui import core as ui
@@ -19,6 +20,7 @@ from chat.tools.calls import compact_json
 
 router = Router(tags=["AG-UI"])
 
+KEEP_ALIVE_SECONDS = 15
 EVENT_STREAM = {"description": "AG-UI events.", "content": {"text/event-stream": {}}}
 
 
@@ -35,10 +37,27 @@ async def run_agent(request: TokenRequest) -> StreamingHttpResponse:
     body = parse_run_input(request.body)
     run = await ask(request.auth, body.question, key=body.run_id, thread=body.thread_id)
     return StreamingHttpResponse(
-        stream_frames(run, body),
+        keep_alive(stream_frames(run, body)),
         content_type="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
+
+
+async def keep_alive(frames: AsyncIterator[str]) -> AsyncIterator[str]:
+    """With an SSE comment in each long silence, as when the model thinks, which a proxy would
+    otherwise take for a dead connection."""
+    coming = asyncio.ensure_future(anext(frames, ""))
+    try:
+        while True:
+            if not (await asyncio.wait([coming], timeout=KEEP_ALIVE_SECONDS))[0]:
+                yield ": keep-alive\n\n"
+            elif frame := coming.result():
+                yield frame
+                coming = asyncio.ensure_future(anext(frames, ""))
+            else:
+                return
+    finally:
+        coming.cancel()
 
 
 async def stream_frames(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
@@ -50,6 +69,8 @@ async def stream_frames(run: AgentRun, body: RunInput) -> AsyncIterator[str]:
         run = state
     if run.notice:
         yield encode(ui.CustomEvent(name="notice", value=run.notice))
+    if run.offers:
+        yield encode(ui.CustomEvent(name="offers", value=run.offers))
     if run.status == RunStatus.DONE:
         result = {"conversation": str(run.conversation_id), "figures": run.figures}
         yield encode(

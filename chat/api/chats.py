@@ -43,6 +43,15 @@ class ToolCall(BaseModel):
     arguments: dict[str, Any]
     result: dict[str, Any] = Field(description="For a call that failed, `error` and `status`.")
     iteration: int = Field(description="The model call that asked for it; 0 for the look-ahead.")
+    shown: bool = Field(description="Whether it has a card.")
+    verdict: str = Field(description="Its result in one line, on a site with no model.")
+
+
+class OfferedCall(BaseModel):
+    label: str
+    tool: str
+    arguments: dict[str, Any]
+    saves: bool = Field(description="Whether it would save what the user said.")
 
 
 class ChatReply(BaseModel):
@@ -54,6 +63,7 @@ class ChatReply(BaseModel):
     run: UUID
     iterations: int = Field(description="The number of model calls.")
     tool_calls: list[ToolCall]
+    offers: list[OfferedCall] = Field(description="Calls that were not made, for the user to pick.")
     figures: list[CheckedFigure] = Field(description="Each was found in a tool's result, or not.")
     created_at: datetime
 
@@ -69,10 +79,16 @@ class ChatReply(BaseModel):
             iterations=run.model_calls,
             tool_calls=[
                 ToolCall(
-                    name=c.name, arguments=c.arguments, result=outcome_of(c), iteration=c.round
+                    name=c.name,
+                    arguments=c.arguments,
+                    result=outcome_of(c),
+                    iteration=c.round,
+                    shown=c.has_card,
+                    verdict=c.verdict,
                 )
                 for c in run.calls
             ],
+            offers=run.offers,
             figures=run.figures,
             created_at=run.created_at,
         )

@@ -23,6 +23,15 @@ class Button(msgspec.Struct, omit_defaults=True):
         return format_html('data-ask="{}" data-call="{}"', label, encoded)
 
 
+class Offer(msgspec.Struct):
+    """A call that a question may have meant, which is made only if the user taps it."""
+
+    label: str
+    tool: str
+    arguments: Json
+    saves: bool
+
+
 def read_button(encoded: str) -> tuple[Call, bool]:
     """Its call, and whether to explain the result."""
     try:

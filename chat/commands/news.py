@@ -13,9 +13,12 @@ from fpldata.parsing.dates import parse_moment, take_moment
 )
 def prices(text: CommandText) -> list[Call]:
     """Tonight's risers and fallers, and yours among them"""
-    if text.take_all(r"ris(?:e|es|ers?|ing)|(?:fall|dropp?)(?:s|ers?|ing)?|(?:go )?(?:up|down)"):
-        text.notes.append("rises and falls, which are shown together")
-    return [Call("get_prices", text.players_and_clubs())]
+    rises = text.take_all(r"ris(?:e|es|ers?|ing)|(?:go(?:ing)? )?up")
+    falls = text.take_all(r"(?:fall|dropp?)(?:s|ers?|ing)?|(?:go(?:ing)? )?down")
+    subjects = text.players_and_clubs()
+    is_one_way = bool(rises) != bool(falls) and "players" not in subjects
+    only = ("rises" if rises else "falls") if is_one_way else None
+    return [Call("get_prices", subjects | given(only=only))]
 
 
 @command(

@@ -48,6 +48,7 @@ WORDING = {
 }
 # The card itself shows all that these say.
 EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove", "tier"}
+NOTED = {"no_chips"}  # The reader's own notes say these as they were put.
 # Asking for more of these than there can be gets the most that there is.
 CAPPED = {"gameweeks", "next_gameweeks", "horizon", "last_gameweeks", "last_matches", "limit"}
 
@@ -67,7 +68,7 @@ def with_reading(call: Call, notes: Sequence[str] = ()) -> Call:
         return with_reading(capped, [note, *notes])
     if not notes and call.arguments.keys() <= EVIDENT:
         return call
-    shown = call.arguments.keys() - EVIDENT | {"names"}
+    shown = call.arguments.keys() - EVIDENT - NOTED | {"names"}
     parts = [describe_argument(*each) for each in call.arguments.items() if each[0] in shown]
     return replace(call, reading="; ".join([*parts, *notes]))
 

@@ -95,7 +95,9 @@ class CommandText(Cursor):
         return mentions
 
     def moves(self, slots: str | None = None) -> TypedMoves:
-        return take_moves(self, self.ctx.snapshot, self.ctx.owned_ids, slots, self.topic)
+        moves = take_moves(self, self.ctx.snapshot, self.ctx.owned_ids, slots, self.topic)
+        self.notes += [f"{name} is yours already" for name in moves.owned_already]
+        return moves
 
     def players(self) -> list[str]:
         self.take_topic()
@@ -115,7 +117,10 @@ class CommandText(Cursor):
             names = [name for name in names if start <= name.start < end]
             for name in names:
                 self.mark(name.start, name.end)
-        return [club.name for club in resolve_clubs(self.ctx, [name.text for name in names])]
+        return self.name_clubs([name.text for name in names])
+
+    def name_clubs(self, typed: list[str]) -> list[str]:
+        return [club.name for club in resolve_clubs(self.ctx, typed)]
 
     def players_and_clubs(self) -> Json:
         """A name that fits neither is taken for a player's."""

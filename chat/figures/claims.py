@@ -93,7 +93,7 @@ class ClaimReader:
         asked_about = entities.asked_about(question)
         self.question_points_at_someone = bool(POINTS_AT_SOMEONE.search(question))
         self.text = text
-        self.mentions = entities.mentions_in(text)
+        self.mentions = entities.find_mentions(text)
         self.named = subjects_of(self.mentions)
         # Whom the reasons keep returning to: the verdict's subject, and any who go without saying.
         unsaid = asked_about if len(asked_about) == 1 else asked_about - self.named

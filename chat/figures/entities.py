@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from fpldata.game import Player
 from fpldata.names import find_club, find_player, fold
 from fpldata.names.clubs import club_names
-from fpldata.names.mentions import mentions_in
+from fpldata.names.mentions import find_mentions
 from fpldata.names.spelling import words_of
 from fpldata.names.stopwords import is_common, is_ordinary
 from fpldata.snapshot import Snapshot, grouped
@@ -66,7 +66,7 @@ class EntityIndex:
         return {self._meet(player) for player in at_club or namesakes}
 
     def asked_about(self, question: str) -> frozenset[Subject]:
-        named = mentions_in(self.snapshot, question)
+        named = find_mentions(self.snapshot, question)
         players = (mention.found.match for mention in named.players)
         clubs = (mention.found.match for mention in named.clubs)
         return frozenset(
@@ -94,7 +94,7 @@ class EntityIndex:
                     self._by_word[word].add(subject)
         return subject
 
-    def mentions_in(self, text: str) -> list[EntityMention]:
+    def find_mentions(self, text: str) -> list[EntityMention]:
         mentions: list[EntityMention] = []
         for mention in self._named_words(text):
             last = mentions[-1] if mentions else None

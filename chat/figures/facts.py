@@ -103,7 +103,7 @@ def extract_quoted_facts(text: str, path: FactPath, entities: EntityIndex) -> It
     if not any(map(str.isdigit, text)) or not (figures := list(figures_in(text))):
         return
     if not path.owners:
-        named = [mention.subjects for mention in entities.mentions_in(text)]
+        named = [mention.subjects for mention in entities.find_mentions(text)]
         path = replace(path, owners=path.owners.union(*named))
     for figure in figures:
         measures = figure.measures or measures_of_field(path.fields[-1])

@@ -6,6 +6,7 @@ from contextvars import Context
 from functools import partial
 from typing import Any
 
+import msgspec
 import structlog
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -72,6 +73,7 @@ class Execution:
             **{name: getattr(self.run, name) for name in shown},
             **vars(self.turn.usage),
             "transcript": self.turn.transcript(),
+            "offers": msgspec.to_builtins(self.turn.offers),
             "compacted": self.turn.compacted,
             # Later turns drop all thinking up to a run whose prefix is not theirs.
             "prefix": "" if self.turn.dropped_thinking else self.run.prefix,

@@ -49,6 +49,7 @@ class Call:
     round: int = 0  # The model call that asked for it; 0 for the look-ahead and commands.
     background: bool = False  # For the model alone: nobody asked to see its card.
     reading: str = ""  # How the typed words behind it were understood.
+    verdict: str = ""  # Its result in one line, on a site with no model to write one.
     result: Json | None = None  # As the card reads it.
     error: str = ""
     fault: Fault | None = None
@@ -59,6 +60,10 @@ class Call:
     @property
     def finished(self) -> bool:
         return self.result is not None or bool(self.error)
+
+    @property
+    def has_card(self) -> bool:
+        return self.result is not None and not self.background
 
     @property
     def facts(self) -> Json:

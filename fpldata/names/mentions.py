@@ -59,7 +59,7 @@ class Piece:
         return "," if plain == "\n" else plain
 
 
-def mentions_in(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Mentions:
+def find_mentions(snapshot: Snapshot, text: str, owned_ids: Collection[int] = ()) -> Mentions:
     pieces = MentionFinder(snapshot, owned_ids).read(LINK.sub(" link ", text))
     return Mentions(
         players=[Mention(piece.text, piece.player) for piece in pieces if piece.player],

@@ -35,6 +35,7 @@ class Cursor:
         self.typed = re.sub(r"[^\S\n\t]+", " ", visible).strip()
         self.plain = self.typed.translate(PLAIN).lower()
         self.rest = self.plain  # With TAKEN in place of each character that has been read.
+        self.known_names: list[Token] | None = None  # If the caller has found them already.
 
     def peek(self, pattern: str) -> re.Match[str] | None:
         return compile_phrase(pattern).search(self.rest)

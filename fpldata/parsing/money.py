@@ -15,7 +15,7 @@ AMOUNT = (
 PRICE = rf"(?=£|\d*[.,]\d|\w+ ?(?:k|m|mil+|million)\b){AMOUNT}"
 BANK = r"(?:itb|(?:(?:money|cash) )?(?:left )?in (?:the |my )?bank|bank(?: balance)?)"
 FREE = r"(?:fts?|free transfers?|frees|free(?![ -]?[a-z]))"
-IS = r"(?: ?[:=] ?| (?:is now |is |of |now )?)"
+IS = r"(?: ?[:=] ?| (?:is (?:now |actually |only |really )?|should be |of |now )?)"
 
 
 def parse_tenths(text: str) -> int:

@@ -9,7 +9,7 @@ from fpldata.names.index import Kind, NameIndex
 from fpldata.names.positions import POSITION_WORDS
 from fpldata.names.spelling import words_of
 from fpldata.names.stopwords import is_common, is_ordinary
-from fpldata.parsing.cursor import Cursor, Token, not_understood
+from fpldata.parsing.cursor import TAKEN, Cursor, Token, not_understood
 from fpldata.parsing.words import FILLER, NEGATION
 from fpldata.snapshot import Snapshot
 
@@ -30,6 +30,11 @@ def take_names(
 ) -> list[Token]:
     """Everyday words stay unread, however like a name they are. Other unknown words count as
     names, so that the caller can say who is not in the game."""
+    if cursor.known_names is not None:
+        unread = [name for name in cursor.known_names if cursor.rest[name.end - 1] != TAKEN]
+        for token in unread:
+            cursor.mark(token.start, token.end)
+        return unread
     text, at, tokens = only_names(cursor, snapshot, max_unknown), 0, []
     for name in split(snapshot, text.strip(" ,")):
         start = text.index(name.split()[0], at)

@@ -27,6 +27,7 @@ VERBS = {
     r"|f(?:it|orce)(?: in)?"
     r"|(?:must|to) have|(?:built |build )?around|(?:with|want|need)(?! (?:to|no|not)\b)",
 }
+PURCHASE = re.compile(r"\b(?:buy|bring|sign|add|get)|\bin$", re.IGNORECASE)
 NEGATED = {SELL: KEEP, BUY: AVOID, KEEP: SELL}
 # The more particular come first. Left of ">" is sold and left of "<" is bought; "f" may be either.
 SIGNS = [
@@ -38,8 +39,8 @@ SIGNS = [
     ("K", r"stays|must stay|untouchable"),
     ("o", r"(?:(?:went|goes|going) )?outs?(?! of)|goes|gone"),
     ("i", r"(?:(?:came|comes|coming) )?ins?(?! (?:the|my)\b)"),
-    (">", r"to|into"),
-    ("f", r"for"),
+    (">", r"to|into|(?<=[^\W\d] )2(?= [^\W\d])"),
+    ("f", r"for|(?<=[^\W\d] )4(?= [^\W\d])"),
     ("r", r"or"),
 ]
 LINKED = re.compile(r"(?P<verb>[sboi]?)(?P<left>n+)(?P<label>[oi]?)(?P<link>[><f])(?P<right>n+)")
@@ -59,6 +60,7 @@ class TypedMoves:
     kept: list[str] = field(default_factory=list)
     avoided: list[str] = field(default_factory=list)
     unsaid: list[str] = field(default_factory=list)
+    owned_already: list[str] = field(default_factory=list)  # Owned, and not to be bought.
     prices_tenths: dict[str, int] = field(default_factory=dict)
 
 
@@ -85,8 +87,11 @@ def take_moves(
     owned = [is_owned(snapshot, name.text, owned_ids) for name in names]
     moves = TypedMoves()
     lists = {SELL: moves.sold, BUY: moves.bought, KEEP: moves.kept, AVOID: moves.avoided}
-    for name, side in zip(names, find_sides(cursor, tokens, owned), strict=True):
-        lists.get(side, moves.unsaid).append(name.text)
+    for name, side, is_own in zip(names, find_sides(cursor, tokens, owned), owned, strict=True):
+        # "No Saka" sells him, but "don't buy Saka" says nothing of selling.
+        verbs = [token.text for token in tokens if token.kind == AVOID and token < name]
+        is_moot = side == AVOID and is_own and PURCHASE.search(verbs[-1])
+        (moves.owned_already if is_moot else lists.get(side, moves.unsaid)).append(name.text)
     for found in prices:
         before = [name.text for name in names if name.start < found.start()][-1:]
         after = [name.text for name in names if name.start > found.start()][:1]

@@ -10,6 +10,7 @@ import os
 import pytest
 
 from chat.agent import prompt
+from chat.agent.lookahead.router import Routing
 from chat.agent.probe import probe_model
 from chat.runs.follow import finished, follow
 from chat.runs.runner import this_runner
@@ -21,11 +22,8 @@ pytestmark = pytest.mark.usefixtures("demo", "claude_server", "local_model")
 
 @pytest.fixture
 def local_model(configure_model, monkeypatch):
-    async def look_nowhere(*_):
-        return []
-
     configure_model(FPLCHAT_LOCAL_MODEL_URL=os.environ["LOCAL_MODEL_URL"])
-    monkeypatch.setattr("chat.agent.loop.look_ahead", look_nowhere)  # So the model must call.
+    monkeypatch.setattr("chat.agent.loop.route_question", lambda _: Routing())  # So it must call.
     if os.getenv("LOCAL_MODEL_FEW_TOOLS"):  # A fifth of the prompt, for a slow machine.
         few = {name: all_tools()[name] for name in ("get_gameweek", "get_players")}
         monkeypatch.setattr(prompt, "all_tools", lambda: few)

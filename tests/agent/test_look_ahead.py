@@ -1,186 +1,233 @@
-from datetime import timedelta
+"""What plain words are routed to. How often that is right is for benchmarks.look_ahead."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accounts.models import User
-from chat.agent.lookahead import look_ahead
+from chat.agent.intents.classifier import load_classifier
+from chat.agent.intents.examples import digest_files
+from chat.agent.intents.training import train_classifier
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.registry import all_routes
+from chat.agent.lookahead.router import route_question
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
-from chat.web.page.cards import render_card
-from fpldata.demo.people import DEMO_ENTRY_ID
-from fpldata.names import find_player
-from tests.agent.questions.cases import load
-from tests.agent.questions.chats import new_manager, outcomes
+from chat.tools.registry import all_tools
+from tests.commands.scoring import linked_context
 from tests.plugins.forecast import projected
 
 WORDS = """
     cap sell buy bench my he vs > top best mids under 6 4.5 99 0 last next from gw since % per 90
-    fixtures blank rising news live deadline table rotating cheap form xg only home
+    fixtures blank rising news live deadline table rotating cheap form xg only home or wc no league
+    sold for assume never catch dave plan a b ) remind me , ? 2ft itb
 """
+MID = {"position": "MID"}
+# The manager owns B.Fernandes, Palmer, Semenyo, Bowen, Calvert-Lewin, Haaland, Gabriel and Hill.
+CARDS = [
+    ("What should I do this week", "get_deadline_card", {}),
+    ("when should I play my free hit", "time_chip", {"chip": "freehit"}),
+    ("build me a wildcard team", "draft_squad", {"kind": "wildcard"}),
+    (
+        "wildcrad team with saka, no spurs players",
+        "draft_squad",
+        {"kind": "wildcard", "include": ["Saka"], "ban": ["spurs"]},
+    ),
+    ("how am I doing in my mini league", "get_league", {}),
+    ("work league live", "get_league", {"league": "work"}),
+    ("am i still in the cup", "get_league", {"league": "cup"}),
+    ("whats my rank", "get_rank_history", {}),
+    ("How many points for defcon", "get_rules", {"topic": "defcon"}),
+    ("cs odds for leeds v wolves", "get_teams", {"names": ["Leeds", "Wolves"]}),
+    ("dcl fixtures", "get_players", {"names": ["dcl"]}),
+    (
+        "no arsenal at all?? any 4.0 def",
+        "rank_players",
+        {"position": "DEF", "max_price": 4, "exclude_clubs": ["Arsenal"]},
+    ),
+    ("top 10 in-form midfielders", "rank_players", MID | {"sort": "form", "limit": 10}),
+    ("1.2 in the bank, need a good mid", "rank_players", MID),
+    (
+        "which of my mids has the most bonus",
+        "rank_players",
+        MID | {"sort": "bonus", "own_squad": True},
+    ),
+    ("best semenyo replacement", "rank_players", {"replacing": "Semenyo", "limit": 6}),
+    ("diffs <5% good fixtures", "find_differentials", {"max_owned_pct": 5}),
+    ("rotating 4.5 keepers", "find_rotation", {"position": "GKP", "max_price": 4.5}),
+    (
+        "spurs fixtures weeks 34 to 36",
+        "get_fixtures",
+        {"clubs": ["Spurs"], "from_gameweek": 34, "gameweeks": 3},
+    ),
+    ("any news since two days ago", "get_news", {"since": "two days ago"}),
+    ("who's rising tonight", "get_prices", {"only": "rises"}),
+    ("gw31 summary", "get_gameweek", {"gameweek": 31}),
+    ("is gab getting bonus", "get_live", {"players": ["Gabriel"]}),
+    ("how many points did I get in gw30", "get_points", {"gameweek": 30}),
+    ("did my hit pay off", "review_gameweek", {}),
+    ("where have i lost points this season", "review_season", {}),
+    ("how many fts i got", "get_squad", {}),
+    ("rmt", "analyze_team", {}),
+    ("start hill or gusto", "pick_lineup", {}),
+    ("bruno or palmer (c)?", "rank_captains", {"names": ["B.Fernandes", "Palmer"]}),
+    ("¿quién debería ser mi capitán?", "rank_captains", {}),
+    ("saka for palmer?", "check_transfers", {"sell": ["Palmer"], "buy": ["Saka"]}),
+    (
+        "bowen to watkins or roll",
+        "compare_moves",
+        {"ideas": [{"sell": ["Bowen"], "buy": ["Watkins"]}]},
+    ),
+    ("roll?", "plan_transfers", {}),
+    ("2ft 0.7 itb what do i do", "plan_transfers", {"free_transfers": 2, "bank": 0.7}),
+    (
+        "plan my next 5, no hits, keep gab",
+        "plan_transfers",
+        {"horizon": 5, "max_hits": 0, "keep": ["Gabriel"]},
+    ),
+    (
+        "how do i get saka without selling bruno",
+        "plan_transfers",
+        {"buy": ["Saka"], "keep": ["B.Fernandes"]},
+    ),
+    ("whats dave got that i dont", "get_rival", {"manager": "dave"}),
+    ("can I still catch Zbigniew?", "get_chances", {"rival": "Zbigniew"}),
+    ("I'm 57 behind with six to go: whom do I captain?", "advise_for_goal", {"choice": "captain"}),
+    ("what do i need tonight to win my h2h", "get_live_needs", {"rival": "h2h"}),
+    ("what do the top 1k own", "get_top_managers", {"tier": 1000}),
+    ("what alerts do i have", "get_alerts", {}),
+    ("show my saved plans", "saved_plans", {}),
+    ("what assumptions have i set", "my_view", {}),
+]
+OFFERS = [
+    ("already sold bowen for watkins", "correct_squad", {"sold": ["Bowen"], "bought": ["Watkins"]}),
+    ("BB is on", "correct_squad", {"chip": "bboost"}),
+    (
+        "assume haaland is out for 3 weeks",
+        "assume",
+        {"names": ["Haaland"], "minutes": 0, "until": 35},
+    ),
+    ("never sell gabriel", "set_constraints", {"keep": ["Gabriel"]}),
+    ("save that as plan A", "saved_plans", {"action": "save", "names": ["plan A"]}),
+    ("actually no undo that", "undo_corrections", {}),
+    ("my team id is 1234567", "link_team", {"team": 1234567}),
+    (
+        "remind me two hours before the deadline",
+        "set_alerts",
+        {"remind_hours": [2], "on": ["deadline"]},
+    ),
+    ("add saka to my watchlist", "set_alerts", {"watch": ["Saka"]}),
+    ("unlink my team", "unlink_team", {}),
+]
 
 
-class Chat:
-    """Only the look-ahead's side of a conversation."""
-
-    def __init__(self, ctx):
-        self.ctx, self.earlier = ctx, []
-
-    async def ask(self, question):
-        wanted = await look_ahead(self.ctx, question, self.earlier)
-        calls = [call if call.finished else await call_tool(self.ctx, call) for call in wanted]
-        self.earlier += [call for call in calls if call.result]
-        return calls
-
-    async def shown(self, question):
-        return {c.name: c.arguments for c in await self.ask(question) if not c.background}
-
-    async def background(self, question):
-        return [call.name for call in await self.ask(question) if call.background]
+def route(text, *earlier):
+    return route_question(Question(linked_context(1001), text, earlier))
 
 
-@pytest.fixture
-async def chat(transactional_db):
-    """A manager who owns Saka, Rogers, Semenyo, O'Reilly and Haaland, with £1.0m in the bank."""
-    return Chat(await new_manager(load("fresh"), owns=[]))
+def cards(text, *earlier):
+    return [(c.name, c.arguments) for c in route(text, *earlier).calls if not c.background]
 
 
-@pytest.fixture
-def visitor():
-    snapshot, now = projected()
-    return Chat(ToolContext(snapshot, User(), now))
+@pytest.mark.parametrize(("question", "tool", "arguments"), CARDS)
+def test_plain_words_get_their_card(question, tool, arguments):
+    assert cards(question) == [(tool, arguments)]
+
+
+@pytest.mark.parametrize(("statement", "tool", "arguments"), OFFERS)
+def test_a_statement_is_offered_and_not_saved(statement, tool, arguments):
+    routing = route(statement)
+    offer = routing.offers[0]
+    assert (offer.tool, offer.arguments, offer.saves) == (tool, arguments, True)
+    assert not any(all_tools()[call.name].writes for call in routing.calls)
+
+
+def test_every_tool_has_a_route_and_a_question_that_takes_it():
+    assert {tool for each in all_routes().values() for tool in each.tools} == all_tools().keys()
+    assert {tool for _, tool, _ in CARDS + OFFERS} == all_tools().keys()
+
+
+def test_the_shipped_classifier_is_trained_on_todays_files_and_knows_every_route():
+    classifier = load_classifier()
+    assert classifier.trained_on == digest_files(), "Run fplchat train_intents."
+    assert set(classifier.intents) == all_routes().keys()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "asked", "one_call"), [("listed", 80, 61), ("fresh", 60, 53)])
-async def test_the_documented_questions_take_one_call(
-    transactional_db, claude, name, asked, one_call
-):
-    """The counts are those in docs/look-ahead.md. The others need a write, FPL or the solver."""
-    done = [outcome async for outcome in outcomes(load(name), claude)]
-    assert {outcome.case.text: outcome.unmet for outcome in done if outcome.unmet} == {}
-    assert (len(done), sum(outcome.one_call for outcome in done)) == (asked, one_call)
-    assert sorted(outcome.tokens for outcome in done)[asked // 2] < 1500
+def test_training_again_gives_the_shipped_classifier():
+    trained, shipped = train_classifier().classifier, load_classifier()
+    assert trained.rows == shipped.rows
+    for question, _, _ in CARDS:
+        words = Question(linked_context(1001), question).words
+        assert trained.classify(words, {}) == pytest.approx(shipped.classify(words, {}), abs=0.05)
+
+
+@pytest.mark.parametrize("text", ["thanks", "hello", "whats the best pizza in town", "zxcv"])
+def test_small_talk_gets_no_card(text):
+    assert cards(text) == []
+
+
+def test_an_unclear_question_gets_its_likeliest_readings_as_buttons():
+    question = Question(linked_context(1001), "hmm")
+    question.chances = {"rank": 0.3, "points": 0.25, "league": 0.2, "squad": 0.1, "rate": 0.1}
+    routing = route_question(question)
+    assert [o.tool for o in routing.offers] == ["get_rank_history", "get_points", "get_league"]
+    assert all(call.background for call in routing.calls)
+
+
+def test_two_questions_in_one_message_get_a_card_each():
+    assert cards("is saka fit? and who should i captain") == [
+        ("get_players", {"names": ["saka"]}),
+        ("rank_captains", {}),
+    ]
 
 
 @pytest.mark.parametrize(
-    ("question", "cards"),
+    ("tool", "before", "follow_up", "after"),
     [
-        ("Compare Haaland and Saka", {"get_players": {"names": ["Haaland", "Saka"]}}),
-        ("How is Tottenham's season going?", {"get_teams": {"names": ["Spurs"]}}),
-        ("arsenal's next 5 fixtures", {"get_fixtures": {"clubs": ["Arsenal"], "gameweeks": 5}}),
         (
-            "top 10 in-form midfielders",
-            {"rank_players": {"sort": "form", "position": "MID", "limit": 10}},
+            "check_transfers",
+            {"sell": ["Palmer"], "buy": ["Saka"]},
+            "what about cherki",
+            {"buy": ["Cherki"]},
         ),
+        ("rank_players", {"sort": "xgi", "last_gameweeks": 4}, "only fwds", {"position": "FWD"}),
         (
-            "cheap defenders likely to keep clean sheets",
-            {"rank_players": {"sort": "expected_clean_sheets", "position": "DEF", "max_price": 5}},
+            "get_fixtures",
+            {"clubs": ["Spurs"], "gameweeks": 3},
+            "and arsenal?",
+            {"clubs": ["Arsenal"]},
         ),
-        (
-            "best defenders and mids under five million, not arsenal",
-            {
-                "rank_players": {
-                    "position": ["DEF", "MID"],
-                    "max_price": 5,
-                    "exclude_clubs": ["Arsenal"],
-                }
-            },
-        ),
-        (
-            "spurs fixtures weeks 34 to 36",
-            {"get_fixtures": {"clubs": ["Spurs"], "from_gameweek": 34, "gameweeks": 3}},
-        ),
-        ("any news since two days ago", {"get_news": {"since": "two days ago"}}),
-        ("is L Martinez fit?", {"get_players": {"names": ["L Martinez"]}}),
-        ("how many points did I get", {}),
-        ("who has the most points in my league", {}),
-        ("gw31 summary", {"get_gameweek": {"gameweek": 31}}),
-        ("thanks", {}),
+        ("time_chip", {"chip": "freehit"}, "what about the bench boost", {"chip": "bboost"}),
+        ("plan_transfers", {"max_hits": 0}, "how sure are you?", {"how_sure": True}),
     ],
 )
-async def test_the_cards_are_those_asked_for(visitor, question, cards):
-    assert await visitor.shown(question) == cards
+def test_a_follow_up_changes_only_what_it_says(tool, before, follow_up, after):
+    assert cards(follow_up, Call(tool, before, result={})) == [(tool, before | after)]
 
 
-async def test_a_club_outside_the_league_is_reported(visitor):
-    (call,) = await visitor.ask("how are leicester doing")
+async def test_he_is_the_player_just_looked_up():
+    card = await call_tool(linked_context(1001), Call("get_players", {"names": ["haaland"]}))
+    assert cards("his fixtures", card) == [("get_players", {"names": ["Haaland"]})]
+    assert cards("him or saka?", card) == [("get_players", {"names": ["Haaland", "saka"]})]
+    assert cards("is isak fit, is he nailed", card) == [("get_players", {"names": ["isak"]})]
+
+
+async def test_a_club_outside_the_league_is_reported():
+    call = await call_tool(linked_context(1001), route("how are leicester doing").calls[0])
     assert "not in the 2025/26 Premier League" in call.error
 
 
-async def test_he_is_the_player_just_looked_up(visitor):
-    await visitor.ask("who is haaland")
-    assert await visitor.shown("his fixtures") == {"get_players": {"names": ["Haaland"]}}
-    assert await visitor.shown("is he fit?") == {}
-    assert await visitor.shown("him or saka?") == {"get_players": {"names": ["Haaland", "saka"]}}
-    assert await visitor.shown("is watkins fit, is he nailed") == {
-        "get_players": {"names": ["watkins"]}
-    }
-
-
-async def test_the_squad_goes_to_the_model_unseen_and_only_when_it_is_new(chat):
-    assert await chat.background("what now") == ["get_squad", "get_deadline_card", "analyze_team"]
-    chat.ctx.now += timedelta(hours=2)
-    assert await chat.ask("hmm what now") == []
-    await call_tool(chat.ctx, Call("correct_squad", {"bank": 2.5}))
-    assert "get_squad" in await chat.background("what now")
-
-
-async def test_a_ranking_of_the_users_own_players_keeps_to_them(chat):
-    cards = await chat.shown("which of my defenders has the most bonus")
-    assert cards == {"rank_players": {"position": "DEF", "sort": "bonus", "own_squad": True}}
-
-
-async def test_a_swap_is_read_by_who_is_owned_and_a_follow_up_keeps_the_seller(chat):
-    first, second = await chat.shown("palmer for saka?"), await chat.shown("what about cherki")
-    assert first["check_transfers"] == {"sell": ["Saka"], "buy": ["Palmer"]}
-    assert second["check_transfers"] == {"sell": ["Saka"], "buy": ["Cherki"]}
-
-
-async def test_a_move_already_made_is_not_shown_as_a_proposal_or_saved(chat):
-    before = chat.ctx.owned_ids
-    assert list(await chat.shown("already did saka to palmer")) == ["get_players"]
-    assert chat.ctx.owned_ids == before
-
-
-async def test_replacements_are_affordable_unowned_and_within_the_club_limit(chat):
-    _, ranking = await chat.ask("who replaces rogers")
-    everyone = await call_tool(chat.ctx, Call("rank_players", ranking.arguments | {"limit": 25}))
-    rows, rogers = everyone.facts["players"], find_player(chat.ctx.snapshot, "rogers").match
-    assert max(row["price"] for row in rows) <= rogers.price_tenths / 10 + 1
-    assert not any("in_your_squad" in row for row in rows)
-    assert not {"MCI", "ARS"} & {row["club"] for row in rows}
-
-
-async def test_with_a_squad_left_behind_by_a_deadline_fpl_is_not_asked(replay, manager, alice):
-    server, (snapshot, now) = replay(), projected()
-    await manager(snapshot, now, alice, 1001)
-    behind = await manager(snapshot, snapshot.gameweeks[33].deadline, alice)
-    server.requests.clear()
-    for case in load("listed").cases:
-        if "entry/" not in case.text:
-            await Chat(behind.ctx).ask(case.text)
-    assert not behind.ctx.squad_ready
-    assert not server.requests
-
-
-async def test_with_no_model_a_pasted_link_links_the_team(demo, answered):
-    run = await answered(f"fantasy.premierleague.com/entry/{DEMO_ENTRY_ID}/event/3")
-    assert [(call.name, call.error) for call in run.calls] == [("link_team", "")]
-    later = await answered("what now")
-    assert later.calls[0].name == "get_squad"
-    assert 'class="card"' not in render_card(later, 0, later.calls[0])
-    assert "Name a player" in later.notice
-
-
-@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=5), max_size=8))
-@pytest.mark.slow
-async def test_no_wording_makes_a_call_that_a_tool_would_reject(words):
+def test_no_wording_breaks_a_route_or_writes(words):
     snapshot, now = projected("demo")
     ctx = ToolContext(snapshot, User(), now)
     for name in ("", snapshot.clubs[1].name, snapshot.players[1].second_name):
-        for call in await look_ahead(ctx, f"{' '.join(words)} {name} ?", []):
-            if not call.finished and call.name != "get_news":
-                assert (await call_tool(ctx, call)).fault in (None, "refused"), call.arguments
+        question = Question(ctx, f"{' '.join(words)} {name} ?")
+        for each in all_routes().values():
+            each.read(question)
+        for call in route_question(question).calls:
+            lists = call.arguments.get("action") == "compare" or not call.arguments
+            reads = call.name in ("my_view", "saved_plans") and lists
+            assert reads or not all_tools()[call.name].writes

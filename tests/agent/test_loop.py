@@ -152,11 +152,11 @@ async def test_an_unknown_command_lists_the_real_ones(answered, claude):
     assert claude.requests == []
 
 
-async def test_with_no_key_the_cards_show_and_one_line_says_why(answered, stars):
+async def test_with_no_key_the_cards_show_and_the_key_is_not_mentioned(answered, stars):
     run = await answered(f"who is {stars[0]}?")
     assert run.calls[0].result["players"]
     assert (run.status, run.answer) == ("done", "")
-    assert "ANTHROPIC_API_KEY" in run.notice
+    assert run.notice == ""
 
 
 async def test_a_question_cannot_pass_for_our_own_blocks(answered, claude):

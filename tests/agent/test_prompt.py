@@ -2,11 +2,14 @@
 
 from datetime import timedelta
 
+import msgspec
 import pytest
 
+from chat.agent.prompt import static_prefix
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.plugins.demo import demo_snapshot
 
+MAX_PREFIX_BYTES = 28_000
 FIRST_DEADLINE = demo_snapshot().gameweeks[1].deadline
 
 
@@ -18,6 +21,11 @@ def situation(answered, claude):
         return claude.requests[-1]["messages"][-1]["content"][0]["text"]
 
     return situation
+
+
+def test_tools_and_instructions_fit_their_budget():
+    """Every request carries them."""
+    assert len(msgspec.json.encode(static_prefix().fields)) <= MAX_PREFIX_BYTES
 
 
 async def test_a_linked_user_in_preseason_is_linked(answered, demo_at, situation):

@@ -5,6 +5,7 @@ from django.core.asgi import get_asgi_application
 
 from chat.tools.registry import all_tools
 from fplchat.routing import build_application
+from fpldata.demo.people import DEMO_ENTRY_ID
 
 
 async def test_a_chat_reply_has_its_calls_by_iteration(api, claude, stars):
@@ -21,7 +22,16 @@ async def test_without_a_model_the_look_ahead_still_answers(api, stars):
     reply = (await api.post("/api/chat", json={"question": f"who is {stars[0]}?"})).json()
     assert reply["tool_calls"][0]["result"]["players"]
     assert (reply["answer"], reply["iterations"]) == ("", 0)
-    assert "no written answer" in reply["notice"]
+    assert reply["tool_calls"][0]["shown"]
+    assert "expected to score" in reply["tool_calls"][0]["verdict"]
+
+
+async def test_a_statement_is_offered_and_background_is_not_shown(api, claude):
+    await api.post("/api/chat", json={"question": f"/team {DEMO_ENTRY_ID}"})
+    claude.will_say("Tap to save it.")
+    reply = (await api.post("/api/chat", json={"question": "my bank is 3.7"})).json()
+    assert [(call["name"], call["shown"]) for call in reply["tool_calls"]] == [("get_squad", False)]
+    assert (reply["offers"][0]["arguments"], reply["offers"][0]["saves"]) == ({"bank": 3.7}, True)
 
 
 async def test_a_repeat_is_the_same_reply_and_a_clash_is_refused(api, claude):

@@ -97,7 +97,7 @@ def test_what_was_done_is_read_in_either_direction(text, reading):
         ("/top my defenders", "DEF; own squad"),
         ("/assume Haaland not starting", "Haaland 15 minutes"),
         ("/assume Saka out, Foden starts and plays an hour", "Saka 0 minutes, Foden 60 minutes"),
-        ("/prices risers", "rises and falls, which are shown together"),
+        ("/prices risers", "only rises"),
         ("/news Saka since fri 21 aug", "since fri 21 aug; Saka"),
         ("/news two days ago", "since two days ago"),
         ("/fixtures gw34 and gw35", "from GW34; 2 gameweeks"),
@@ -134,7 +134,6 @@ def test_a_gameweek_is_read_alike_by_every_command(name, week):
     [
         ("/plan_gameweek buy Saka or Palmer", "“Saka or Palmer” was not understood"),
         ("/plan_gameweek don't roll", "“don't roll” was not understood"),
-        ("/plan_gameweek no Leeds defenders", "“no Leeds defenders” was not understood"),
         ("/plan_gameweek no transfers in gw34", "“no transfers in gw34” was not understood"),
         ("/plan_gameweek sell Haaland in gw35", "Only a purchase or a chip"),
         ("/plan_gameweek Haaland", "keep, buy or sell Haaland"),
@@ -157,8 +156,11 @@ def test_what_cannot_be_read_is_refused_with_an_example(typed, why):
         read(typed)
 
 
-@pytest.mark.parametrize("name", [name for name, each in all_commands().items() if each.example])
+@pytest.mark.parametrize(
+    "name", [name for name, each in all_commands().items() if each.example and name != "view"]
+)
 def test_the_example_that_a_command_offers_can_be_read(name):
+    """That of /view needs an assumption to drop."""
     command = all_commands()[name]
     for example in command.example.replace(" or /", ", /").split(f", /{name} "):
         assert command.calls(linked_context(1001), example.replace("Isak", "Welbeck"))

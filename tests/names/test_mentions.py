@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fpldata.names import find_player, mentions
-from fpldata.names.mentions import mentions_in
+from fpldata.names.mentions import find_mentions
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.recordings import recorded
 
 
 def named(snapshot, text, owned_ids=()):
-    found = mentions_in(snapshot, text, owned_ids)
+    found = find_mentions(snapshot, text, owned_ids)
     return [m.found.match.name if m.found.match else m.text for m in found.players + found.clubs]
 
 
@@ -99,5 +99,5 @@ def test_a_full_name_is_spotted_whatever_is_typed_on_other_lines(before, after):
     ],
 )
 def test_an_initial_chooses_between_namesakes(text, first_names):
-    found = mentions_in(recorded()[0], text).players
+    found = find_mentions(recorded()[0], text).players
     assert [mention.found.match.first_name for mention in found] == first_names

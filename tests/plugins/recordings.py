@@ -5,6 +5,7 @@ import json
 import runpy
 import threading
 import zlib
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, lru_cache, partial
 
@@ -53,6 +54,12 @@ def replay(settings):
 
     It returns the server: set its `fault`, or read its `requests`.
     """
+    with serving_recordings(settings) as serve:
+        yield serve
+
+
+@contextmanager
+def serving_recordings(settings):
     tool = runpy.run_path(str(shared_path("tools/fpl_replay.py")))
     server = tool["Replay"](recording=None)
     server.handle_error = lambda request, address: None  # A client that has hung up.

@@ -1,112 +1,153 @@
-"""What can be told from a question without understanding it: names, topics and figures."""
+"""A question in plain words: its names, and its text made ready for the commands' readers."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from chat.agent.lookahead.topics import Topic, topics_in
-from chat.commands.criteria import take_criteria
+from chat.agent.intents.classifier import load_classifier
+from chat.agent.intents.features import split_words
 from chat.commands.registry import MAX_LENGTH
 from chat.tools.calls import Call
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import MAX_HORIZON
-from chat.tools.registry import Json
 from chat.tools.resolve import MAX_NAME_LENGTH
 from fpldata.game import Club, Player
-from fpldata.names import find_club, unique_name
+from fpldata.names import find_club, fold, unique_name
+from fpldata.names.context import PLAYER
 from fpldata.names.found import NameMatch
-from fpldata.names.mentions import Mention, mentions_in
-from fpldata.parsing.cursor import Cursor
-from fpldata.parsing.gameweeks import GAMEWEEK, THIS_WEEK, WEEK, take_span
-from fpldata.parsing.numbers import parse_number
+from fpldata.names.mentions import Mention, find_mentions
+from fpldata.names.stopwords import is_ordinary
+from fpldata.parsing.words import FILLER
 
 MAX_PLAYERS = 15
 MAX_CLUBS = 6
 FRESH_CARDS = 3
-
-
-def given(**arguments: object) -> Json:
-    return {name: value for name, value in arguments.items() if value}
+FOLLOW_UP_ODDS = 6  # How much likelier a follow-up is after a card than in training.
+PRONOUN = re.compile(r"\b(?:he(?:['’]?s)?|him|his|they|them|their|both|either)\b", re.IGNORECASE)
+LEAGUE_WORD = r"(?:mini[ -]?)?(?:league|ml|cup)\b"
+WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
 
 
 class Question:
-    def __init__(self, ctx: ToolContext, text: str, earlier: Sequence[Call]) -> None:
+    def __init__(
+        self,
+        ctx: ToolContext,
+        typed: str,
+        earlier: Sequence[Call] = (),
+        before: "Question | None" = None,
+    ) -> None:
+        """`before` is the clause before this one, if it is a part of a message."""
+        self.before = before
         self.ctx = ctx
-        self.text = text
-        self.earlier = [call for call in earlier if not call.background]
-        self.mentions = mentions_in(ctx.snapshot, text, ctx.owned_ids)
-        self.topics = topics_in(self.mentions.masked_text)
-        # The readers are those of the commands, but here most words are left unread.
-        cursor, weeks = Cursor(text[:MAX_LENGTH]), ctx.snapshot.gameweeks
-        span = take_span(cursor, max(weeks))
-        named = cursor.take(GAMEWEEK, r"from (\d\d?)(?! ?(?:-|to))")
-        first = span.first or (parse_number(named[1]) if named else None)
-        self.gameweek = first if first in weeks else None
-        this_week = cursor.take(rf"{THIS_WEEK}|next {WEEK}") and 1
-        self.length = span.count_from(ctx.team_state.gameweek) or this_week
-        self.criteria = take_criteria(cursor)
-        self.criteria |= self.criteria.pop("sorts", [{}])[0]
+        self.typed = typed
+        self.earlier = [call for call in earlier if not call.background][-FRESH_CARDS:]
+        self.mentions = find_mentions(ctx.snapshot, typed, ctx.owned_ids)
+        self.as_spelt = split_words(self.mentions.masked_text)
+        self.words = list(map(load_classifier().correct_spelling, self.as_spelt))
 
-    def about(self, *topics: Topic) -> bool:
-        return not self.topics.isdisjoint(topics)
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        priors = {"follow_up": FOLLOW_UP_ODDS} if self.earlier else {}
+        return load_classifier().classify(self.words, priors)
 
-    def horizon(self, most: int = MAX_HORIZON) -> int:
-        """How many coming gameweeks it asks about; 0 if it does not say."""
-        return max(0, min(self.length or 0, most))
+    @cached_property
+    def text(self) -> str:
+        """With its spelling mended, and names in place of "him" or "them"."""
+        mended = {a: b for a, b in zip(self.as_spelt, self.words, strict=True) if a != b}
+        text = WORD.sub(lambda word: mended.get(word[0].lower(), word[0]), self.typed[:MAX_LENGTH])
+        meant = " and ".join(mention.text for mention in self.pointed_at)
+        return PRONOUN.sub(lambda _: meant, text, count=1) if meant else text
+
+    def says(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", " ".join(self.words)))
+
+    @cached_property
+    def pointed_at(self) -> list[Mention[Player]]:
+        """In "is Saka fit, will he start?" he is Saka, but in "him or Saka?" he is on a card."""
+        if not PRONOUN.search(self.mentions.masked_text.partition(PLAYER)[0]):
+            return []
+        if self.before and self.before.subjects:
+            return self.before.subjects
+        players = next(filter(None, map(self.find_card_players, reversed(self.earlier))), [])
+        return [Mention(self.name_of(player), NameMatch(player)) for player in players]
+
+    def find_card_players(self, call: Call) -> list[Player]:
+        """Those whom a card is about: all who were asked for, or else the first on it."""
+        facts = call.facts
+        rows = facts.get("buy") or facts.get("players") or facts.get("options") or []
+        rows = rows if call.name == "get_players" else rows[:1] * (call.name != "get_squad")
+        by_code = self.ctx.snapshot.players_by_code
+        return [by_code[row["code"]] for row in rows if row.get("code") in by_code]
 
     @cached_property
     def subjects(self) -> list[Mention[Player]]:
-        """The players named, after any whom "he" or "them" may stand for."""
-        named = self.mentions.players
-        # In "is Saka fit, will he start?" he is Saka, but not in "him or Saka?"
-        pointed_at = self.about(Topic.PRONOUN) and (not named or self.points_back)
-        return [*(self.previous_players if pointed_at else []), *named][:MAX_PLAYERS]
-
-    @property
-    def points_back(self) -> bool:
-        before_any_name = self.mentions.masked_text.partition("PLAYER")[0]
-        return Topic.PRONOUN in topics_in(before_any_name)
+        return [*self.pointed_at, *self.mentions.players][:MAX_PLAYERS]
 
     @property
     def names(self) -> list[str]:
+        """As typed, so that a tool can say who is not in the game."""
         return list(dict.fromkeys(subject.text[:MAX_NAME_LENGTH] for subject in self.subjects))
+
+    @cached_property
+    def exact_names(self) -> dict[str, str]:
+        """By the name as typed, which also stands for anybody who was not found."""
+        found = {each.text[:MAX_NAME_LENGTH]: each.found.match for each in self.subjects}
+        return {typed: self.name_of(match) if match else typed for typed, match in found.items()}
 
     @cached_property
     def players(self) -> list[Player]:
         return list(dict.fromkeys(s.found.match for s in self.subjects if s.found.match))
 
     @property
-    def owned(self) -> list[Player]:
-        return [player for player in self.players if player.id in self.ctx.owned_ids]
+    def owned(self) -> list[str]:
+        return [self.name_of(p) for p in self.players if p.id in self.ctx.owned_ids]
 
     @property
-    def unowned(self) -> list[Player]:
-        return [player for player in self.players if player.id not in self.ctx.owned_ids]
+    def unowned(self) -> list[str]:
+        return [self.name_of(p) for p in self.players if p.id not in self.ctx.owned_ids]
 
     @cached_property
-    def clubs(self) -> list[Club]:
-        found = [mention.found for mention in self.mentions.clubs]
-        if not found and not self.subjects and self.about(Topic.PRONOUN):
-            previous = self.previous("get_teams", "get_fixtures")
-            names = previous.get("names") or previous.get("clubs") or []
-            found = [find_club(self.ctx.snapshot, name) for name in names]
-        return list(dict.fromkeys(each.match for each in found if each.match))[:MAX_CLUBS]
+    def clubs(self) -> list[str]:
+        """A club outside the league stays as typed, so that a tool can say so."""
+        found: list[Mention[Club]] = self.mentions.clubs
+        if not found and not self.subjects and PRONOUN.search(self.typed):
+            asked = call.arguments if (call := self.latest("get_teams", "get_fixtures")) else {}
+            names = asked.get("names") or asked.get("clubs") or []
+            found = [Mention(name, find_club(self.ctx.snapshot, name)) for name in names]
+        names = (each.found.match.name if each.found.match else each.text for each in found)
+        return list(dict.fromkeys(names))[:MAX_CLUBS]
+
+    @cached_property
+    def league(self) -> str | None:
+        """The words before "league" that may be its name, or an id."""
+        if number := re.search(rf"{LEAGUE_WORD}\D{{0,6}}(\d{{3,9}})\b", self.text, re.IGNORECASE):
+            return number[1]
+        if self.says("h2h|head to head"):
+            return "h2h"
+        before = rf"(?:.*\b(?:the|my|our|in|of|win) |^(?=\w+ {LEAGUE_WORD}))"
+        found = re.match(rf"{before}((?:\S+ ){{0,3}}?){LEAGUE_WORD}", self.text, re.IGNORECASE)
+        words = found[1].split() if found else []
+        unusual = [word for word in words if not re.fullmatch(f"{FILLER}|mini|whole", word.lower())]
+        return " ".join(unusual) or None
+
+    @cached_property
+    def person(self) -> str | None:
+        """A rival: an id, a first name, or a word that is in no dictionary."""
+        if found := re.search(r"(?i)\bmanager \d+|(?<![\d.])\d{4,8}\b", self.text):
+            return None if found[0] == self.league else found[0]
+        classifier, league = load_classifier(), (self.league or "").split()
+        for at, typed in enumerate(WORD.findall(self.text)):
+            name, word = re.sub("['’]s$", "", typed), fold(typed)
+            if word in classifier.people or word.removesuffix("s") in classifier.people:
+                return name if word in classifier.people else name[:-1]
+            is_unknown = word in self.words and word not in classifier.vocabulary
+            is_name = not is_ordinary(word) or (at and name.istitle())
+            if is_unknown and is_name and typed not in league:
+                return name
+        return None
 
     def latest(self, *tools: str) -> Call | None:
         """Among the cards that are freshest in the user's mind."""
-        return next((c for c in reversed(self.earlier[-FRESH_CARDS:]) if c.name in tools), None)
-
-    def previous(self, *tools: str) -> Json:
-        return call.arguments if (call := self.latest(*tools)) else {}
-
-    def players_in(self, tool: str, field: str) -> list[Player]:
-        rows = call.facts.get(field, []) if (call := self.latest(tool)) else []
-        by_code = self.ctx.snapshot.players_by_code
-        return [by_code[row["code"]] for row in rows if row["code"] in by_code]
-
-    @property
-    def previous_players(self) -> list[Mention[Player]]:
-        players = self.players_in("get_players", "players")
-        return [Mention(self.name_of(player), NameMatch(player)) for player in players]
+        return next((call for call in reversed(self.earlier) if call.name in tools), None)
 
     def name_of(self, player: Player) -> str:
         return unique_name(self.ctx.snapshot, player)

@@ -1,5 +1,7 @@
 """Who is about to rise or fall, and what that does to the user's selling prices."""
 
+from typing import Literal
+
 from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
@@ -54,7 +56,10 @@ class Prices(ToolResult):
 
 @tool(card="prices", activity="Reading the price predictor")
 async def get_prices(
-    ctx: ToolContext, players: Names | None = None, clubs: Names | None = None
+    ctx: ToolContext,
+    players: Names | None = None,
+    clubs: Names | None = None,
+    only: Literal["rises", "falls"] | None = None,
 ) -> Prices:
     """FPL's own price predictor: the nearest to a rise or fall, with the user's; or those named.
 
@@ -69,14 +74,17 @@ async def get_prices(
     prices.players = [price_row(ctx, player, paid.get(player.id)) for player in named] or None
     if club_ids or not named:
         listed = ctx.snapshot.players.values()
-        add_movers(ctx, prices, [p for p in listed if not club_ids or p.club_id in club_ids], paid)
+        add_movers(
+            ctx, prices, [p for p in listed if not club_ids or p.club_id in club_ids], paid, only
+        )
     return prices
 
 
 def add_movers(
-    ctx: ToolContext, prices: Prices, players: list[Player], paid: dict[int, int]
+    ctx: ToolContext, prices: Prices, players: list[Player], paid: dict[int, int], only: str | None
 ) -> None:
     snapshot, outlooks = ctx.snapshot, rank_price_outlooks(ctx.snapshot, players, ctx.now)
+    unwanted = {"rises": -1, "falls": 1}.get(only or "")
 
     def rows(ids: list[int]) -> list[PriceRow]:
         listed = [price_row(ctx, snapshot.players[id_], paid.get(id_)) for id_ in ids]
@@ -89,9 +97,11 @@ def add_movers(
         return rows(ids[:MAX_MOVERS]), len(due) if predicted else None, others or None
 
     predicted = snapshot.derived(has_predictor)
-    prices.risers, prices.rises_due, prices.other_rises_due = side(1)
-    prices.fallers, prices.falls_due, prices.other_falls_due = side(-1)
-    if mine := [id_ for id_ in outlooks if id_ in paid]:
+    if only != "falls":
+        prices.risers, prices.rises_due, prices.other_rises_due = side(1)
+    if only != "rises":
+        prices.fallers, prices.falls_due, prices.other_falls_due = side(-1)
+    if mine := [i for i, each in outlooks.items() if i in paid and each.direction != unwanted]:
         near = [id_ for id_ in mine if outlooks[id_].due_at or outlooks[id_].verdict.direction]
         prices.yours = rows(near if predicted else mine[:MAX_MOVERS])
 

@@ -6,6 +6,7 @@ import structlog
 from django.conf import settings
 from django.template.loader import get_template, render_to_string
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from chat.models import AgentRun
@@ -62,14 +63,21 @@ def render_card(
 def render_card_body(call: Call) -> SafeString | None:
     """None if it can't be drawn, as when a result was stored by an earlier version."""
     try:
-        return render_to_string(all_tools()[call.name].card, {"result": call.result, "call": call})
+        body = render_to_string(all_tools()[call.name].card, {"result": call.result, "call": call})
     except Exception:
         log.exception("card crashed", tool=call.name)
         return None
+    if not call.verdict:
+        return body
+    return format_html('<p class="card-verdict">{}</p>{}', call.verdict, body)
 
 
 def compile_templates() -> None:
     """Ahead of a process's first question, whose cards would otherwise wait for it."""
     folder = settings.ASSETS_DIR / "templates"
-    for file in (*folder.glob("cards/*.html"), *folder.glob("chat/*.html")):
+    for file in (
+        *folder.glob("cards/*.html"),
+        *folder.glob("chat/*.html"),
+        *folder.glob("verdicts/*"),
+    ):
         get_template(file.relative_to(folder).as_posix())

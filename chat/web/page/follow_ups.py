@@ -38,6 +38,11 @@ def suggest_follow_ups(run: AgentRun) -> list[Suggestion]:
     """From the run alone, so that a streamed turn and a reloaded one are the same."""
     if run.status != RunStatus.DONE:
         return []
+    if run.offers:
+        return [
+            Suggestion(each["label"], Button(each["tool"], each["arguments"], not each["saves"]))
+            for each in run.offers
+        ]
     shown = run.cards
     made = {call.name for call in shown}
     offered = {each.text: each for call in reversed(shown) for each in suggest_after(call)}

@@ -1,0 +1,1 @@
+"""What a question asks for, by a linear classifier trained on model-written questions."""

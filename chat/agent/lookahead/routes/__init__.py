@@ -1,0 +1,1 @@
+"""A route for each intent of the classifier, by subject."""

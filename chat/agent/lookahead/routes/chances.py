@@ -1,0 +1,37 @@
+"""Questions about beating other managers."""
+
+from collections.abc import Iterator
+
+from chat.agent.lookahead.loose_text import run_command
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.registry import route
+from chat.agent.lookahead.routes.leagues import find_rival_name
+from chat.commands.text import given
+from chat.tools.calls import Call
+
+
+def run_against(question: Question, command: str) -> Iterator[Call]:
+    """The command's calls, against the rival or the league that the question names."""
+    rival, league = find_rival_name(question), question.league
+    if league == "h2h" or question.says("cup"):
+        rival, league = "h2h" if league == "h2h" else "cup", None
+    for call in run_command(question, command):
+        yield Call(call.name, call.arguments | given(rival=rival, league=league))
+
+
+@route("get_chances")
+def read_chances(question: Question) -> Iterator[Call]:
+    """My chances"""
+    yield from run_against(question, "chances")
+
+
+@route("advise_for_goal")
+def read_goal(question: Question) -> Iterator[Call]:
+    """How best to win"""
+    yield from run_against(question, "goal")
+
+
+@route("get_live_needs")
+def read_needs(question: Question) -> Iterator[Call]:
+    """What I still need"""
+    yield from run_against(question, "need")

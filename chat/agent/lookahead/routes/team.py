@@ -1,0 +1,106 @@
+"""Questions and statements about the user's own team."""
+
+from collections.abc import Iterator
+
+from chat.agent.lookahead.loose_text import LooseText, run_command
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.registry import route
+from chat.agent.lookahead.routes.transfers import read_plan, take_transfers
+from chat.commands.text import given
+from chat.tools.calls import Call
+
+
+@route("get_deadline_card")
+def read_ready(question: Question) -> Iterator[Call]:
+    """What to do this week"""
+    if LooseText(question).money():  # The deadline card takes no figures.
+        yield from read_plan(question)
+    else:
+        yield Call("get_deadline_card")
+
+
+@route("rank_captains")
+def read_captain(question: Question) -> Iterator[Call]:
+    """Whom to captain"""
+    (call,) = run_command(question, "captain_analysis")
+    # One player of the user's is weighed against the rest of the squad.
+    is_alone = len(question.names) == 1 and question.owned
+    yield Call(call.name, {k: v for k, v in call.arguments.items() if k != "names" or not is_alone})
+    if question.says(r"tc|triple"):
+        asks_when = question.says("save|wait|when|later|hold")
+        yield Call("time_chip", {"chip": "3xc"}, background=not asks_when)
+
+
+@route("pick_lineup")
+def read_lineup(question: Question) -> Iterator[Call]:
+    """My best lineup"""
+    if question.owned or not question.names:
+        yield from run_command(question, "lineup")
+    if question.unowned:
+        yield Call("get_players", {"names": question.names})
+
+
+@route("analyze_team")
+def read_rate(question: Question) -> Iterator[Call]:
+    """Rate my team"""
+    text = LooseText(question)
+    yield Call("analyze_team", given(entry=text.entry_id(), gameweeks=text.horizon()))
+
+
+@route("get_squad")
+def read_squad(question: Question) -> Iterator[Call]:
+    """My squad, money and chips"""
+    yield Call("get_squad", given(entry=LooseText(question).entry_id()))
+
+
+@route("get_points")
+def read_points(question: Question) -> Iterator[Call]:
+    """My points"""
+    text = LooseText(question)
+    yield Call("get_points", given(entry=text.entry_id(), gameweek=text.past_gameweek()))
+
+
+@route("get_rank_history")
+def read_rank(question: Question) -> Iterator[Call]:
+    """My overall rank"""
+    yield from run_command(question, "rank")
+
+
+@route("review_gameweek")
+def read_review(question: Question) -> Iterator[Call]:
+    """Review my gameweek"""
+    yield from run_command(question, "gameweek_review")
+
+
+@route("correct_squad")
+def read_did(question: Question) -> Iterator[Call]:
+    """Save"""
+    if call := take_transfers(question, "did", {"sold", "bought"}):
+        yield call
+
+
+@route("undo_corrections")
+def read_undo(question: Question) -> Iterator[Call]:
+    """Undo the last thing I told you"""
+    yield Call("undo_corrections")
+
+
+@route("link_team")
+def read_link(question: Question) -> Iterator[Call]:
+    """Link this team"""
+    if entry_id := LooseText(question).entry_id():
+        yield Call("link_team", {"team": entry_id})
+    else:
+        yield Call("get_squad")  # With no team, it says how to link one.
+
+
+@route("unlink_team")
+def read_unlink(question: Question) -> Iterator[Call]:
+    """Unlink my team"""
+    yield Call("unlink_team")
+
+
+@route("review_season")
+def read_season(question: Question) -> Iterator[Call]:
+    """Review my season"""
+    yield from run_command(question, "season")

@@ -1,0 +1,110 @@
+"""A question's first cards: waiting for slow ones, and answering with no model."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+from django.template.loader import get_template
+from msgspec.json import encode
+
+from chat.agent import loop
+from chat.agent.verdicts import verdict_template, with_verdict
+from chat.runs.follow import finished, follow
+from chat.runs.start import ask
+from chat.tools.calls import Call
+from chat.tools.registry import all_tools
+from chat.web.page.follow_ups import suggest_follow_ups
+from chat.web.page.turns import render_turn
+from fpldata.demo.people import DEMO_ENTRY_ID
+from tests.agent.questions.cases import texts_in
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """`get_gameweek` waits until this is set."""
+    opened, tool = asyncio.Event(), all_tools()["get_gameweek"]
+
+    async def wait_then_answer(ctx, **arguments):
+        await opened.wait()
+        return tool.function(ctx, **arguments)
+
+    monkeypatch.setitem(all_tools(), tool.name, replace(tool, function=wait_then_answer))
+    return opened
+
+
+def last_request(claude):
+    return " ".join(texts_in(claude.requests[-1]["messages"][-1]))
+
+
+async def open_when(gate, run, condition):
+    async for state in follow(run):
+        if condition(state):
+            gate.set()
+    return await finished(run)
+
+
+async def test_the_model_waits_for_a_slow_look_up(demo, alice, claude, gate, monkeypatch):
+    monkeypatch.setattr(loop, "HOLD_SECONDS", 60)
+    claude.will_say("Saturday.")
+    run = await open_when(gate, await ask(alice, "deadline?"), lambda state: state.calls)
+    assert '<lookup>get_gameweek({}) = {"data_age"' in last_request(claude)
+    assert run.model_calls == 1
+
+
+async def test_a_card_that_misses_the_wait_lands_after_the_words(
+    demo, alice, claude, gate, monkeypatch
+):
+    monkeypatch.setattr(loop, "HOLD_SECONDS", 0.01)
+    claude.will_say("Saturday.")
+    run = await open_when(gate, await ask(alice, "deadline?"), lambda state: state.answer)
+    assert "Still running" in last_request(claude)
+    assert (run.answer, [call.name for call in run.cards]) == ("Saturday.", ["get_gameweek"])
+
+
+async def test_with_no_model_a_card_is_waited_for_and_has_a_verdict(demo, alice, gate, monkeypatch):
+    monkeypatch.setattr(loop, "HOLD_SECONDS", 0)
+    run = await open_when(gate, await ask(alice, "deadline?"), lambda state: state.calls)
+    page = render_turn(run)
+    assert '<p class="card-verdict">The GW' in page
+    assert (run.notice, "ANTHROPIC_API_KEY" in page) == ("", False)
+
+
+async def test_with_a_model_a_card_has_no_verdict(demo, answered, claude):
+    claude.will_say("Saturday.")
+    assert [call.verdict for call in (await answered("deadline?")).cards] == [""]
+
+
+async def test_a_statement_is_saved_by_one_tap_and_not_before(demo, answered):
+    await answered(f"fantasy.premierleague.com/entry/{DEMO_ENTRY_ID}/event/3")
+    said = await answered("my bank is actually 3.7")
+    assert said.calls == []
+    assert (await answered("/team")).calls[0].facts["bank"] != 3.7
+    (button, *_) = suggest_follow_ups(said)
+    await answered(button.text, button=encode(button.action).decode())
+    assert (await answered("/team")).calls[0].facts["bank"] == 3.7
+
+
+async def test_the_squad_goes_to_the_model_unseen_and_only_when_it_is_new(demo, answered, claude):
+    await answered(f"/team {DEMO_ENTRY_ID}")
+    run, sent = None, []
+    for question in ("hello", "hello", "/did 2.5 itb", "hello"):
+        claude.reset()
+        claude.will_say("Hello.")
+        run = await answered(question, after=run)
+        sent.append([call.name for call in run.calls if call.background])
+    assert sent == [["get_squad"], [], [], ["get_squad"]]
+
+
+async def test_with_no_model_small_talk_gets_a_reply(demo, answered):
+    assert "I only help with FPL" in (await answered("tell me a joke")).notice
+
+
+@pytest.mark.parametrize("tool", all_tools().values(), ids=all_tools())
+def test_every_card_has_a_verdict(tool):
+    assert get_template(verdict_template(tool))
+
+
+def test_a_verdict_is_one_line_of_text():
+    result = {"name": "<b>Tom & Jo's</b>\n XI", "your_rank": 1}
+    verdict = with_verdict(Call("get_league", result=result)).verdict
+    assert verdict == "You are top of <b>Tom & Jo's</b> XI."
