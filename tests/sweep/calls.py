@@ -43,8 +43,8 @@ class Samples:
         """With what it requires alone, and then with each value of each argument in turn."""
         options = self.options(tool.schema, tool.schema, "club" if tool.name == "get_teams" else "")
         required = {name: options[name][0] for name in tool.schema.get("required", ())}
-        # A transfer has two sides.
-        pairs = [("sell", "buy"), ("sold", "bought")]
+        # A transfer has two sides, and an assumption says who and what. A limit needs no squad.
+        pairs = [("sell", "buy"), ("sold", "bought"), ("names", "minutes"), ("max_hits", "ban")]
         both = [{n: options[n][0] for n in pair} for pair in pairs if options.keys() >= {*pair}]
         each = [{name: value} for name, values in options.items() for value in values]
         return [Call(tool.name, required | extra) for extra in ({}, *both, *each)]
