@@ -40,7 +40,7 @@ def main() -> None:
 
 
 def row(instance: Json, result: Timed, value: float, baseline_seconds: float) -> list[object]:
-    seconds, slack = (1, 0.001) if instance["horizon"] <= 5 else (3, 0.1)
+    seconds, slack = 1, 0.001
     best = best_known(instance, result)
     return [
         instance["name"],

@@ -34,11 +34,12 @@ class ChipTiming:
 
     @property
     def near_tie(self) -> bool:
+        """Also if a week that the plan did not try comes out a little ahead."""
         gains: dict[int | None, float] = {trial.gameweek: trial.gain for trial in self.trials}
         if self.held.unannounced_value:
             gains[None] = self.held.unannounced_value
         best = gains.pop(self.best_gameweek, None)
-        return best is not None and any(is_near_tie(best, other) for other in gains.values())
+        return best is not None and any(g > best or is_near_tie(best, g) for g in gains.values())
 
 
 async def time_chip(planner: Planner, chip: Chip, horizon: int | None = None) -> ChipTiming:

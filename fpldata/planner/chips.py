@@ -132,6 +132,10 @@ def build_options(problem: Problem, held: Sequence[HeldChip], gains: Gains) -> I
         weeks = {*likely[:MAX_WEEKS_TRIED], (gameweek or 0) - first}
         if chip == Chip.WILDCARD:
             weeks.add(0)  # How much a squad needs mending now is beyond a rough estimate.
+        if chip == Chip.FREE_HIT and any(other.chip == Chip.WILDCARD for other in held):
+            weeks.update(
+                ranked[:2] if likely else ()
+            )  # The Wildcard may serve its best week as well.
         yield ChipOption(
             chip=chip,
             weeks=tuple(sorted(weeks & values.keys())),

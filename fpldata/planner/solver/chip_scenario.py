@@ -11,7 +11,7 @@ from fpldata.planner.solver.pseudocost import Brancher
 from fpldata.planner.solver.relaxation import TOLERANCE, Branch, Relaxation, Relaxed, likely_players
 from fpldata.planner.solver.work_budget import WorkBudget
 
-WIDTHS = (120, 450, 1500)  # Of the beam, guess by guess.
+WIDTHS = (120, 900, 1500)  # Of the beam, guess by guess.
 LIKELY_COST = 0.1  # The simplex starts with the columns whose reduced cost is less.
 NODES_TO_TRY = 20
 

@@ -45,4 +45,4 @@ def full_work(problem: Problem) -> float:
 
     Where chips are weighed against rough values for later weeks, the last decimal proves little.
     """
-    return 0.5 if problem.held_chips else 0.9
+    return 0.5 if problem.held_chips else 0.85
