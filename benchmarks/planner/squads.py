@@ -58,7 +58,7 @@ def count_cpu_seconds(product: psutil.Process) -> float:
 
 def time_presolve(client: httpx.Client) -> float:
     """A correction makes the plan a new problem, as a refresh does. The card may not solve it."""
-    call(client, "link_team", entry=ENTRY_ID)
+    call(client, "link_team", team=ENTRY_ID)
     call(client, "correct_squad", bank=1.3)
     started = time.perf_counter()
     while "move" not in call(client, "get_deadline_card", wait_for_plan=False):
