@@ -146,6 +146,12 @@ class Problem(Record, frozen=True, kw_only=True):
     def gameweeks(self) -> range:
         return range(self.first_gameweek, self.last_gameweek + 1)
 
+    @property
+    def reach(self) -> range:
+        """Its own gameweeks, and those after them that a held chip could wait for."""
+        last = max([self.last_gameweek, *(held.last_gameweek for held in self.held_chips)])
+        return range(self.first_gameweek, last + 1)
+
     def is_unlimited(self, week: int, chip: Chip | None) -> bool:
         """Whether the week's moves are free, and leave the free transfers as they were."""
         return chip in TRANSFER_CHIPS or (self.opening and week == 0)

@@ -40,7 +40,12 @@ async def test_chips_go_to_the_double_and_the_blank_unasked(user):
         "GW34 is a blank for 12 of the squad.",
     ]
     card = await user.card("get_deadline_card")
-    for words in ("Bench Boost", "GW34 is a blank", "/captain_analysis after the plan"):
+    for words in (
+        "Bench Boost",
+        "GW34 is a blank",
+        "Man City v Crystal Palace",
+        "/captain_analysis after the plan",
+    ):
         assert words in card
 
 
@@ -95,7 +100,7 @@ async def test_the_lineup_for_a_later_week_after_the_plan_is_its_free_hit(user):
     assert before["for_squad"] != after["for_squad"]
 
 
-async def test_how_sure_counts_first_moves_and_finds_an_injured_player_always_sold(user):
+async def test_how_sure_counts_first_moves_and_who_is_most_often_sold(user):
     plan = await user.facts("plan_transfers", how_sure=True)
     sure = plan["how_sure"]
     [own] = (move for move in sure["first_moves"] if move.get("is_the_plan"))

@@ -14,7 +14,7 @@ from fpldata.advice.selection import LineupOptimizer
 from fpldata.forecast.assumptions import describe_assumed
 from fpldata.forecast.expected import Forecast
 from fpldata.forecast.loans import describe_loan_bars
-from fpldata.game import Chip, Player, Position
+from fpldata.game import Chip, Fixture, Player, Position
 from fpldata.planner.advice import Advice
 from fpldata.postponed import find_landing_gameweeks
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason, covers
@@ -102,21 +102,30 @@ def describe_assumptions(
     yield from describe_assumed(forecast.snapshot, forecast.assumptions, players, gameweeks)
 
 
+def find_postponed_matches(
+    forecast: Forecast, gameweeks: Sequence[int]
+) -> list[tuple[Fixture, list[int]]]:
+    """Those that can land in these gameweeks, each with every gameweek in which it can."""
+    snapshot = forecast.snapshot
+    postponed = (fixture for fixture in snapshot.fixtures.values() if fixture.gameweek is None)
+    landings = ((each, find_landing_gameweeks(snapshot, each, forecast.now)) for each in postponed)
+    return [(each, weeks) for each, weeks in landings if not set(weeks).isdisjoint(gameweeks)]
+
+
 def describe_postponed_matches(
     forecast: Forecast, players: Collection[Player], gameweeks: Sequence[int], anyone: bool = False
 ) -> Iterator[str]:
-    """Those that can land in these gameweeks, and concern these players or, if asked, anyone."""
-    snapshot = forecast.snapshot
-    for fixture in (each for each in snapshot.fixtures.values() if each.gameweek is None):
+    """Those that concern these players or, if asked, anyone."""
+    for fixture, landing in find_postponed_matches(forecast, gameweeks):
         names = [p.name for p in players if p.club_id in (fixture.home_id, fixture.away_id)]
-        landing = find_landing_gameweeks(snapshot, fixture, forecast.now)
-        if (names or anyone) and not set(landing).isdisjoint(gameweeks):
+        if names or anyone:
             weeks = [f"GW{gameweek}" for gameweek in landing[:MAX_LANDINGS_NAMED]]
-            weeks += ["later"] * (len(landing) > MAX_LANDINGS_NAMED)
-            double = f", a double for {', '.join(names)}" if names else ""
+            *first, last = weeks + ["later"] * (len(landing) > MAX_LANDINGS_NAMED)
+            where = f"{', '.join(first)} or {last}" if first else last
+            extra = f", an extra match for {', '.join(names)}" if names else ""
             yield (
-                f"{snapshot.fixture_name(fixture)} is postponed, and not counted. It can land in"
-                f" {' or '.join(weeks)}{double}. Say where, to plan for it."
+                f"{forecast.snapshot.fixture_name(fixture)} is postponed, and not counted. It can"
+                f" land in {where}{extra}. Say where, to plan for it."
             )
 
 

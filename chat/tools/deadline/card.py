@@ -23,6 +23,7 @@ from chat.tools.planning.season import (
     describe_chip_plan,
     describe_postponed,
     describe_uneven_gameweeks,
+    name_postponed,
 )
 from chat.tools.registry import Json, ToolError, ToolResult, tool
 from chat.tools.resolve import gameweek_label
@@ -61,6 +62,7 @@ class Eleven(ToolResult):
 
 class DeadlineCardData(MoneyCard):
     record: Json | None = None  # For "save that".
+    postponed: list[str] | None = None
 
 
 class DeadlineCard(Money):
@@ -107,6 +109,7 @@ async def get_deadline_card(
     card.chip_plan = describe_chip_plan(planner, planned.advice) or None
     card.doubles_and_blanks = list(describe_uneven_gameweeks(planner)) or None
     card.postponed = describe_postponed(planner, planned.advice) or None
+    card.card.postponed = name_postponed(planner, planned.advice) or None
     card.card.record = record_plan(planner, resolved, planned.advice)
     return card
 

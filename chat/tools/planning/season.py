@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chat.tools.advice.common import describe_postponed_matches
+from chat.tools.advice.common import describe_postponed_matches, find_postponed_matches
 from chat.tools.registry import ToolResult
 from fpldata.game import Chip
 from fpldata.planner.advice import Advice
@@ -79,8 +79,11 @@ def describe_uneven_gameweeks(planner: Planner) -> Iterator[str]:
 
 def describe_postponed(planner: Planner, advice: Advice) -> list[str]:
     """Any match that could land in the plan's weeks, or in those that a chip could wait for."""
-    forecast, problem = planner.forecast, advice.problem
-    last = max([problem.last_gameweek, *(held.last_gameweek for held in problem.held_chips)])
+    forecast = planner.forecast
     owned = squad_players(forecast.snapshot.players, planner.squad)
-    gameweeks = range(problem.first_gameweek, last + 1)
-    return list(describe_postponed_matches(forecast, owned, gameweeks, anyone=True))
+    return list(describe_postponed_matches(forecast, owned, advice.problem.reach, anyone=True))
+
+
+def name_postponed(planner: Planner, advice: Advice) -> list[str]:
+    matches = find_postponed_matches(planner.forecast, advice.problem.reach)
+    return [planner.forecast.snapshot.fixture_name(fixture) for fixture, _ in matches]
