@@ -15,6 +15,14 @@ sheet.addEventListener("htmx:after:settle", ({ target }) => {
 });
 sheet.addEventListener("submit", ({ target }) => target.matches("[hx-post]") && sheet.close());
 
+// The first half of a double tap closes the sheet, and the second would land on what was under it.
+function ignoreSecondTap(event) {
+  if (event.detail < 2 || !event.target.closest("button, a")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+document.addEventListener("click", ignoreSecondTap, { capture: true });
+
 // The server sends progress, and then HTML to take its place. Closing the sheet stops the work.
 function followEvents(box) {
   const events = new EventSource(box.dataset.events);

@@ -34,7 +34,7 @@ async def test_the_page_shows_the_plan_that_the_chat_gives(plan, chat):
     assert plan.texts(".board-head .card-figure") == [
         f"{week['expected_points']} pts" for week in said["weeks"]
     ]
-    assert plan.texts(".slot-name:has([data-armband=C]) > b") == [
+    assert plan.texts(".slot:has([data-armband=C]) .slot-name") == [
         week["captain"] for week in said["weeks"]
     ]
     assert plan.texts(".board-money span:last-child") == [
@@ -44,7 +44,7 @@ async def test_the_page_shows_the_plan_that_the_chat_gives(plan, chat):
         f"GW{chip['gameweek']}" if "gameweek" in chip else f"By GW{chip['expires_after_gameweek']}"
         for chip in said["chip_plan"]
     ]
-    first = plan.texts(".board-week:first-child .slot-name > b")
+    first = plan.texts(".board-week:first-child .slot-name")
     assert sorted(first) == sorted(said["starters"] + said["bench"])
 
 

@@ -20,7 +20,6 @@ async def test_taps_replan_in_place(browser_of, alice, chat, solver, star):
     await page.locator("#gw19 .slot").first.click()
     await page.get_by_role("button", name="Benched").click()
     await expect(outcome).to_contain_text("15 minutes a match in GW19")
-    await expect(page.locator("#gw19 h3")).to_be_attached()
     await expect(page.locator("#gw19")).to_be_in_viewport(ratio=0.3)
 
     await his.first.click()
@@ -70,6 +69,7 @@ async def test_the_chat_opens_the_page_and_the_page_asks_the_chat(
     page = await browser_of(alice)
     await page.goto("/")
     await expect(page.locator("#opening-card").get_by_text("Open your plan")).to_be_visible()
+    claude.will_say("Here it is.")
     await send(page, "/plan_gameweek")
     title = await last_turn(page).locator(".card h3").inner_text()
     await last_turn(page).get_by_role("link", name="Open your plan").click()

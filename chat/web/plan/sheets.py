@@ -95,9 +95,8 @@ def chip(request: SignedInRequest, ctx: ToolContext, chip: str) -> HttpResponse:
     notes = find_notes(ctx, lambda said: said.subject in ("rule chips", f"rule chip {shown}"))
     name, timing = CHIP_NAMES[shown], Button("time_chip", {"chip": chip}, explain=True)
     ask = Suggestion(f"When should I play my {name}?", timing)
-    return render_sheet(
-        request, ctx, "chip", chip=chip, name=name, weeks=weeks, notes=notes, ask=ask
-    )
+    context = cleaned(GameweekForm(request.GET)) | {"weeks": weeks, "notes": notes, "ask": ask}
+    return render_sheet(request, ctx, "chip", chip=chip, name=name, **context)
 
 
 @require_safe
