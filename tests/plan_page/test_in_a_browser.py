@@ -38,6 +38,8 @@ async def test_taps_replan_in_place(browser_of, alice, chat, solver, star):
 
     await page.get_by_label("A name for this plan").fill("Cheap")
     await page.keyboard.press("Enter")
+    await expect(outcome).to_contain_text("Plan Cheap")
+    await page.locator("#saved").evaluate("saved => saved.scrollIntoView()")
     await page.get_by_role("button", name="Follow plan Cheap").click()
     await expect(page.locator("#summary")).to_contain_text("Following plan Cheap")
     assert await page.evaluate("window.sameDocument")
@@ -46,6 +48,8 @@ async def test_taps_replan_in_place(browser_of, alice, chat, solver, star):
 async def test_the_page_and_each_sheet_are_accessible(browser_of, alice, chat, solver):
     page = await open_plan(browser_of, alice)
     await page.get_by_role("button", name="Save this plan").click()
+    await expect(page.locator("#outcome")).to_contain_text("Plan A")
+    await page.locator("#saved").evaluate("saved => saved.scrollIntoView()")
     await expect(page.locator(".saved-plans")).to_be_visible()
     await assert_accessible(page)
     await page.get_by_label("Dismiss").click()
