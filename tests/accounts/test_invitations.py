@@ -92,6 +92,13 @@ def test_an_invitation_must_end(days):
         printed_link("invite", f"--days={days}")
 
 
+@pytest.mark.parametrize("site_url", ["http://127.0.0.1:8000", "http://192.168.1.5:8000"])
+def test_the_operator_is_told_if_a_friend_could_not_open_it(settings, site_url):
+    settings.SITE_URL = site_url
+    call_command("invite", stdout=(output := StringIO()))
+    assert ("Only this machine" in output.getvalue()) == ("127." in site_url)
+
+
 def test_the_operator_resets_a_password_without_mail(alice, mailoutbox):
     link = printed_link("reset_password", " Alice@Example.com")
     browser, page = opened(link)

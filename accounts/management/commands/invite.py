@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.http.request import split_domain_port
 
 from accounts.invitations import create_invitation, list_open_invitations
 from accounts.qr_codes import draw_link
@@ -30,5 +32,7 @@ class Command(BaseCommand):
             )
         if not 0 < days <= MAX_DAYS:
             raise CommandError(f"--days must be over 0, and at most {MAX_DAYS}.")
+        if split_domain_port(urlsplit(settings.SITE_URL).netloc)[0] in settings.LOOPBACK_HOSTS:
+            self.stdout.write("Only this machine can open it. For others, first run `up --lan`.")
         self.stdout.write(f"This lets one person sign up, within {days:g} day{'s' * (days != 1)}.")
         self.stdout.write(draw_link(settings.SITE_URL + create_invitation(timedelta(days=days))))
