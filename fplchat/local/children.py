@@ -9,10 +9,14 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+
+from fplchat.local.locks import wait_until
 
 GRACE_VARIABLE = "FPLCHAT_CHILD_GRACE_SECONDS"
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 30
+DYING_SECONDS = 5
 
 
 @dataclass
@@ -58,6 +62,8 @@ class Child:
         if self.process:
             with self.process, suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
+            # Until its forks have died they hold the servers' usage lock, and would keep them up.
+            wait_until(partial(_is_group_gone, self.process.pid), DYING_SECONDS)
             self.process = None
 
     def _start(self) -> None:
@@ -71,6 +77,14 @@ class Child:
             pass_fds=self.fds,
             process_group=0,
         )
+
+
+def _is_group_gone(group_id: int) -> bool:
+    try:
+        os.killpg(group_id, 0)
+    except (ProcessLookupError, PermissionError):
+        return True
+    return False
 
 
 def is_supervised() -> bool:
