@@ -7,6 +7,7 @@ from chat.commands.text import given
 from chat.models import AgentRun, RunStatus
 from chat.tools.calls import Call
 from chat.tools.registry import Json
+from chat.web.page.cards import is_about_own_team
 from chat.web.page.starters import CAPTAIN, DRAFT, FIXTURES, LEAGUE, PLAN, RATE, Suggestion
 from fpldata.rules.chips import CHIP_NAMES
 
@@ -57,7 +58,7 @@ def find_answering_tool(suggestion: Suggestion) -> str | None:
 
 
 def suggest_after(call: Call) -> Iterator[Suggestion]:
-    own = not call.arguments.keys() & {"entry", "typed"}
+    own = is_about_own_team(call)
     match call.name, call.result:
         case "link_team", {"squad": _}:
             yield from (READY, RATE, LEAGUE)

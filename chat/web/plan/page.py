@@ -17,7 +17,7 @@ from chat.tools.planning.results import PlanResult, describe_plan, timeline
 from chat.tools.team.squad_facts import Noted, describe_corrections
 from chat.web.page.starters import Suggestion
 from chat.web.plan.board import BoardColumn, build_board
-from chat.web.plan.season import PostponedRow, SeasonWeek, list_postponed, list_season_weeks
+from chat.web.plan.season import PostponedRow, UpcomingWeek, list_postponed, list_season_weeks
 from fpldata.api.errors import FplError
 from fpldata.errors import GameError
 from fpldata.jobs import JobError
@@ -72,7 +72,7 @@ class SolvedPlan:
         return build_board(self.planner.forecast, self.advice.best, self.result.weeks)
 
     @property
-    def season(self) -> list[SeasonWeek]:
+    def season(self) -> list[UpcomingWeek]:
         return list_season_weeks(self.ctx, self.result.chip_plan or ())
 
 

@@ -10,7 +10,7 @@ from fpldata.stats.gameweeks import blanks_and_doubles
 
 
 @dataclass(frozen=True)
-class SeasonWeek:
+class UpcomingWeek:
     gameweek: int
     has_doubles: bool
     has_blanks: bool
@@ -25,12 +25,12 @@ class PostponedRow:
     placed_in: int | None
 
 
-def list_season_weeks(ctx: ToolContext, placed: Sequence[PlacedChip] = ()) -> list[SeasonWeek]:
+def list_season_weeks(ctx: ToolContext, placed: Sequence[PlacedChip] = ()) -> list[UpcomingWeek]:
     chips = {each.gameweek: each.card for each in placed}
     coming = ctx.snapshot.coming_gameweeks(ctx.now)
     uneven = blanks_and_doubles(ctx.snapshot, coming)
     return [
-        SeasonWeek(
+        UpcomingWeek(
             gameweek,
             has_doubles=gameweek in uneven and bool(uneven[gameweek].double_club_ids),
             has_blanks=gameweek in uneven and bool(uneven[gameweek].blank_club_ids),
