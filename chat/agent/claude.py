@@ -17,6 +17,7 @@ from accounts.models import User
 from chat.agent.events import RunFailed
 from chat.agent.failures import (
     BrokenStream,
+    explain_no_connection,
     explain_refusal,
     explain_stall,
     explain_stream_error,
@@ -124,6 +125,10 @@ async def open_stream(body: bytes) -> httpx2.Response:
     except (TimeoutError, anthropic.APITimeoutError) as error:
         raise explain_stall() from error
     except anthropic.APIError as error:
-        failure = explain_refusal(error)
+        failure = (
+            explain_refusal(error.response, error.body)
+            if isinstance(error, anthropic.APIStatusError)
+            else explain_no_connection()
+        )
         log.warning("the model refused a request", cause=failure.cause)
         raise failure from error

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-import anthropic
 import httpx2
 from django.conf import settings
 
@@ -98,15 +97,17 @@ def find_refusal(reply: str) -> KnownRefusal | None:
     return next((known for known in KNOWN_REFUSALS if re.search(known.pattern, reply)), None)
 
 
-def explain_refusal(error: anthropic.APIError) -> RunFailed:
-    if not isinstance(error, anthropic.APIStatusError):
-        return RunFailed(
-            f"The model could not be reached, {NO_ANSWER}. Try again.",
-            "Check that the model's server is running and can be reached from here, at "
-            "ANTHROPIC_BASE_URL or FPLCHAT_LOCAL_MODEL_URL.",
-        )
-    reply = f"{error.status_code} {error.body}"
-    known, seconds = find_refusal(reply) or UNKNOWN_REFUSAL, read_retry_after(error.response)
+def explain_no_connection() -> RunFailed:
+    return RunFailed(
+        f"The model could not be reached, {NO_ANSWER}. Try again.",
+        "Check that the model's server is running and can be reached from here, at "
+        "ANTHROPIC_BASE_URL or FPLCHAT_LOCAL_MODEL_URL.",
+    )
+
+
+def explain_refusal(response: httpx2.Response, body: object) -> RunFailed:
+    reply = f"{response.status_code} {body}"
+    known, seconds = find_refusal(reply) or UNKNOWN_REFUSAL, read_retry_after(response)
     notice = known.notice.format(wait=f"{seconds} s" if seconds > 1 else "a moment")
     return known.kind(notice, f"{known.remedy} The server said: {reply:.400}")
 

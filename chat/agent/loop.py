@@ -6,7 +6,6 @@ from dataclasses import replace
 import structlog
 from django.conf import settings
 
-from chat.agent.claude import stream_reply
 from chat.agent.events import Event, Notice, RunFailed, Text, ToolCallEvent
 from chat.agent.failures import BrokenStream, StaleThinking, explain_endless_thinking
 from chat.agent.lookahead.question import Question
@@ -14,6 +13,7 @@ from chat.agent.lookahead.router import Routing, route_question
 from chat.agent.lookups import Lookups, is_new, is_same
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
+from chat.agent.sdk import load_sdk
 from chat.agent.streams import interleave
 from chat.agent.turn import ChatHistory, Turn, without_thinking
 from chat.agent.verdicts import with_verdict, write_reply
@@ -163,6 +163,9 @@ class Agent:
 
     async def write(self, *, may_call_tools: bool) -> AsyncIterator[Text]:
         """One reply. If it fails in a way that we can mend before a word is shown, a second try."""
+        await load_sdk()
+        from chat.agent.claude import stream_reply
+
         turn = self.turn
         gap = "\n\n" if self.has_written else ""  # Keeps two rounds' words apart.
         for last_try in (False, True):

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 
 from accounts.models import User
-from chat.agent.claude import connections
+from chat.agent.sdk import load_sdk
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.execution import Execution
@@ -130,4 +130,8 @@ this_runner = per_loop(Runner)
 
 async def drain() -> None:
     await this_runner().drain()
-    await connections().aclose()
+    if settings.ANTHROPIC_API_KEY:
+        await load_sdk()
+        from chat.agent.claude import connections
+
+        await connections().aclose()
