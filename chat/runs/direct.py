@@ -7,7 +7,7 @@ from accounts.models import User
 from chat.runs.execution import NO_DATA
 from chat.runs.refusal import RequestRejected
 from chat.tools.context import ToolContext, load_context
-from fpldata.store import current_snapshot
+from fpldata.store import wait_for_snapshot
 
 
 async def admit_tool_call(user: User, turn_id: UUID | None = None) -> ToolContext:
@@ -16,6 +16,6 @@ async def admit_tool_call(user: User, turn_id: UUID | None = None) -> ToolContex
         await throttle(user, "tool calls")
     except RateLimited as error:
         raise RequestRejected(str(error), 429, error.retry_seconds) from None
-    if (snapshot := await current_snapshot()) is None:
+    if (snapshot := await wait_for_snapshot()) is None:
         raise RequestRejected(NO_DATA, 503, retry_seconds=5)
     return await load_context(snapshot, user, turn_id)

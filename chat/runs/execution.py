@@ -26,7 +26,7 @@ from chat.tools.context import ToolContext
 from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 from fpldata.outages import Outage
-from fpldata.store import current_snapshot
+from fpldata.store import wait_for_snapshot
 
 log = structlog.get_logger(__name__)
 
@@ -81,7 +81,7 @@ class Execution:
 
     async def _answer(self, opens_conversation: bool) -> None:
         run = self.run
-        if (snapshot := await current_snapshot()) is None:
+        if (snapshot := await wait_for_snapshot()) is None:
             raise RunFailed(NO_DATA)
         ctx = ToolContext(
             snapshot, self.user, turn_id=run.turn_id, report_progress=self.progress.report

@@ -22,7 +22,7 @@ from chat.web.page import frames
 from chat.web.page.actions import Ask, Stop, Sync, parse_action
 from chat.web.page.turns import TURNS_PER_PAGE, runs_of, time_of
 from fpldata.connections import db_sync_to_async
-from fpldata.store import current_snapshot
+from fpldata.store import current_snapshot, read_load_step
 
 log = structlog.get_logger(__name__)
 
@@ -84,7 +84,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if isinstance(action, Ask):
             await self.answer(user, action)
         else:
-            await self.send(frames.render_status(user, await current_snapshot()))
+            load_step = await asyncio.to_thread(read_load_step)
+            await self.send(frames.render_status(user, await current_snapshot(), load_step))
 
     async def answer(self, user: User, action: Ask) -> None:
         run = await ask(

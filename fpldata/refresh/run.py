@@ -1,4 +1,4 @@
-"""One refresh: players and fixtures first, so that the chat can answer, and then history."""
+"""One refresh: players and fixtures, then the gameweeks' points, then each player's own page."""
 
 import logging
 import time
@@ -19,12 +19,14 @@ from fpldata.api.pacing import Lane
 from fpldata.api.season import SeasonReader
 from fpldata.changes import record_changes
 from fpldata.clock import game_now
+from fpldata.forecast.predict import project
 from fpldata.game import Season
 from fpldata.models import Refresh, SeasonRow
 from fpldata.refresh.copies import POLLED, keep_copy, recall_copy
 from fpldata.refresh.gaps import describe_gaps
-from fpldata.snapshot import season_name
+from fpldata.snapshot import Snapshot, season_name
 from fpldata.store.database import load_season, save_season
+from fpldata.store.first_load import announce_load_end, announce_load_step, lacks_forecast
 from fpldata.store.publish import share
 
 logger = logging.getLogger(__name__)
@@ -50,6 +52,7 @@ def refresh(report: Callable[[str], None] = logger.debug, *, insist: bool = Fals
         logger.warning("The refresh failed: %s", error, exc_info=not expected)
         log.status = Refresh.Status.FAILED
         log.error = str(error) if expected else "The refresh broke. The log says where."
+    announce_load_end()
     log.finished_at, log.requests = timezone.now(), len(run.requested)
     log.save()
     old = Refresh.objects.filter(started_at__lt=log.started_at - KEEP_SUCCESSES_FOR)
@@ -63,6 +66,7 @@ class RefreshRun:
         self.report = report
         self.insist = insist
         self.held: Season | None = None
+        self.is_first_load = not SeasonRow.objects.exists()
         self.requested: list[str] = []
         self.copies_made_at: list[float] = []
 
@@ -74,6 +78,7 @@ class RefreshRun:
         marks = row.values_list("page_marks", flat=True).first() or {}
         marks = without_missing(marks) if self.insist else marks
         reader = SeasonReader(self.get, overview, held, marks, self.each)
+        self.is_first_load = lacks_forecast(reader.season)
         if held is None:
             self.store(reader.season)
             self.say(f"Players and fixtures of {season_name(reader.season.start_year)} are ready")
@@ -82,6 +87,8 @@ class RefreshRun:
             # Live points are part of what the age vouches for.
             reader.season = replace(reader.season, fetched_at=held.fetched_at)
         reader.read_notes()
+        if self.is_first_load:
+            reader.season = self.add_first_forecast(reader.season)
         self.store(reader.season)
         reader.read_players()
         season = self.store(reader.season)
@@ -92,6 +99,15 @@ class RefreshRun:
             f"{season_name(season.start_year)} is up to date: {len(season.players)} players, "
             f"{len(season.fixtures)} fixtures, {len(season.matches):,} match rows"
         )
+
+    def add_first_forecast(self, season: Season) -> Season:
+        """From the gameweeks' pages alone. The players' pages are twenty times as many."""
+        self.say("Making a first forecast")
+        try:
+            return replace(season, projections=project(Snapshot(season), game_now()))
+        except Exception:
+            logger.exception("The first forecast failed")  # The history is still worth storing.
+            return season
 
     def store(self, season: Season) -> Season:
         # The data is as old as the oldest copy that FPL's CDN gave us.
@@ -136,4 +152,6 @@ class RefreshRun:
     def say(self, progress: str) -> None:
         self.log.progress = progress
         self.log.save(update_fields=["progress"])
+        if self.is_first_load:
+            announce_load_step(progress)
         self.report(progress)

@@ -216,7 +216,7 @@ draw();
 scroll.keepUp();
 socket.connect({
   sync,
-  isWaiting: () => unsent || liveTurn() || !dataVersion(),
+  isWaiting: () => unsent || liveTurn() || !dataVersion() || "loading" in byId("status").dataset,
   onFrame,
   onRefusal,
   onOnline,

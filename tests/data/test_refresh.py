@@ -93,7 +93,8 @@ def test_what_we_held_plus_a_refresh_equals_a_fresh_read(fpl, first, then):
         lambda path: few_players(then) if "bootstrap" in path else recorded_page(then, path)
     )
     stored = load_season()
-    kept = {name: getattr(stored, name) for name in ("version", "fetched_at", "set_piece_notes")}
+    unread = ("version", "fetched_at", "set_piece_notes", "projections")
+    kept = {name: getattr(stored, name) for name in unread}
     assert stored == replace(fresh, **kept)
 
 

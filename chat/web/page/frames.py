@@ -32,11 +32,9 @@ def render_turn_frame(run: AgentRun, cards: list[SafeString] | None = None) -> s
     return removal + wrap_partial("#turns", "upsert", render_turn(run, cards))
 
 
-def render_status(user: User, snapshot: Snapshot | None) -> str:
-    html = render_to_string(
-        "chat/_status.html", {"user": user, "status": read_game_status(snapshot)}
-    )
-    return wrap_partial("#status", "outerMorph", html)
+def render_status(user: User, snapshot: Snapshot | None, load_step: str | None) -> str:
+    context = {"user": user, "status": read_game_status(snapshot), "load_step": load_step}
+    return wrap_partial("#status", "outerMorph", render_to_string("chat/_status.html", context))
 
 
 def render_conversation(conversation: Conversation) -> str:

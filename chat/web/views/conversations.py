@@ -20,7 +20,7 @@ from chat.web.page.status import read_game_status
 from chat.web.page.turns import load_opening_pages, load_turn_page, runs_of
 from chat.web.page.welcome import build_welcome
 from fpldata.snapshot import Snapshot
-from fpldata.store import load_snapshot, why_no_data
+from fpldata.store import load_snapshot, read_load_step, why_no_data
 
 BAD_TITLE = f"A title needs 1 to {TITLE_LENGTH} characters."
 DELETED = "Chat deleted."
@@ -41,6 +41,7 @@ def render_chat(
 ) -> HttpResponse:
     context |= {
         "status": read_game_status(snapshot),
+        "load_step": read_load_step(),
         "commands": all_commands().values(),
         "question_length": QUESTION_LENGTH,
     }
