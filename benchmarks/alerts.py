@@ -7,63 +7,79 @@ The baseline is the same chat on the same site just before the flag.
 import argparse
 import json
 import runpy
+import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
+from datetime import timedelta
+from math import nan
+from uuid import uuid4
 
 import httpx
-import psycopg
+from asgiref.sync import async_to_sync
 
-from benchmarks.product import percentile, print_table
-from fplchat.local.home import Home
+from benchmarks.product import in_this_process, percentile, print_table
 from tests.fakes.ntfy import Ntfy
-from tests.load.site import RECORDING, REPLAY, site
+from tests.load.site import NO_LIMITS, RECORDING, REPLAY
+from tests.local.processes import Running
 from tests.needs import SHARED
 
-BASELINE_SECONDS = 8
-GIVE_UP_SECONDS = 75
-# Each user gets a team of their own, copied from one of the recording's 18 managers.
-SUBSCRIBE = """
-from collections import Counter
-from datetime import timedelta
-from uuid import uuid4
-from asgiref.sync import async_to_sync
-from django.utils import timezone
-from accounts.models import *
-from accounts.models.team import as_json
-from accounts.team.corrections import TeamLink
-from fpldata.clock import game_now
-from fpldata.managers.client import ManagerClient
-from fpldata.managers.squad import fetch_team
-from fpldata.store import load_snapshot
+RECORDED_MANAGERS = range(1001, 1019)
+BASELINE_SECONDS = 4
+GIVE_UP_SECONDS = 70
 
-async def fetch_teams(snapshot, now):
-    return [await fetch_team(ManagerClient(snapshot, now), n) for n in range(1001, 1019)]
 
-snapshot, now, count = load_snapshot(), game_now(), {count}
-teams, season = async_to_sync(fetch_teams)(snapshot, now), snapshot.season.start_year
-owners = Counter(i for team in teams for i in team.squad.purchase_tenths)
-star = min((i for i in owners if not snapshot.players[i].news), key=lambda i: abs(owners[i] - 9))
-halves = [[t for t in teams if (star in t.squad.purchase_tenths) == owns] for owns in (0, 1)]
-records = [[as_json(team) for team in half] for half in halves]
-week, later = teams[0].squad.gameweek, timezone.now() + timedelta(hours=1)
-users = User.objects.bulk_create(User(email=f"m{{n}}@example.com") for n in range(count))
-entries = LinkedEntry.objects.bulk_create(
-    LinkedEntry(season=season, entry_id=n + 1, gameweek=week, record=half[n // 2 % len(half)])
-    for n, half in enumerate(records[n % 2] for n in range(count))
-)
-link = dict(season=season, gameweek=week, subject="link", record=as_json(TeamLink("A team")))
-Correction.objects.bulk_create(
-    Correction(user=u, team=entry, turn_id=uuid4(), **link) for u, entry in zip(users, entries)
-)
-state = dict(since=now, checked_version=snapshot.version, replan_at=later)
-subscribers = Subscriber.objects.bulk_create(Subscriber(user=user, **state) for user in users)
-AlertChannel.objects.bulk_create(
-    AlertChannel(subscriber=each, kind="ntfy", address=uuid4().hex) for each in subscribers
-)
-print(star)
-"""
+def refresh_fpl() -> None:
+    from fpldata.refresh.lock import refresh_lock
+    from fpldata.refresh.run import refresh
+
+    with refresh_lock(wait=True):
+        assert not refresh(insist=True).error
+
+
+def subscribe(count: int) -> int:
+    """Each user has a copy of a recorded team. Returns the id of a player whom half of them own."""
+    from django.utils import timezone
+
+    from accounts.models import AlertChannel, Correction, LinkedEntry, Subscriber, User
+    from accounts.models.team import as_json
+    from accounts.team.corrections import TeamLink
+    from fpldata.clock import game_now
+    from fpldata.managers.client import ManagerClient
+    from fpldata.managers.squad import fetch_team
+    from fpldata.store import load_snapshot
+
+    async def fetch_teams() -> list:
+        return [await fetch_team(ManagerClient(snapshot, now), n) for n in RECORDED_MANAGERS]
+
+    snapshot, now = load_snapshot(), game_now()
+    teams = async_to_sync(fetch_teams)()
+    owners = Counter(id_ for team in teams for id_ in team.squad.purchase_tenths)
+    fit = (id_ for id_ in owners if not snapshot.players[id_].news)
+    star = min(fit, key=lambda id_: abs(owners[id_] - len(teams) / 2))
+    halves = [
+        [as_json(t) for t in teams if (star in t.squad.purchase_tenths) == owns] for owns in (0, 1)
+    ]
+    when = {"season": snapshot.season.start_year, "gameweek": teams[0].squad.gameweek}
+    users = User.objects.bulk_create(User(email=f"m{n}@example.com") for n in range(count))
+    entries = LinkedEntry.objects.bulk_create(
+        LinkedEntry(entry_id=n + 1, record=half[n // 2 % len(half)], **when)
+        for n, half in enumerate(halves[n % 2] for n in range(count))
+    )
+    link = {"subject": "link", "record": as_json(TeamLink("A team")), **when}
+    Correction.objects.bulk_create(
+        Correction(user=user, team=entry, turn_id=uuid4(), **link)
+        for user, entry in zip(users, entries, strict=True)
+    )
+    state = {"checked_version": snapshot.version, "replan_at": timezone.now() + timedelta(hours=1)}
+    subscribers = Subscriber.objects.bulk_create(
+        Subscriber(user=u, since=now, **state) for u in users
+    )
+    AlertChannel.objects.bulk_create(
+        AlertChannel(subscriber=each, kind="ntfy", address=uuid4().hex) for each in subscribers
+    )
+    return star
 
 
 def flag_player(fpl, player_id: int) -> None:
@@ -81,14 +97,42 @@ def flag_player(fpl, player_id: int) -> None:
     fpl.answer = answer
 
 
-def time_chats(http: httpx.Client, is_done: Callable[[], bool]) -> list[float]:
-    seconds = []
-    while not is_done():
-        start = time.monotonic()
+def time_chats(http: httpx.Client, limit: float, is_done: Callable[[], bool] = bool) -> list[float]:
+    seconds, until = [], time.monotonic() + limit
+    while (start := time.monotonic()) < until and not is_done():
         http.post("/api/chat", json={"question": "/player Haaland"}).raise_for_status()
         seconds.append(time.monotonic() - start)
         time.sleep(0.1)
     return seconds
+
+
+def measure(fpl, ntfy: Ntfy, up: Running, users: int) -> list[tuple[str, str]]:
+    from accounts.models import User
+    from accounts.tokens import issue_token
+
+    def list_flags() -> list[dict]:
+        return [each for each in ntfy.messages if each["title"].endswith(" is out")]
+
+    player_id = subscribe(users)
+    headers = {"Authorization": f"Bearer {issue_token(User.objects.first(), 'benchmark')}"}
+    with httpx.Client(base_url=up.ready_at(), headers=headers, timeout=30) as http:
+        before = time_chats(http, BASELINE_SECONDS)
+        flag_player(fpl, player_id)
+        began = time.time()
+        refresh_fpl()
+        during = time_chats(http, GIVE_UP_SECONDS, lambda: len(list_flags()) >= users // 2)
+    waits = [each["time"] - began for each in list_flags()]
+    return [
+        ("Owners told", f"{len({each['topic'] for each in list_flags()}):,} of {users // 2:,}"),
+        ("Messages about the flag", f"{len(waits):,}"),
+        ("From the refresh's start to the first", f"{min(waits, default=nan):.1f} s"),
+        ("To the last", f"{max(waits, default=nan):.1f} s"),
+        *(
+            (f"A chat {when}, {name}", f"{1000 * percentile(seconds, share):.0f} ms")
+            for when, seconds in (("before", before), ("meanwhile", during))
+            for name, share in (("median", 0.5), ("p95", 0.95))
+        ),
+    ]
 
 
 def main() -> None:
@@ -97,38 +141,17 @@ def main() -> None:
     users = parser.parse_args().users
     fpl = runpy.run_path(str(REPLAY))["Replay"](recording=SHARED / "recordings" / RECORDING)
     threading.Thread(target=fpl.serve_forever, daemon=True).start()
-    with Ntfy() as ntfy, site(FPLCHAT_NTFY_URL=ntfy.url, **fpl.settings()) as up:
-        player_id = int(up.fplchat("shell", "-v0", "-c", SUBSCRIBE.format(count=users)))
-        headers = {"Authorization": f"Bearer {up.token()}"}
-        with httpx.Client(base_url=up.url, headers=headers, timeout=30) as http:
-            until = time.time() + BASELINE_SECONDS
-            before = time_chats(http, lambda: time.time() > until)
-            flag_player(fpl, player_id)
-            up.fplchat("refresh_fpl")
-            until = time.time() + GIVE_UP_SECONDS
+    with Ntfy() as ntfy, tempfile.TemporaryDirectory() as home:
+        settings = (
+            fpl.settings() | NO_LIMITS | {"FPLCHAT_NTFY_URL": ntfy.url, "ANTHROPIC_API_KEY": ""}
+        )
+        settings["FPLCHAT_SITE_FPL_REQUESTS_PER_MINUTE"] = "1000000"
+        with in_this_process(home, **settings), Running("up", "--port=0") as up:
+            from fpldata.tasks import forecast
 
-            def list_flags() -> list[dict]:
-                return [each for each in ntfy.messages if each["title"].endswith(" is out")]
-
-            during = time_chats(
-                http, lambda: len(list_flags()) >= users // 2 or time.time() > until
-            )
-        with psycopg.connect(Home(Path(up.environment["FPLCHAT_HOME"])).database_url) as database:
-            [(began,)] = database.execute("SELECT max(started_at) FROM fpldata_refresh")
-        flags = list_flags()
-    waits = [each["time"] - began.timestamp() for each in flags]
-    rows = [
-        ("Owners told", f"{len({each['topic'] for each in flags}):,} of {users // 2:,}"),
-        ("Messages about the flag", f"{len(flags):,}"),
-        ("From the refresh's start to the first", f"{min(waits):.1f} s"),
-        ("To the last", f"{max(waits):.1f} s"),
-    ]
-    for when, seconds in (("before", before), ("meanwhile", during)):
-        rows += [
-            (f"A chat {when}, {name}", f"{1000 * percentile(seconds, share):.0f} ms")
-            for name, share in (("median", 0.5), ("p95", 0.95))
-        ]
-    print_table(["Measure", "Result"], rows)
+            refresh_fpl()
+            forecast()
+            print_table(["Measure", "Result"], measure(fpl, ntfy, up, users))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import runpy
 from datetime import time
 
 import pytest
@@ -15,6 +16,8 @@ from accounts.models import Alert, Subscriber
 from chat.commands.registry import parse_command
 from chat.models import AgentRun
 from chat.tools.registry import ToolError
+from fplchat.settings import alerts as alert_settings
+from fplchat.settings import deployment
 from fpldata.connections import db_sync_to_async
 from fpldata.parsing.cursor import ParseError
 from tests.alerts.conftest import INJURED, run_worker
@@ -99,6 +102,12 @@ def test_ntfy_gives_a_topic_of_the_users_own_which_a_repeat_keeps(owner, strange
     assert (again, first["off"]) == (first, ["rivals", "score"])
     owner.user = stranger
     assert owner.facts("set_alerts", channel="ntfy")["topic"] != first["topic"]
+
+
+def test_the_demo_has_no_ntfy_server_unless_one_is_named(monkeypatch):
+    monkeypatch.setattr(deployment, "DEMO", True)
+    monkeypatch.delenv("FPLCHAT_NTFY_URL")
+    assert runpy.run_path(alert_settings.__file__)["NTFY_URL"] == ""
 
 
 def test_a_refusal_changes_nothing(owner, settings):

@@ -75,6 +75,7 @@ async def test_every_page_and_each_state_of_the_chat(browser_of, alice, demo, cl
     await assert_accessible(page)
     for address in (
         "/account/",
+        "/account/alerts/",
         "/accounts/email/",
         "/accounts/password/change/",
         "/search/?q=k",

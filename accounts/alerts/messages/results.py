@@ -1,6 +1,7 @@
 """What only FPL can tell us: rivals' picks after a deadline, and a gameweek's final score."""
 
 import asyncio
+from contextlib import suppress
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
@@ -11,7 +12,7 @@ from fpldata.api.leagues import Membership
 from fpldata.api.managers import Picks
 from fpldata.errors import GameError
 from fpldata.managers.client import ManagerClient, optional
-from fpldata.managers.leagues import fetch_members, read_around
+from fpldata.managers.leagues import Rival, fetch_members, read_around
 from fpldata.managers.points import fetch_sheet
 from fpldata.managers.squad import fetch_entry, lineup_as_picked
 from fpldata.rules.chips import CHIP_NAMES
@@ -70,23 +71,25 @@ async def write_score(
         gained = (before.week.overall_rank or rank) - rank if before else 0
         arrow = f", {'up' if gained > 0 else 'down'} {abs(gained):,}" if gained else ""
         lines.append(f"Overall rank {rank:,}{arrow}.")
-    if (league := await fetch_main_league(client, entry_id)) and league.rank:
-        chance = await describe_chance(client, state, league)
-        lines.append(f"{ordinal(league.rank)} in {league.name}{chance}.")
+    if league := await fetch_main_league(client, entry_id):
+        lines += filter(None, [await optional(describe_league(client, state, league, entry_id))])
     return AlertText(f"GW{gameweek}: {sheet.net_points} points{hit}", "\n".join(lines))
 
 
-async def describe_chance(client: ManagerClient, state: TeamState, league: Membership) -> str:
-    """Nothing for a league that cannot be simulated, or a season that is over."""
-    if league.head_to_head or not state.forecast.gameweeks:
-        return ""
-    own = state.own.team if state.own.is_corrected else None
-    try:
-        standings = await fetch_members(client, league.id, head_to_head=False)
-        outlook = await fetch_league_chances(client, state.forecast, standings, state.entry_id, own)
-    except (GameError, FplError):
-        return ""
-    if (chance := outlook.win_chance(state.entry_id)) is None:
-        return ""
+async def describe_league(
+    client: ManagerClient, state: TeamState, league: Membership, entry_id: int
+) -> str | None:
+    """The user's place and, if the rest of its season can be simulated, their chance."""
+    standings = await fetch_members(client, league.id, league.head_to_head)
+    if not (rank := Rival(entry_id, standings).rank_of(entry_id) or league.rank):
+        return None
+    place, chance = f"{ordinal(rank)} in {league.name}.", None
+    if state.forecast.gameweeks and not league.head_to_head:
+        own = state.own.team if state.own.is_corrected else None
+        with suppress(GameError, FplError):
+            outlook = await fetch_league_chances(client, state.forecast, standings, entry_id, own)
+            chance = outlook.win_chance(entry_id)
+    if chance is None:
+        return place
     words = "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
-    return f". Your chance of winning it is {words}"
+    return f"{place} Your chance of winning it is {words}."
