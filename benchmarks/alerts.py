@@ -40,6 +40,7 @@ def refresh_fpl() -> None:
 
 def subscribe(count: int) -> int:
     """Each user has a copy of a recorded team. Returns the id of a player whom half of them own."""
+    from django.db import connection
     from django.utils import timezone
 
     from accounts.models import AlertChannel, Correction, LinkedEntry, Subscriber, User
@@ -79,6 +80,8 @@ def subscribe(count: int) -> int:
     AlertChannel.objects.bulk_create(
         AlertChannel(subscriber=each, kind="ntfy", address=uuid4().hex) for each in subscribers
     )
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")  # As Postgres would have, on a site that grew to this size.
     return star
 
 
@@ -146,12 +149,13 @@ def main() -> None:
             fpl.settings() | NO_LIMITS | {"FPLCHAT_NTFY_URL": ntfy.url, "ANTHROPIC_API_KEY": ""}
         )
         settings["FPLCHAT_SITE_FPL_REQUESTS_PER_MINUTE"] = "1000000"
-        with in_this_process(home, **settings), Running("up", "--port=0") as up:
+        with in_this_process(home, **settings):
             from fpldata.tasks import forecast
 
             refresh_fpl()
             forecast()
-            print_table(["Measure", "Result"], measure(fpl, ntfy, up, users))
+            with Running("up", "--port=0") as up:
+                print_table(["Measure", "Result"], measure(fpl, ntfy, up, users))
 
 
 if __name__ == "__main__":

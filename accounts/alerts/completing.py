@@ -127,7 +127,7 @@ def add_plan_to_news(
     with_chips = alert.kind == AlertKind.FIXTURES
     advice = describe_plan(recipient.snapshot, plan, before, with_chips=with_chips)
     if benched := [player for player in players if player.id in plan.bench_ids]:
-        advice += f" It has {recipient.join_names(benched)} on the bench."
+        advice += f" Bench {recipient.join_names(benched)}."
     is_new = (plan.swaps, plan.chips) != (before.swaps, before.chips) if before else plan.swaps
     follow_up = AlertText("Your plan has changed", f"{alert.title}.", advice) if is_new else None
     return AlertText(alert.title, alert.body, advice, alert.urgent), follow_up

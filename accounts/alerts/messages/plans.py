@@ -25,12 +25,14 @@ class PlanOutline(Record, frozen=True, kw_only=True):
     @classmethod
     def of(cls, snapshot: Snapshot, planned: DeadlineAdvice) -> Self:
         weeks = planned.advice.best.weeks
+        # Placements reach past the weeks that were solved, as the deadline card's chips do.
+        placed = {each.gameweek: each.chip for each in planned.advice.placements if each.gameweek}
         return cls(
             season=snapshot.season.start_year,
             gameweek=weeks[0].gameweek,
             swaps=planned.swaps,
             hit=weeks[0].hit,
-            chips=dict(planned.advice.best.chips),
+            chips=dict(sorted((placed | planned.advice.best.chips).items())),
             captain_id=planned.lineup.lineup.captain_id,
             bench_ids=planned.lineup.lineup.bench,
         )
