@@ -21,36 +21,39 @@ from tests.load.site import ENTRY_ID, RECORDING, REPLAY, replay
 
 LATENCY_MS = 100
 COLD_RUNS, WARM_RUNS = 3, 30
-LEAGUE_ID, LARGE_LEAGUE_ID, TIMES = 2001, 2999, 10
+LEAGUE_ID, LARGE_LEAGUE_ID, LARGE_SIZE = 2001, 2999, 180
 RECORDED = REPLAY.parents[1] / "recordings" / RECORDING
 
 
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as home,
-        replay(LATENCY_MS, enlarged(Path(home))) as fpl,
+        replay(LATENCY_MS, enlarged(Path(home), {LARGE_LEAGUE_ID: LARGE_SIZE})) as fpl,
         in_this_process(home, **fpl),
     ):
         rows = asyncio.run(measure(fpl["FPL_API_BASE"]))
     print_table(["Measure, median", "Target", "Measured", "Baseline"], rows)
 
 
-def enlarged(home: Path) -> str:
-    """A folder that links to the recording's pages, and adds the large league."""
+def enlarged(home: Path, sizes: dict[int, int]) -> str:
+    """A folder that links to the recording's pages, and adds a league of each size, by its id."""
     folder = home / "recording"
     (entries := folder / "entry").mkdir(parents=True)
-    (large := folder / f"leagues-classic/{LARGE_LEAGUE_ID}").mkdir(parents=True)
+    (folder / "leagues-classic").mkdir()
     for page in (*RECORDED.iterdir(), *RECORDED.glob("entry/*"), *RECORDED.glob("leagues-*/*")):
         if not (link := folder / page.relative_to(RECORDED)).exists():
             link.symlink_to(page)
     league = json.loads(recorded_page(f"leagues-classic/{LEAGUE_ID}/standings"))
-    rows = []
-    for row in league["standings"]["results"]:
-        for copy in range(1, TIMES + 1):
-            rows.append(row | {"entry": (new_id := 100_000 * copy + row["entry"])})
-            (entries / str(new_id)).symlink_to(RECORDED / f"entry/{row['entry']}")
-    league["league"]["id"], league["standings"]["results"] = LARGE_LEAGUE_ID, rows
-    (large / "standings.json.gz").write_bytes(gzip.compress(json.dumps(league).encode()))
+    real, rows = league["standings"]["results"], []
+    for n in range(max(sizes.values())):
+        row = real[n % len(real)]
+        rows.append(row | {"entry": (new_id := 100_000 * (n // len(real) + 1) + row["entry"])})
+        (entries / str(new_id)).symlink_to(RECORDED / f"entry/{row['entry']}")
+    for league_id, size in sizes.items():
+        league["league"]["id"] = league_id
+        league["standings"]["results"] = sorted(rows[:size], key=lambda row: row["rank"])
+        (large := folder / f"leagues-classic/{league_id}").mkdir()
+        (large / "standings.json.gz").write_bytes(gzip.compress(json.dumps(league).encode()))
     return str(folder)
 
 

@@ -122,10 +122,13 @@ async def resolve_rivalry(
 ) -> NamedContest:
     own_id = entry_or_own(ctx, None)
     found = await find_rival(ctx, client, own_id, rival, league)
-    first = found.league.first_gameweek if found.league else 1
+    standings = found.standings
+    if league and not standings:  # Even for an id, points count from the league's start.
+        standings, _ = await resolve_standings(ctx, client, league, None)
+    first = standings.league.first_gameweek if standings else 1
     latest = await published_gameweek(client, own_id)
     contest = await fetch_rivalry(client, (own_id, found.entry_id), latest, first, until)
-    return NamedContest("rival", contest, found.standings)
+    return NamedContest("rival", contest, standings)
 
 
 async def resolve_match(
