@@ -18,10 +18,11 @@ MAX_PLANS = 10
 class Goal(Record, frozen=True, kw_only=True):
     """Finishing ahead of a rival, or top of a league."""
 
-    name: str  # The rival's or the league's.
+    name: str  # In words.
     rival_entry_id: int | None = None
     league_id: int | None = None
     until_gameweek: int | None = None
+    top_three: bool = False  # In the league, in place of top.
 
 
 class SavedWeek(Record, frozen=True, kw_only=True):

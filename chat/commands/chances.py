@@ -63,6 +63,11 @@ def take_last_gameweek(text: CommandText) -> int | None:
     return text.gameweek(bare=False, this=current.id if current and not current.finished else None)
 
 
+def take_goal(text: CommandText) -> Json:
+    asked = given(until_gameweek=take_last_gameweek(text), top_three=text.take(TOP_THREE) and True)
+    return asked | take_opposition(text)
+
+
 @command("[rival, league, h2h or cup] [until GW]", "Dave until GW30", topic=r"chances?|odds|likely")
 def chances(text: CommandText) -> list[Call]:
     """Your chance of beating a rival or winning a league"""
@@ -98,9 +103,15 @@ def goal(text: CommandText) -> list[Call]:
     choices += ["transfers"] * bool(text.take_all(r"transfers?|moves?|buy|plan"))
     choices += ["chips"] * bool(text.take_all(r"chips?"))
     choices += [mention.chip for mention in text.chips() if mention.chip]
-    asked = given(until_gameweek=take_last_gameweek(text), top_three=text.take(TOP_THREE) and True)
-    asked |= take_opposition(text)
+    asked = take_goal(text)
     return [
         Call("advise_for_goal", {"choice": each} | asked)
         for each in choices or ["captain", "transfers"]
     ]
+
+
+@command("[rival or league] [with plan A]", "catch Dave", topic=r"goal")
+def save_goal(text: CommandText) -> list[Call]:
+    """Keep a goal with your plan"""
+    plan = text.take(r"(?:with|in|to|for) plan (\w+)")
+    return [Call("save_goal", given(plan=plan and text.as_typed(plan, 1)) | take_goal(text))]

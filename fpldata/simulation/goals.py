@@ -4,7 +4,7 @@ Every option is played in the same runs (common random numbers), so they differ 
 their own effect.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -29,6 +29,7 @@ from fpldata.snapshot import grouped
 Choice = TypeVar("Choice")
 
 CAPTAINS_TRIED = 7
+CHIP_WEEKS_TRIED = 4  # For each chip, unless one is named. Each takes a solve.
 # A difference in chance is a tie within this many standard errors, or if it is under the least.
 # Runs reuse a week's draws, so they understate the error, and two would be too few.
 TIE_ERRORS, LEAST_DIFFERENCE = 3, 0.002
@@ -84,15 +85,17 @@ def rank_captains_for(forecast: Forecast, aim: Aim, team: Team, seed: int = 0) -
         contender = replace(aim.own, known=aim.own.known | {squad.gameweek: week})
         options.append(Option(player_id, contender, choice.optimizer.total(lineup) - choice.points))
     usual_chance, margins = draw_margins(forecast, aim, options, seed)
-    if 0 < usual_chance < 1:
-        margins -= np.quantile(margins[:, 0], 1 - usual_chance) - 0.5
-    return rank_options(usual_chance, options, margins)
+    return rank_options(usual_chance, options, anchor(margins, usual_chance))
 
 
 def rank_plans_for(
     forecast: Forecast, aim: Aim, plans: Sequence[tuple[Choice, Plan]], seed: int = 0
 ) -> GoalRanking[Choice]:
-    """The first is the user's one plan."""
+    """The first is the user's one plan.
+
+    Over several deadlines it is given the usual chance. Rivals plan too, so to credit the user
+    alone with a planner's gains would flatter them.
+    """
     first = plans[0][1]
     options = [Option(c, follow(aim.own, plan), plan.value - first.value) for c, plan in plans]
     usual_chance, margins = draw_margins(forecast, aim, options, seed)
@@ -100,7 +103,14 @@ def rank_plans_for(
         # The planner also values the transfers, money and chips that a plan leaves for later.
         means = margins.mean(axis=0)
         margins += numbers(option.points for option in options) - (means - means[0])
+    if aim.contest.last_gameweek > first.weeks[0].gameweek:
+        margins = anchor(margins, usual_chance)
     return rank_options(usual_chance, options, margins)
+
+
+def anchor(margins: Array, chance: float) -> Array:
+    """Every option's margins, shifted alike so that the first option has that chance."""
+    return np.asarray(margins - np.quantile(margins[:, 0], 1 - chance) + 0.5)
 
 
 def follow(contender: Contender, plan: Plan) -> Contender:
@@ -119,15 +129,25 @@ def follow(contender: Contender, plan: Plan) -> Contender:
 
 
 async def try_chip_weeks(
-    planner: Planner, advice: Advice, chip: Chip | None, last_gameweek: int
+    planner: Planner,
+    advice: Advice,
+    chip: Chip | None,
+    last_gameweek: int,
+    on_progress: Callable[[float], None] = lambda share: None,
 ) -> list[Plan]:
-    """The plan, and then each held chip, or one, moved to each of its weeks up to the last."""
-    found, first = [advice.best], advice.problem.first_gameweek
-    for option in advice.problem.chips:
-        for week in option.weeks if chip in (None, option.chip) and not option.active else ():
-            is_new = first + week <= last_gameweek and week != advice.best.week_of(option)
-            if is_new and (plan := await try_chip(planner, advice, option, week)):
-                found.append(plan)
+    """The plan, and then each held chip, or one, moved to its likeliest weeks up to the last."""
+    found, last_week = [advice.best], last_gameweek - advice.problem.first_gameweek
+    trials = [
+        (option, week)
+        for option in advice.problem.chips
+        if chip in (None, option.chip) and not option.active
+        for likeliest in [[w for w in option.weeks + option.spare_weeks if w <= last_week]]
+        for week in likeliest[: None if chip else CHIP_WEEKS_TRIED]
+    ]
+    for done, (option, week) in enumerate(trials):
+        on_progress(done / len(trials))
+        if plan := await try_chip(planner, advice, option, week):
+            found.append(plan)
     # Two chips that swap weeks are found from both ends.
     by_chips = grouped(found, lambda plan: tuple(plan.chips.items()))
     return [max(alike, key=lambda plan: plan.value) for alike in by_chips.values()]

@@ -15,6 +15,7 @@ from fpldata.rules.chips import unused_windows
 from fpldata.rules.lineups import Lineup
 from fpldata.simulation.contenders import AVERAGE_TEAM, Contender
 from fpldata.snapshot import Snapshot
+from fpldata.stats.gameweeks import blanks_and_doubles
 
 RECENT_WEEKS = 6  # With no transfer or chip in as many, a manager has stopped playing.
 # The share of a squad's difference from the template that survives one deadline.
@@ -28,6 +29,7 @@ SKILL_SPREAD = 3.0  # That of managers' lasting edges, in points a week.
 LASTING_ERROR = 2.0
 CHIP_POINTS = {Chip.WILDCARD: 10, Chip.FREE_HIT: 11, Chip.BENCH_BOOST: 10, Chip.TRIPLE_CAPTAIN: 8}
 CHIP_SPREAD = 10.0
+CHIP_ODDS_A_CLUB = 0.5  # Added to an ordinary week's 1, for each that has a double or a blank.
 # A captain's odds are multiplied by e for each of these expected points, and by this again for
 # one who has always had the armband lately.
 CAPTAIN_TEMPERATURE, CAPTAIN_LOYALTY = 0.9, 32.0
@@ -62,18 +64,28 @@ def estimate_edge(snapshot: Snapshot, contender: Contender) -> tuple[float, floa
 
 
 def spread_chips(snapshot: Snapshot, contender: Contender, first: int) -> tuple[Array, Array]:
-    """The mean and variance that held chips add, by gameweek. All from `first` are as likely."""
+    """The mean and variance that held chips add, by gameweek, if they are played from `first`."""
     weeks = np.arange(max(snapshot.gameweeks) + 1)
     chance, mean = np.zeros((2, len(weeks)))
-    if not is_idle(contender):
-        for window in unused_windows(snapshot.rules, contender.chips_played or {}, first):
-            start = max(first, window.first_gameweek)
-            each = ((start <= weeks) & (weeks <= window.last_gameweek)) / (
-                window.last_gameweek - start + 1
-            )
-            chance, mean = chance + each, mean + each * CHIP_POINTS[window.chip]
-    # Only one can be played in a week, so the rest are lost.
-    return mean / chance.clip(1), chance.clip(0, 1) * CHIP_SPREAD**2
+    played = contender.chips_played or {}
+    for window in () if is_idle(contender) else unused_windows(snapshot.rules, played, first):
+        is_open = (max(first, window.first_gameweek) <= weeks) & (weeks <= window.last_gameweek)
+        odds = is_open * snapshot.derived(weigh_chip_weeks, window.chip)
+        chance += odds / odds.sum()
+        mean += odds / odds.sum() * CHIP_POINTS[window.chip]
+    # Only one can be played in a week, so the rest go in other weeks, or are lost.
+    playable = mean.sum() * min(1, np.count_nonzero(chance) / max(chance.sum(), 1))
+    mean = mean / chance.clip(1)
+    return mean * playable / max(mean.sum(), 1e-9), chance.clip(0, 1) * CHIP_SPREAD**2
+
+
+def weigh_chip_weeks(snapshot: Snapshot, chip: Chip) -> Array:
+    """By gameweek, the odds of a chip's being played: doubles draw all, and blanks the Free Hit."""
+    odds = np.ones(max(snapshot.gameweeks) + 1)
+    for gameweek, clubs in blanks_and_doubles(snapshot, snapshot.gameweeks).items():
+        blanks = len(clubs.blank_club_ids) * (chip == Chip.FREE_HIT)
+        odds[gameweek] += CHIP_ODDS_A_CLUB * (len(clubs.double_club_ids) + blanks)
+    return odds
 
 
 def guess_captains(

@@ -34,6 +34,7 @@ def examples(ctx):
         ],
         "plan_transfers": [{"horizon": 3}],
         "draft_squad": [{"horizon": 1}],
+        "get_chances": [{}, {"rival": "h2h"}],
         "time_chip": [{"chip": "bboost", "horizon": 3}],
         "correct_squad": [{"sold": sell, "bought": buy}],
         "get_league": [{}, {"league": "cup"}],

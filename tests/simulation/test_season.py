@@ -4,14 +4,19 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from fpldata.advice.selection import pick_lineup
 from fpldata.advice.squads import ProjectionWindow, template_squad
 from fpldata.api.leagues import Member, Pairing
 from fpldata.api.managers import EntryGameweek
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip
+from fpldata.managers.squad import Team
 from fpldata.rules.lineups import best_lineup
+from fpldata.rules.transfers import Squad
 from fpldata.simulation.chances import count_places, sample_match_points, simulate_gap
 from fpldata.simulation.contenders import Contender, KnownWeek
+from fpldata.simulation.contests import Contest
+from fpldata.simulation.goals import Aim, rank_captains_for
 from fpldata.simulation.habits import guess_captains
 from fpldata.simulation.season import SeasonModel
 from tests.plugins.forecast import projected
@@ -54,7 +59,8 @@ def test_a_chip_in_hand_is_worth_its_points_by_the_end(forecast, typical):
     played = {week: chip for week, chip in ALL_PLAYED.items() if chip != Chip.BENCH_BOOST}
     holder = replace(typical, chips_played=played)
     assert gap(forecast, holder, typical).gaps.mean() == pytest.approx(10, abs=0.3)
-    assert gap(forecast, holder, typical, NEXT).gaps.mean() == pytest.approx(10 / 6, abs=0.3)
+    # Of the six weeks left, the double is the likeliest.
+    assert 2 * 10 / 6 < gap(forecast, holder, typical, NEXT).gaps.mean() < 6
 
 
 def test_a_manager_who_has_stopped_plays_no_chips_and_keeps_their_captain(
@@ -105,3 +111,22 @@ def test_a_head_to_head_table_is_won_on_matches_and_not_on_points(forecast, typi
     model = SeasonModel(forecast, pair, LATEST, 34)
     # The second has to win both, which a lasting edge makes a little likelier than one in four.
     assert 0.24 < count_places(sample_match_points(model, members, pairings)).win[1] < 0.32
+
+
+def test_a_leader_copies_the_rivals_captain_and_a_chaser_does_not(forecast, typical):
+    lineup = typical.kept
+    costs = dict.fromkeys(lineup.starters + lineup.bench, 50)
+    team = Team(
+        squad=Squad(gameweek=NEXT, purchase_tenths=costs, bank_tenths=0, banked_transfers=1)
+    )
+    usual = pick_lineup(forecast, team, NEXT).lineup
+    rival = replace(typical, entry_id=2, captain_ids=(usual.captain_id,))
+
+    def best_captain(lead):
+        pair = [replace(typical, points_before=lead, is_user=True), rival]
+        contest = Contest(
+            members=[], contenders=pair, latest=LATEST, first_gameweek=1, last_gameweek=NEXT
+        )
+        return rank_captains_for(forecast, Aim(contest, 1), team).options[0].choice
+
+    assert best_captain(lead=10) == usual.captain_id != best_captain(lead=-10)

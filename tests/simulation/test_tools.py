@@ -157,6 +157,17 @@ async def test_plans_are_ranked_beside_the_planners_own(friday, solver, choice):
     assert min(row["costs_points"] for row in advice["options"]) == 0
 
 
+async def test_a_goal_saved_with_the_plan_is_the_default_in_a_later_chat(friday, solver, manager):
+    ctx = friday.ctx
+    [saved] = await friday.command("/save goal top three family until GW25")
+    assert saved.facts["plans"][0]["goal"] == "Be in the top three of Family & Friends after GW25"
+    later = await manager(ctx.snapshot, ctx.now, ctx.user)
+    assert (await later.facts("advise_for_goal"))["goal"] == saved.facts["plans"][0]["goal"]
+    [plan] = (await later.facts("save_goal", rival="cup"))["plans"]
+    assert (await later.facts("advise_for_goal"))["goal"] == plan["goal"]
+    assert plan["goal"].startswith("Beat")
+
+
 @pytest.mark.parametrize(
     ("typed", "arguments"),
     [

@@ -1,6 +1,7 @@
 """Captains, moves and chip weeks, ranked by the chance of catching a rival or winning a league."""
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import Literal, TypeVar
 
@@ -54,7 +55,7 @@ class LikelyCaptain(ToolResult):
 
 
 class GoalCardData(ToolResult):
-    goal: dict[str, str | int]
+    goal: dict[str, bool | str | int]
 
 
 class GoalAdvice(ToolResult):
@@ -67,6 +68,7 @@ class GoalAdvice(ToolResult):
     is_tie: bool
     options: list[GoalOptionRow]
     their_likely_captains: list[LikelyCaptain] | None
+    basis: str | None
     note: str | None
     card: GoalCardData
 
@@ -84,8 +86,12 @@ async def advise_for_goal(
     points. Default: the saved goal, or the main league."""
     forecast_weeks(ctx)
     own_id, client = entry_or_own(ctx, None), client_for(ctx)
+    if not (league or rival) and (saved := find_saved_goal(ctx)):
+        league, rival = (str(i) if i else None for i in (saved.league_id, saved.rival_entry_id))
+        until_gameweek = until_gameweek or saved.until_gameweek
+        top_three = top_three or saved.top_three
     named = await resolve_goal(ctx, client, league, rival, until_gameweek)
-    place = PODIUM if top_three and len(named.contest.members) > PODIUM else 1
+    place = choose_place(named, top_three)
     aim, resolved = Aim(named.contest, own_id, place), await team_meant(ctx)
     if choice == "captain":
         ranking = await rank_armbands(ctx, aim, resolved)
@@ -114,6 +120,7 @@ async def advise_for_goal(
             for option in shown
         ],
         their_likely_captains=list_likely_captains(ctx, named) if choice == "captain" else None,
+        basis=None if choice == "captain" else describe_basis(ctx, named, ranking.usual_chance),
         note=describe_limits(client, named, follows_plan=choice != "captain"),
         card=GoalCardData(
             goal=(name_goal(ctx, named) or {}) | ({"top_three": True} if place > 1 else {})
@@ -130,9 +137,6 @@ async def resolve_goal(
 ) -> NamedContest:
     """One that the coming deadline can still change. In a head-to-head league, its match."""
     coming = ctx.team_state.gameweek
-    if not (league or rival) and (saved := find_saved_goal(ctx)):
-        league, rival = (str(i) if i else None for i in (saved.league_id, saved.rival_entry_id))
-        until = until or saved.until_gameweek
     if until and until < coming:
         raise ToolError(f"The GW{until} deadline has passed. The next is GW{coming}'s.")
     named = await resolve_contest(ctx, client, league, rival, until, match_in=coming)
@@ -148,6 +152,10 @@ def find_saved_goal(ctx: ToolContext) -> Goal | None:
     return next((g for g in goals if g and (g.until_gameweek or inf) >= state.gameweek), None)
 
 
+def choose_place(named: NamedContest, top_three: bool) -> int:
+    return PODIUM if top_three and len(named.contest.members) > PODIUM else 1
+
+
 def describe_goal(named: NamedContest, place: int = 1) -> str:
     last = named.contest.last_gameweek
     if named.matchup:
@@ -155,6 +163,12 @@ def describe_goal(named: NamedContest, place: int = 1) -> str:
     if named.kind == "rival":
         return f"Be above {named.rival_name} after GW{last}"
     return f"Be {'in the top three' if place > 1 else 'top'} of {named.league_name} after GW{last}"
+
+
+def describe_basis(ctx: ToolContext, named: NamedContest, usual_chance: float) -> str:
+    if named.contest.last_gameweek > ctx.team_state.gameweek:
+        return "Rivals plan too, so your plan keeps your usual chance. Read the rest against it."
+    return f"Not knowing your move or chip, we put your chance at {chance_pct(usual_chance)}%."
 
 
 def label_options(
@@ -184,7 +198,8 @@ async def rank_chips(
 ) -> GoalRanking[str]:
     planner = planner_for(ctx, resolved)
     advice = await planner.plan()
-    trials = await try_chip_weeks(planner, advice, chip, aim.contest.last_gameweek)
+    report = partial(ctx.report_progress, "advise_for_goal")
+    trials = await try_chip_weeks(planner, advice, chip, aim.contest.last_gameweek, report)
     if len(trials) == 1 and chip not in advice.best.chips.values():
         held = f"a {CHIP_NAMES[chip]}" if chip else "a chip"
         raise ToolError(f"You do not have {held} that could go in another of the plan's weeks.")

@@ -9,7 +9,7 @@ from chat.tools.chances.lookup import (
     sort_names,
 )
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined, kickoff_time
+from chat.tools.fixture_format import joined
 from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import Typed
 from chat.tools.live.scorers import name_of
@@ -139,10 +139,13 @@ def describe_stake(
     ctx: ToolContext, board: Scoreboard, stake: Stake, ahead: float | None
 ) -> StakeRow:
     player, tally = ctx.snapshot.players[stake.player_id], board.tally(stake.player_id)
+    kickoff, is_later = tally.unfinished[0].kickoff, tally.state == "to play"
     return StakeRow(
         name=player.name,
         club=ctx.snapshot.club_of(player).short_name,
-        when=kickoff_time(ctx, tally.unfinished[0]) if tally.state == "to play" else tally.state,
+        when=f"{kickoff.astimezone(ctx.time_zone):%a %H:%M}"
+        if is_later and kickoff
+        else tally.state,
         you_gain_per_point=round(stake.net_multiplier, 2),
         expected_further_points=round(stake.expected_more, 1),
         ahead_pct_if_4_more=None if ahead is None else chance_pct(ahead),

@@ -10,7 +10,7 @@ from fpldata.forecast.arrays import Array
 
 MAX_BARS = 24
 BAR_WIDTHS = 1, 2, 5, 10, 20, 25, 50, 100
-TAIL = 0.002  # Left off each end of the chart.
+TAIL = 0.005  # Left off each end of the chart.
 MAX_PLACES = 8
 
 
