@@ -1,6 +1,5 @@
 """From a league or a rival as the user names them to the contest that is simulated."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -70,10 +69,12 @@ async def sort_names(
         return league, rival
     try:
         match_league(await leagues_of_user(ctx, client), league)
-    except ToolError:
-        with suppress(ToolError):
+    except ToolError as no_league:
+        try:
             await find_rival(ctx, client, ctx.entry_id, league, None)
-            return None, league
+        except ToolError as no_rival:
+            raise ToolError(f"{no_league} {no_rival}") from None
+        return None, league
     return league, None
 
 

@@ -18,7 +18,7 @@ MAX_LEADERS = 8
 CHASERS = 2
 
 
-class Contender(ToolResult):
+class BonusContender(ToolResult):
     name: str
     bps: int
     bonus: int
@@ -30,7 +30,7 @@ class LiveMatch(ToolResult):
     state: str
     goals: list[str] | None = None
     bonus_confirmed: bool | None = None
-    bonus_race: list[Contender] | None = None
+    bonus_race: list[BonusContender] | None = None
 
 
 class MatchPerformance(ToolResult):
@@ -136,8 +136,8 @@ def goals(board: Scoreboard, rows: list[PlayerMatchStats]) -> list[str]:
     ]
 
 
-def bonus_row(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> Contender:
-    return Contender(
+def bonus_row(ctx: ToolContext, board: Scoreboard, row: PlayerMatchStats) -> BonusContender:
+    return BonusContender(
         name=name_of(ctx.snapshot, row.player_id),
         bps=row.bps,
         bonus=board.bonus_in(row),

@@ -167,6 +167,7 @@ def get_players(
         profile.namesakes = label_players(ctx.snapshot, found.candidates[:3]) or None
         if len(profiles) <= MAX_IN_FULL:
             add_detail(ctx, profile, player)
+            profile.chances = list_match_chances(ctx, player, weeks[:1] if profiles[1:] else weeks)
             add_splits(ctx.snapshot, profile, player, home_and_away, opponent)
     missed = [
         describe_unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match
@@ -245,7 +246,6 @@ def add_detail(ctx: ToolContext, profile: Profile, player: Player) -> None:
     profile.recent = describe_recent_matches(snapshot, player)
     profile.last_season = describe_last_season(snapshot, player)
     profile.next_gameweek = break_down_points(ctx, player)
-    profile.chances = list_match_chances(ctx, player, weeks)
     if snapshot.derived(form.started_gameweeks) and not form.club_has_played(snapshot, player):
         profile.note = "No matches yet: his club has not played this season."
     if player.id in snapshot.season.history_gaps:
