@@ -28,6 +28,7 @@ from fpldata.stats.scoreboard import Scoreboard, scoreboard
 Result = TypeVar("Result")
 
 DRAWS = 2000  # Of one match, in one batch.
+FRESH_BATCHES = 8  # Shared among a gameweek's matches, when fewer than this are left.
 MAX_BATCHES_HELD = 160  # About 90 kB each.
 ABSENT = np.iinfo(np.int8).min  # In place of the points of a player who does not play.
 # Transfers and ownership move every forecast a little at each refresh. Draws stand until one of
@@ -111,7 +112,7 @@ class WeekDraws:
         self._board = board = scoreboard(snapshot, gameweek) if begun else None
         fixtures = board.unfinished if board else snapshot.gameweek_fixtures(gameweek)
         self._drawn_ids = {fixture.id for fixture in fixtures}
-        fresh = max(1, batches // max(1, len(fixtures)))
+        fresh = max(1, min(batches, FRESH_BATCHES) // max(1, len(fixtures)))
         matches = []
         for fixture in fixtures:
             drawn = [get_batch(forecast, fixture, board, seed * 100 + n) for n in range(fresh)]

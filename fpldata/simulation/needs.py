@@ -10,8 +10,8 @@ from fpldata.rules.substitutions import field_lineup
 from fpldata.simulation.chances import GapChances
 from fpldata.simulation.contenders import Contender
 from fpldata.simulation.contests import Contest
-from fpldata.simulation.draws import WeekDraws
-from fpldata.simulation.season import MAX_BATCHES
+from fpldata.simulation.draws import DRAWS, WeekDraws
+from fpldata.simulation.season import RUNS
 from fpldata.stats.scoreboard import Scoreboard, scoreboard
 
 RETURN_POINTS = 4  # More than turning up can bring.
@@ -74,7 +74,7 @@ def draw_more(board: Scoreboard, week: WeekDraws, player_id: int) -> Array:
 def find_needs(forecast: Forecast, pair: Contest, league: Sequence[dict[int, int]] = ()) -> Needs:
     """`pair` is the user and a rival. `league` has each other manager's multipliers."""
     board = scoreboard(forecast.snapshot, pair.latest)
-    week = WeekDraws(forecast, pair.latest, MAX_BATCHES)
+    week = WeekDraws(forecast, pair.latest, RUNS // DRAWS)
     own, theirs = (count_multipliers(board, contender) for contender in pair.contenders)
     # The model's draws of the week are in the same order as these, so the two can be crossed.
     gaps = pair.build_model(forecast).draw_latest_gap(pair.first_gameweek)

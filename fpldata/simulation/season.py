@@ -124,9 +124,14 @@ class SeasonModel:
                 random.standard_normal(out=noise[column], dtype=np.float32)
             yield (noise.T - noise.mean(axis=1)) * spread.astype(np.float32)
 
+    def _count_batches(self) -> int:
+        """One week between two managers turns most on its draws, and can afford one a run."""
+        if len(self._drawn) == 1 and len({each.entry_id for each in self.contenders}) == 2:
+            return RUNS // DRAWS
+        return 1 << int(np.log2(max(1, MAX_BATCHES / len(self._drawn))))
+
     def _score_week(self, gameweek: int, points: dict[int, float]) -> None:
-        batches = 2 ** int(np.log2(max(1, MAX_BATCHES / len(self._drawn))))
-        week = WeekDraws(self.forecast, gameweek, batches, self.seed)
+        week = WeekDraws(self.forecast, gameweek, self._count_batches(), self.seed)
         lineup = best_lineup(self.snapshot.rules, self._template, points)
         template = week.score(lineup)
         draws = np.zeros((len(self.contenders), week.size), dtype=np.int16)

@@ -20,7 +20,7 @@ texts = st.lists(st.sampled_from(WORDS.split(" ")) | st.text(max_size=5), max_si
 seeded = settings(derandomize=True, deadline=None, database=None)
 # These hand their text on, to the reader of squads or links, or to a search by name.
 FREE_TEXT = {"rank", "team", "lineup", "analyze_team", "league", "rival"}
-FREE_TEXT |= {"chances", "goal", "need", "season"}
+FREE_TEXT |= {"chances", "goal", "save_goal", "need", "season"}
 FREE_TEXT |= {"save", "follow", "plans"}  # Any words can name a plan.
 
 

@@ -17,7 +17,7 @@ from chat.tools.fixture_format import (
 )
 from chat.tools.percentages import whole_pct
 from chat.tools.player_summary import PlayerSummary, summary_fields
-from chat.tools.players.match_chances import MatchChances, list_match_chances
+from chat.tools.players.match_chances import ChanceTable, MatchChances, list_match_chances
 from chat.tools.players.rows import percent, totals_caveat
 from chat.tools.players.side_by_side import Comparison, compare_profiles
 from chat.tools.players.splits import Against, Split, split_by_opponent, split_by_venue
@@ -83,6 +83,7 @@ class ProfileCardData(ToolResult):
     gameweeks: list[int]
     points: list[int | None]
     xg: list[float | None]
+    chances: ChanceTable | None = None
 
 
 class Profile(PlayerSummary):
@@ -167,7 +168,10 @@ def get_players(
         profile.namesakes = label_players(ctx.snapshot, found.candidates[:3]) or None
         if len(profiles) <= MAX_IN_FULL:
             add_detail(ctx, profile, player)
-            profile.chances = list_match_chances(ctx, player, weeks[:1] if profiles[1:] else weeks)
+            chances = list_match_chances(ctx, player, weeks)
+            profile.card.chances = chances.card if chances else None
+            # Several players over several weeks would be a third of the result.
+            profile.chances = chances if 1 in (len(profiles), len(weeks)) else None
             add_splits(ctx.snapshot, profile, player, home_and_away, opponent)
     missed = [
         describe_unmatched(ctx.snapshot, name, f) for name, f in searches.items() if not f.match
