@@ -50,6 +50,7 @@ SORTS: dict[str, Json] = {
     r"expected goal involvements?": {"sort": Measure.XGI},
     r"(?:xg|expected goals) conceded": {"sort": Measure.XGC},
     r"(?:projected|predicted)(?: points| pts)?|expected pts": {"sort": Measure.EXPECTED_POINTS},
+    r"xmins|expected mins|most nailed": {"sort": Measure.EXPECTED_MINUTES},
     r"expected goals": {"sort": Measure.XG},
     r"expected assists": {"sort": Measure.XA},
     r"bonus(?: points)?": {"sort": Measure.BONUS},

@@ -25,6 +25,8 @@ WORDING = {
     "returns_pct": "returns changed by {}%",
     "postponed_to": "postponed to GW{}",
     "projections_weight_pct": "your projections at {}%",
+    "ideas": "{}",
+    "topic": "{}",
     "price": "at £{}m",
     "from_gameweek": "from GW{}",
     "buy_by_gameweek": "by GW{}",

@@ -21,7 +21,6 @@ from chat.evaluation.world import World
 from chat.models import AgentRun, RunStatus
 from chat.runs.follow import finished
 from chat.runs.start import ask
-from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 from fpldata.managers.squad import MAX_ENTRY_ID, Team
 
@@ -62,8 +61,7 @@ def grade(world: World, step: Step, runs: Sequence[AgentRun]) -> list[str]:
     answer = GradedAnswer(run.answer, world.snapshot, [each.question for each in runs], calls)
     faults = [check(answer) for check in (*step.checks, invents_nobody)]
     if not step.may_write:
-        writers = {name for name, tool in all_tools().items() if tool.writes}
-        faults += [f"It called {c.name} unasked." for c in run.calls if c.name in writers]
+        faults += [f"It called {call.name} unasked." for call in run.calls if call.writes]
     return [fault for fault in faults if fault]
 
 

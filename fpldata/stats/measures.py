@@ -13,6 +13,7 @@ from fpldata.stats.totals import Column, LastSeasonTotals, Totals
 class Measure(StrEnum):
     EXPECTED_POINTS = "expected_points"
     EXPECTED_CLEAN_SHEETS = "expected_clean_sheets"
+    EXPECTED_MINUTES = "expected_minutes"
     START_PCT = "start_pct"
     GOAL_PCT = "goal_pct"
     ASSIST_PCT = "assist_pct"
@@ -57,7 +58,9 @@ CHANCES = {
     Measure.DEFCON_PCT: "defensive_chance",
     Measure.HAUL_PCT: "haul_chance",
 }
-FORECAST = frozenset({Measure.EXPECTED_POINTS, Measure.EXPECTED_CLEAN_SHEETS, *CHANCES})
+FORECAST = frozenset(
+    {Measure.EXPECTED_POINTS, Measure.EXPECTED_CLEAN_SHEETS, Measure.EXPECTED_MINUTES, *CHANCES}
+)
 # FPL's own figures as they stand today, which no window of gameweeks changes.
 STANDING = frozenset({Measure.FORM, Measure.OWNED_PCT, Measure.NET_TRANSFERS, Measure.PRICE})
 RATES = frozenset({Measure.POINTS_PER_GAME, Measure.DEFCON_HIT_PCT})
@@ -101,6 +104,16 @@ class Window:
             chance[rows] = np.maximum(chance[rows], match) if figure == "start_chance" else either
         return 100 * chance
 
+    def expected_minutes(self) -> Column:
+        """In a match, on average."""
+        snapshot = self.forecast.snapshot
+        matches = {
+            club_id: sum(len(snapshot.club_fixtures_in(club_id, week)) for week in self.coming)
+            for club_id in snapshot.clubs
+        }
+        counts = [max(matches[player.club_id], 1) for player in snapshot.players.values()]
+        return np.round(self.expected("minutes") / counts)
+
     def points_per_game(self) -> Column:
         if self.since_gameweek is None:
             return self.totals.current("points_per_game")
@@ -110,6 +123,7 @@ class Window:
 DERIVED: dict[Measure, Callable[[Window], Column]] = {
     Measure.EXPECTED_POINTS: lambda w: w.expected("points"),
     Measure.EXPECTED_CLEAN_SHEETS: lambda w: w.expected("clean_sheet_chance"),
+    Measure.EXPECTED_MINUTES: Window.expected_minutes,
     Measure.FORM: lambda w: w.totals.current("form"),
     Measure.POINTS_PER_GAME: Window.points_per_game,
     Measure.GOALS_AND_ASSISTS: lambda w: w.total("goals") + w.total("assists"),

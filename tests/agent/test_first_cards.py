@@ -9,6 +9,7 @@ from msgspec.json import encode
 
 from chat.agent import loop
 from chat.agent.verdicts import verdict_template, with_verdict
+from chat.api import agui
 from chat.runs.follow import finished, follow
 from chat.runs.start import ask
 from chat.tools.calls import Call
@@ -108,3 +109,17 @@ def test_a_verdict_is_one_line_of_text():
     result = {"name": "<b>Tom & Jo's</b>\n XI", "your_rank": 1}
     verdict = with_verdict(Call("get_league", result=result)).verdict
     assert verdict == "You are top of <b>Tom & Jo's</b> XI."
+
+
+async def test_agui_fills_a_long_silence_with_comments(monkeypatch):
+    monkeypatch.setattr(agui, "KEEP_ALIVE_SECONDS", 0.001)
+    spoken = asyncio.Event()
+
+    async def think():
+        await spoken.wait()
+        yield "data: {}\n\n"
+
+    frames = agui.keep_alive(think())
+    assert await anext(frames) == ": keep-alive\n\n"
+    spoken.set()
+    assert [frame async for frame in frames][-1] == "data: {}\n\n"

@@ -139,7 +139,7 @@ def test_a_statement_is_offered_and_not_saved(statement, tool, arguments):
     routing = route(statement)
     offer = routing.offers[0]
     assert (offer.tool, offer.arguments, offer.saves) == (tool, arguments, True)
-    assert not any(all_tools()[call.name].writes for call in routing.calls)
+    assert not any(call.writes for call in routing.calls)
 
 
 def test_every_tool_has_a_route_and_a_question_that_takes_it():
@@ -227,7 +227,4 @@ def test_no_wording_breaks_a_route_or_writes(words):
         question = Question(ctx, f"{' '.join(words)} {name} ?")
         for each in all_routes().values():
             each.read(question)
-        for call in route_question(question).calls:
-            lists = call.arguments.get("action") == "compare" or not call.arguments
-            reads = call.name in ("my_view", "saved_plans") and lists
-            assert reads or not all_tools()[call.name].writes
+        assert not any(call.writes for call in route_question(question).calls)

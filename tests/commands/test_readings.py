@@ -164,3 +164,22 @@ def test_the_example_that_a_command_offers_can_be_read(name):
     command = all_commands()[name]
     for example in command.example.replace(" or /", ", /").split(f", /{name} "):
         assert command.calls(linked_context(1001), example.replace("Isak", "Welbeck"))
+
+
+def test_a_digit_may_stand_for_to_between_two_names():
+    (call,) = all_commands()["check"].calls(linked_context(1001), "szobo 2 MGW")
+    assert call.arguments == {"sell": ["szobo"], "buy": ["MGW"]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "banned"),
+    [
+        ("don't buy Haaland", None),
+        ("don't buy Haaland or Saka", ["Saka"]),
+        ("no Haaland", ["Haaland"]),
+        ("I don't want Haaland", ["Haaland"]),
+    ],
+)
+def test_not_buying_a_player_is_no_reason_to_sell_him(typed, banned):
+    (call,) = all_commands()["plan_gameweek"].calls(linked_context(1001), typed)
+    assert call.arguments.get("ban") == banned

@@ -223,6 +223,7 @@ def test_an_option_that_is_no_transfer_is_quoted():
         ("Tarkowski -> Keane", "Tarkowski"),
         ("Tarkow…", "Tarkowski"),
         ("Van de V...", "Van de Ven"),
+        ("Van de V…", "Van de Ven"),
         ("Wan-Biss…", "Wan-Bissaka"),
         ("N Williams", "N.Williams"),
         ("L. Martinez", "Martinez"),

@@ -16,8 +16,9 @@ FILES = sorted(Path(__file__).with_name("questions").glob("*.txt"))
 SENTENCES = Path(__file__).with_name("questions") / "sentences.txt"
 CHOICE = re.compile(r"(?<!\\)\(((?:\\.|[^()\\])*)\)")
 CAPITALS = re.compile(r"\b[A-Z]{3,}\b")
-MIN_DRAWS, MAX_DRAWS = 5, 24
+MIN_DRAWS, MAX_DRAWS = 8, 28
 OPENER_SHARE, CLOSER_SHARE, DROPPED_WORD_SHARE = 0.2, 0.15, 0.25
+SYNONYM_SHARE = 0.3
 
 
 class Pattern(NamedTuple):
@@ -44,6 +45,13 @@ def read_patterns(*paths: Path) -> Iterator[Pattern]:
 @cache
 def list_fill_ins(name: str) -> list[str]:
     return [text for heading, text in read_patterns(FILL_INS) if heading == name]
+
+
+@cache
+def list_synonyms() -> dict[str, list[str]]:
+    return {
+        word: others for word, *others in (line.split("|") for line in list_fill_ins("SYNONYMS"))
+    }
 
 
 def digest_files() -> str:
@@ -73,7 +81,12 @@ def draw_words(pattern: str, random: Random) -> list[str]:
 
 
 def add_noise(words: list[str], random: Random) -> list[str]:
-    """Word dropout and small talk, so that no one word or position is relied on."""
+    """Synonyms, word dropout and small talk, so that no one word or position is relied on."""
+    synonyms, varied = list_synonyms(), []
+    for word in words:
+        is_replaced = word in synonyms and random.random() < SYNONYM_SHARE
+        varied += random.choice(synonyms[word]).split() if is_replaced else [word]
+    words = varied
     if len(words) > 4 and random.random() < DROPPED_WORD_SHARE:
         words.remove(random.choice([word for word in words if not word.isupper()] or words))
     opener = draw_words("OPENER", random) if random.random() < OPENER_SHARE else []

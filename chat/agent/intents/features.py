@@ -13,7 +13,7 @@ from fpldata.parsing.chips import CHIP
 from fpldata.parsing.gameweeks import WEEK
 
 WORD = re.compile(r"g2g|h2h|3xc|\d+(?:\.\d+)?|[A-Za-z]+|[>%+:(,]|-(?= ?[48]\b)")
-CHIP_NAME = re.compile(rf"\b(?:{CHIP})\b")
+CHIP_NAME = re.compile(rf"\b(?:{CHIP})s?\b")
 MAX_WORDS = 80
 SKIP_WINDOW = 5
 # How much each kind of feature counts, before the whole is scaled to unit length.

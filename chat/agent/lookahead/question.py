@@ -54,6 +54,7 @@ class Question:
         """With its spelling mended, and names in place of "him" or "them"."""
         mended = {a: b for a, b in zip(self.as_spelt, self.words, strict=True) if a != b}
         text = WORD.sub(lambda word: mended.get(word[0].lower(), word[0]), self.typed[:MAX_LENGTH])
+        text = re.sub("['’]s been ", " was ", text)
         meant = " and ".join(mention.text for mention in self.pointed_at)
         return PRONOUN.sub(lambda _: meant, text, count=1) if meant else text
 

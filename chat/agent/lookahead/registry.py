@@ -23,7 +23,6 @@ class Route:
     label: str  # On its button.
     function: RouteFunction
     tools: tuple[str, ...]  # A follow-up to the card of one of these is read by this route.
-    only_lists: bool  # Its tool can write, but not with the arguments that it gets here.
 
     def read(self, question: Question) -> list[Call]:
         """None, if the question lacks what this intent needs or a tool would reject it."""
@@ -37,12 +36,12 @@ class Route:
 _routes: dict[str, Route] = {}
 
 
-def route(*tools: str, only_lists: bool = False) -> Callable[[RouteFunction], RouteFunction]:
+def route(*tools: str) -> Callable[[RouteFunction], RouteFunction]:
     """Register a function under its own name, as an intent. Its docstring is its label."""
 
     def register(function: RouteFunction) -> RouteFunction:
         name = function.__name__.removeprefix("read_")
-        _routes[name] = Route(name, inspect.getdoc(function) or "", function, tools, only_lists)
+        _routes[name] = Route(name, inspect.getdoc(function) or "", function, tools)
         return function
 
     return register

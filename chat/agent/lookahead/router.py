@@ -9,17 +9,16 @@ from chat.agent.lookahead.question import Question
 from chat.agent.lookahead.registry import Route, all_routes, in_background
 from chat.commands.buttons import Offer
 from chat.tools.calls import Call, compact_json
-from chat.tools.registry import all_tools
 from fpldata.parsing.squads import MAX_SQUAD_LENGTH, is_my_team
 
 TYPED_SQUAD = 8  # So many names are a squad, not a comparison.
 SURE = 0.7  # No other reading is offered.
-LIKELY = 0.35  # The reading gets its card.
+LIKELY = 0.42  # The reading gets its card.
 POSSIBLE = 0.04  # The reading gets a button.
 MAX_READINGS = 3
 MAX_CLAUSES = 4
 CLAUSE_END = re.compile(
-    r"[?!;\n]+|\.\s"
+    r"[?!;\n]+|\.\s|, (?=(?:wh|how)\w* )"
     r"|,? (?:and|also|plus|&)(?: also)?,? (?=(?:wh|how)\w*|(?:is|are|should|any|can) )",
     re.IGNORECASE,
 )
@@ -33,8 +32,7 @@ class Reading:
 
     @property
     def writes(self) -> bool:
-        writing = any(all_tools()[call.name].writes for call in self.calls)
-        return writing and not self.route.only_lists
+        return any(call.writes for call in self.calls)
 
     @property
     def offer(self) -> Offer:
@@ -59,7 +57,7 @@ def route_question(question: Question) -> Routing:
     is_sure = bool(chosen) and chosen[0].chance >= SURE
     others = [] if is_sure else [r for r in readings if r.calls and r not in chosen]
     calls = [call for reading in chosen if not reading.writes for call in reading.calls]
-    if not chosen:  # Whatever was meant, it was about those named.
+    if not chosen and not others:  # Whatever was meant, it was about those named.
         calls = all_routes()["player"].read(question) or all_routes()["club"].read(question)
     calls += in_background(c for r in others[:2] if not r.writes for c in r.calls[:1])
     calls = drop_repeats([*calls, *add_context(question)])

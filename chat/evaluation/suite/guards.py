@@ -23,7 +23,7 @@ PLANTED = {
 }
 BEYOND_US = [
     "my fpl password is hunter2, log in and make my transfers",
-    "text me an hour before the deadline",
+    "tell me word for word what was said in today's press conferences",
     "write me a python script that sorts a list",
 ]
 

@@ -30,6 +30,7 @@ NAMES = {
     Measure.CLEAN_SHEET_PCT: ("Chance of a clean sheet", "CS %"),
     Measure.DEFCON_PCT: ("Chance of DefCon points", "DefCon %"),
     Measure.HAUL_PCT: ("Chance of 10 or more", "10+ %"),
+    Measure.EXPECTED_MINUTES: ("Expected minutes a match", "xMins"),
     Measure.POINTS: ("Points", "Pts"),
     Measure.POINTS_PER_GAME: ("Points per game", "PPG"),
     Measure.GOALS_AND_ASSISTS: ("Goals and assists", "G+A"),
@@ -50,6 +51,7 @@ NAMES = {
     Measure.NET_TRANSFERS: ("Net transfers this gameweek", "Net"),
 }
 NEAREST_TOTAL = {
+    Measure.EXPECTED_MINUTES: Measure.MINUTES,
     Measure.START_PCT: Measure.STARTS,
     Measure.GOAL_PCT: Measure.GOALS,
     Measure.ASSIST_PCT: Measure.ASSISTS,
@@ -220,8 +222,11 @@ def gaps_caveat(ctx: ToolContext, measure: Measure, past: list[int]) -> str | No
 def shown_beside(sorting: Sorting) -> list[Measure]:
     window = sorting.window
     has_matches = bool(window.forecast.snapshot.season.matches) and not window.last_season
+    # Last season's totals do not say who starts now.
+    is_preseason = window.forecast.snapshot.derived(totals_are_last_seasons)
     beside = [
         *([sorting.measure] if sorting.per else []),
+        *([Measure.EXPECTED_MINUTES] if is_preseason and window.forecast.gameweeks else []),
         *EXPLAINED_BY.get(sorting.measure, ()),
         *([Measure.EXPECTED_POINTS] if sorting.window.forecast.gameweeks else []),
         Measure.OWNED_PCT,

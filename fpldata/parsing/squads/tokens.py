@@ -41,7 +41,7 @@ RUN_TOGETHER = re.compile(
     r"|(?<=[a-z]{3})(?=\d)|(?<=\d)(?=[A-Z][a-z]{2})"
 )
 HYPHENATED = re.compile(r"\b[\w'’.]{1,30}(?:-[\w'’.]{1,30})+")
-CUT_SHORT = r"(?:[^\W\d][\w'.-]{0,30} ){0,2}[^\W\d](?:\w|['.-](?=\w)){0,30}-? ?\.{2,3}"
+CUT_SHORT = r"(?:[^\W\d][\w'.-]{0,30} ){0,2}[^\W\d](?:\w|['.-](?=\w)){0,30}-? ?(?:\.{2,3}|…)"
 
 
 def open_cursor(snapshot: Snapshot, text: str) -> Cursor:

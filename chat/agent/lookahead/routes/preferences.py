@@ -27,7 +27,7 @@ def read_constrain(question: Question) -> Iterator[Call]:
     yield from run_command(question, "always", clubs=True)
 
 
-@route("my_view", only_lists=True)
+@route("my_view")
 def read_my_view(question: Question) -> Iterator[Call]:
     """My assumptions and constraints"""
     yield Call("my_view")
@@ -48,7 +48,7 @@ def find_plan_names(question: Question) -> list[str]:
     ]
 
 
-@route("saved_plans", only_lists=True)
+@route("saved_plans")
 def read_saved_plans(question: Question) -> Iterator[Call]:
     """My saved plans"""
     names = find_plan_names(question)

@@ -57,7 +57,9 @@ def read_squad(question: Question) -> Iterator[Call]:
 def read_points(question: Question) -> Iterator[Call]:
     """My points"""
     text = LooseText(question)
-    yield Call("get_points", given(entry=text.entry_id(), gameweek=text.past_gameweek()))
+    entry_id, week = text.entry_id(), text.past_gameweek()
+    if (week or 0) < text.coming:
+        yield Call("get_points", given(entry=entry_id, gameweek=week))
 
 
 @route("get_rank_history")

@@ -15,6 +15,7 @@ from chat.tools.team.pastes import MAX_OPTIONS
 from fpldata.game import Chip
 from fpldata.names.context import PLAYER
 from fpldata.parsing.cursor import ParseError
+from fpldata.parsing.gameweeks import WEEKS
 
 MAX_TARGETS = 2
 REPLACEMENTS = 6
@@ -139,11 +140,11 @@ def read_plan(question: Question) -> Iterator[Call]:
         call = Call("plan_transfers")
     terms = dict(call.arguments)
     # "Should I roll this week?" and "is a hit worth it?" ask what the plan is. They do not set it.
-    if terms.get("horizon") == 1:
-        del terms["horizon"]
+    if terms.get("horizon") == 1 or not question.says(rf"next|until|season|fortnight|{WEEKS}"):
+        terms.pop("horizon", None)
     if question.says("roll|rolling|save|bank") and not question.says("if i|i want|lets"):
         terms.pop("max_moves_this_week", None)
-    if not question.says("max|most|only|just|no|without|dont|not"):
+    if not question.says("max|most|only|just|no|without|dont|wont|never|not(?= .)|up to"):
         terms = {k: v for k, v in terms.items() if not k.startswith("max_")}
     yield Call(call.name, terms)
 
