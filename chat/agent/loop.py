@@ -101,10 +101,14 @@ class Agent:
             yield Notice(write_reply(calls, routing.offers, routing.intent))
             return
         answer = self.converse(MAX_ROUNDS)
-        async for event in (
-            interleave(answer, self.land_lookups()) if self.lookups.running else answer
-        ):
-            yield event
+        events = interleave(answer, self.land_lookups()) if self.lookups.running else answer
+        try:
+            async for event in events:
+                yield event
+        except RunFailed:
+            async for landed in self.land_lookups():  # The cards are now all that there is.
+                yield landed
+            raise
 
     def route(self) -> Routing:
         try:

@@ -41,7 +41,7 @@ def find_player(
     are only likelier; those `among` the ids and in the `positions` win outright.
     """
     if reference := REFERENCE.fullmatch(text):
-        return NameMatch(snapshot.derived(players_by_code).get(int(reference[1])))
+        return NameMatch(snapshot.players_by_code.get(int(reference[1])))
     words = words_of(TAG.sub(" ", text)) if len(text.strip()) <= 2 * MAX_LETTERS else []
     if not 0 < len(words) <= MAX_WORDS or sum(map(len, words)) > MAX_LETTERS:
         return NameMatch()
@@ -61,10 +61,6 @@ def find_player(
 def player_reference(player: Player) -> str:
     """Stands for a name wherever one is taken, and means the same player in every season."""
     return f"#{player.code}"
-
-
-def players_by_code(snapshot: Snapshot) -> dict[int, Player]:
-    return {player.code: player for player in snapshot.players.values()}
 
 
 def is_club(snapshot: Snapshot, text: str) -> bool:

@@ -8,6 +8,7 @@ from django.template.loader import get_template
 from msgspec.json import encode
 
 from chat.agent import loop
+from chat.agent.events import RunFailed
 from chat.agent.verdicts import verdict_template, with_verdict
 from chat.api import agui
 from chat.runs.follow import finished, follow
@@ -60,6 +61,18 @@ async def test_a_card_that_misses_the_wait_lands_after_the_words(
     run = await open_when(gate, await ask(alice, "deadline?"), lambda state: state.answer)
     assert "Still running" in last_request(claude)
     assert (run.answer, [call.name for call in run.cards]) == ("Saturday.", ["get_gameweek"])
+
+
+async def test_a_late_card_still_lands_when_the_model_fails(demo, alice, claude, gate, monkeypatch):
+    async def fail(*_, **__):
+        asyncio.get_running_loop().call_later(0.05, gate.set)
+        raise RunFailed("Over budget.")
+        yield
+
+    monkeypatch.setattr(loop, "HOLD_SECONDS", 0)
+    monkeypatch.setattr(loop, "stream_reply", fail)
+    run = await finished(await ask(alice, "deadline?"))
+    assert (run.notice, [call.name for call in run.cards]) == ("Over budget.", ["get_gameweek"])
 
 
 async def test_with_no_model_a_card_is_waited_for_and_has_a_verdict(demo, alice, gate, monkeypatch):
