@@ -21,7 +21,6 @@ from chat.web.plan.page import fetch_planner
 from fpldata.connections import db_sync_to_async
 from fpldata.errors import GameError
 from fpldata.game import Chip, Player, Position
-from fpldata.names.players import players_by_code
 from fpldata.planner.request import ClubPosition, PlannedChip, PlanRequest
 
 
@@ -62,7 +61,7 @@ class ChangeForm(forms.Form):
         return self.find_player(self.cleaned_data["player"])
 
     def find_player(self, code: int | None) -> Player | None:
-        player: Player | None = self.ctx.snapshot.derived(players_by_code).get(code or 0)
+        player: Player | None = self.ctx.snapshot.players_by_code.get(code or 0)
         if code is not None and player is None:
             raise forms.ValidationError("There is no such player this season.")
         return player

@@ -19,7 +19,7 @@ from chat.web.plan.players import describe_outlook, list_plan_gameweeks, search_
 from chat.web.plan.season import list_season_weeks
 from chat.web.plan.views import with_tool_context
 from fpldata.game import Chip, Position
-from fpldata.names.players import player_reference, players_by_code
+from fpldata.names.players import player_reference
 from fpldata.rules.chips import CHIP_NAMES, chip_unavailable_reason
 from fpldata.rules.money import millions
 from fpldata.rules.transfers import selling_prices
@@ -46,7 +46,7 @@ def find_notes(ctx: ToolContext, concerns: Callable[[Statement], bool]) -> list[
 @with_tool_context
 def player(request: SignedInRequest, ctx: ToolContext, player_code: int) -> HttpResponse:
     snapshot, squad = ctx.snapshot, ctx.team_state.own.squad
-    if (shown := snapshot.derived(players_by_code).get(player_code)) is None:
+    if (shown := snapshot.players_by_code.get(player_code)) is None:
         raise Http404
     gameweek = cleaned(GameweekForm(request.GET))["gameweek"] or ctx.team_state.gameweek
     sells_for = selling_prices(snapshot.rules, snapshot.players, squad).get(shown.id)
@@ -74,7 +74,7 @@ def search(request: SignedInRequest, ctx: ToolContext) -> HttpResponse:
     if not (form := PlayerSearchForm(request.GET)).is_valid():
         return render_sheet(request, ctx, "search", form=form, error=describe_errors(form))
     text, position, price, code = form.cleaned_data.values()
-    replacing = ctx.snapshot.derived(players_by_code).get(code)
+    replacing = ctx.snapshot.players_by_code.get(code)
     found = search_players(ctx, text, position, None if price is None else round(price * 10))
     if replacing:
         found = [each for each in found if not each.summary.in_your_squad]
