@@ -36,6 +36,7 @@ def build_problem(forecast: Forecast, squad: Squad, horizon: int) -> Problem:
         ),
         bank_tenths=squad.bank_tenths,
         free_transfers=1 if squad.first_week else squad.free_transfers,
+        spent_transfers=squad.banked_transfers - squad.free_transfers,
         opening=squad.first_week,
         top_up_weeks=tuple(week for week, gw in enumerate(gameweeks) if (year, gw) in TOP_UPS),
         chips=active_chip(squad),

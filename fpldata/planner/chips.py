@@ -48,6 +48,9 @@ WILDCARD_REPAIR_POINTS = 10.0
 WILDCARD_SWING_SHARE = 0.5  # Ordinary transfers would catch the rest of that swing.
 DOUBLES_KNOWN_BY_GAMEWEEK = 28  # The FA Cup's quarter-finalists are known by about then.
 MAX_WEEKS_TRIED = 2  # For each chip, by the solver.
+FREE_HIT_UNDOES = (
+    "A Free Hit now would undo this week's transfers. To plan on one, note it: /did free hit."
+)
 TRANSFERS_ARE_FREE = "Before a team's first deadline, transfers are free without a chip."
 
 
@@ -87,8 +90,13 @@ def require_held(problem: Problem, squad: Squad, chip: Chip) -> HeldChip:
     later = (w.first_gameweek for w in unused_windows(rules, played, first) if w.chip == chip)
     opens = next((gameweek for gameweek in later if gameweek > first), None)
     again = f" The next {CHIP_NAMES[chip]} comes in GW{opens}." if opens else ""
-    reason = chip_unavailable_reason(rules, played, chip, first) or TRANSFERS_ARE_FREE
+    reason = chip_unavailable_reason(rules, played, chip, first) or explain_not_now(problem)
     raise GameError(f"{reason}{again}")
+
+
+def explain_not_now(problem: Problem) -> str:
+    """Why a chip that the rules allow for the coming deadline is not offered for it."""
+    return TRANSFERS_ARE_FREE if problem.opening else FREE_HIT_UNDOES
 
 
 def weigh_payoff(problem: Problem, start: int, end: int) -> float:
@@ -106,6 +114,10 @@ def value_chip(problem: Problem, squad: Squad, window: ChipWindow, gains: list[f
         and not chip_unavailable_reason(problem.rules, squad.chips_played, chip, first + week)
         and not (problem.opening and week == 0 and chip in TRANSFER_CHIPS)
     }
+    if squad.transfers_made and chip == Chip.FREE_HIT:
+        values.pop(first, None)  # It would undo the transfers that have been made.
+    if chip == Chip.WILDCARD and first in values:
+        values[first] += squad.hit  # It cancels any that has been taken.
     before_spring = first < DOUBLES_KNOWN_BY_GAMEWEEK < window.last_gameweek
     return HeldChip(
         chip=chip,

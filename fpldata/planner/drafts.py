@@ -14,7 +14,7 @@ from fpldata.planner.problem import Constraint, Problem, Quota
 from fpldata.planner.request import PlannedChip, PlanRequest, at_most, date_chip, out_of_reach
 from fpldata.planner.service import Planner
 from fpldata.rules.chips import chip_unavailable_reason
-from fpldata.rules.transfers import Squad
+from fpldata.rules.transfers import Squad, play_chip
 from fpldata.snapshot import Snapshot
 
 
@@ -77,7 +77,11 @@ async def draft_squad(planner: Planner, request: DraftRequest) -> DraftAdvice:
     if obstacle:
         unlimited = structs.replace(squad, first_week=True)
         planner = replace(planner, team=structs.replace(planner.team, squad=unlimited))
-    if is_now and (planner.squad.first_week or request.chip == squad.chip):
+    elif is_now and request.chip == Chip.FREE_HIT and squad.transfers_made and not squad.first_week:
+        # As if it were active, since it takes back the transfers that have been made.
+        active = play_chip(squad, request.chip)
+        planner = replace(planner, team=structs.replace(planner.team, squad=active))
+    if is_now and (planner.squad.first_week or request.chip == planner.squad.chip):
         return DraftAdvice(await draft_with_free_moves(planner, request), obstacle)
     return await draft_on_chip(planner.holding(request.chip), request)
 

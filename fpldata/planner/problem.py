@@ -129,6 +129,7 @@ class Problem(Record, frozen=True, kw_only=True):
     selling_tenths: dict[int, int]  # The squad, by player id. Empty for a draft from scratch.
     bank_tenths: int
     free_transfers: int
+    spent_transfers: int = 0  # Free ones already used this week, which a Wildcard gives back.
     opening: bool = False  # Before a team's first deadline, moves are free and unlimited.
     top_up_weeks: tuple[int, ...] = ()  # Everyone starts these with the most free transfers.
     max_hits: int = 2  # In any one week.
@@ -156,11 +157,14 @@ class Problem(Record, frozen=True, kw_only=True):
         """Whether the week's moves are free, and leave the free transfers as they were."""
         return chip in TRANSFER_CHIPS or (self.opening and week == 0)
 
+    def refund(self, week: int, chip: Chip | None) -> int:
+        return self.spent_transfers if (week, chip) == (0, Chip.WILDCARD) else 0
+
     def free_after(self, week: int, chip: Chip | None, free: int, moves: int) -> int:
         if week + 1 in self.top_up_weeks:
             return self.rules.max_free_transfers
         if self.is_unlimited(week, chip):
-            return free
+            return free + self.refund(week, chip)
         return min(self.rules.max_free_transfers, max(0, free - moves) + 1)
 
     def banking_gain(self, week: int, free: int, after: int) -> float:

@@ -9,7 +9,7 @@ from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.game import Chip, Position, Record
-from fpldata.planner.chips import TRANSFERS_ARE_FREE, require_held
+from fpldata.planner.chips import explain_not_now, require_held
 from fpldata.planner.problem import Constraint, Problem
 from fpldata.rules.chips import (
     CHIP_NAMES,
@@ -186,7 +186,7 @@ def date_chip(problem: Problem, played: ChipsPlayed, chip: Chip, gameweek: int) 
             cost = max(0, option.worth - held.values[gameweek])
             return Constraint(words=words, chip=chip, first_week=week, cost=cost)
     if not week:
-        raise GameError(TRANSFERS_ARE_FREE)
+        raise GameError(explain_not_now(problem))
     # Its window opens after the plan's last week, so it changes nothing yet.
     return Constraint(words=words, chip=chip, first_week=week)
 

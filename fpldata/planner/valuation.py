@@ -47,7 +47,7 @@ def evaluate_plan(problem: Problem, squads: Sequence[Collection[int]], chips: Sc
                 sold_ids=tuple(sorted(sold)),
                 bought_ids=tuple(sorted(bought)),
                 lineup=lineup,
-                free_transfers=free,
+                free_transfers=free + problem.refund(week, chip),
                 hits=hits,
                 bank_tenths=left,
                 points=lineup_points(lineup, points, chip) - values.hit_cost * hits,

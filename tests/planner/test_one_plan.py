@@ -5,7 +5,7 @@ import re
 import pytest
 
 from accounts.team.presolve import presolve_batch
-from chat.runs.follow import follow
+from chat.runs.follow import finished, follow
 from chat.runs.start import ask
 from fpldata.connections import async_redis
 from fpldata.demo.people import DEMO_ENTRY_ID
@@ -115,6 +115,8 @@ async def test_how_sure_shows_its_progress_in_the_chat(demo, publish, manager, a
     await manager(publish(snapshot), now, alice, DEMO_ENTRY_ID)
     run = await ask(alice, "/plan_gameweek how sure")
     shares = [call.progress async for state in follow(run) for call in state.calls if call.progress]
+    [call] = (await finished(run)).calls
+    assert "how_sure" in call.facts
     assert shares
     assert shares == sorted(shares)
 

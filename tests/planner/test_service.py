@@ -11,9 +11,10 @@ from fpldata.game import Chip, Position
 from fpldata.managers.squad import Team
 from fpldata.planner.chip_timing import time_chip
 from fpldata.planner.deadline import advise_deadline
+from fpldata.planner.drafts import DraftRequest, draft_squad
 from fpldata.planner.request import PlannedChip, PlanRequest
 from fpldata.planner.service import Planner
-from fpldata.rules.transfers import after_deadline
+from fpldata.rules.transfers import after_deadline, apply_transfers
 from tests.planner.toy import Toy
 
 NO_CHIPS = PlanRequest(avoid_chips=tuple(Chip))
@@ -98,6 +99,31 @@ def test_no_chips_is_a_constraint_with_a_cost_which_a_named_chip_overrides():
     assert (advice.best.chips, advice.placements) == ({}, [])
     assert advice.unconstrained.value > advice.best.value + 21
     assert asyncio.run(planner.plan(dated(BENCH_BOOST=18))).best.chips == {18: Chip.BENCH_BOOST}
+
+
+def after_two_transfers():
+    """On one free transfer, with a whole better midfield on offer."""
+    toy = Toy(gameweek=18)
+    bought = [toy.add(Position.DEF, 3), toy.add(Position.DEF, 3)]
+    toy.squad = apply_transfers(toy.snapshot().rules, toy.players, toy.squad, [3, 4], bought)
+    for _ in range(5):
+        toy.add(Position.MID, 12)
+    return toy
+
+
+def test_a_wildcard_after_transfers_gives_back_the_free_one_and_cancels_the_hit():
+    planned = asyncio.run(advise_deadline(planner_of(after_two_transfers())))
+    assert (planned.team.squad.chip, planned.team.squad.hit) == (Chip.WILDCARD, 0)
+    assert planned.advice.best.weeks[1].free_transfers == 1
+
+
+def test_a_free_hit_after_transfers_is_drafted_from_the_squad_before_them():
+    planner = planner_of(after_two_transfers())
+    with pytest.raises(GameError, match="would undo this week's transfers"):
+        asyncio.run(planner.plan(dated(FREE_HIT=18)))
+    drafted = asyncio.run(draft_squad(planner, DraftRequest(chip=Chip.FREE_HIT, gameweek=18)))
+    assert drafted.advice.best.weeks[0].chip == Chip.FREE_HIT
+    assert {3, 4} <= drafted.advice.problem.selling_tenths.keys()
 
 
 def test_a_newer_request_overrides_only_what_it_contradicts():
