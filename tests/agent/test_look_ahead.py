@@ -117,6 +117,7 @@ OFFERS = [
         {"remind_hours": [2], "on": ["deadline"]},
     ),
     ("add saka to my watchlist", "set_alerts", {"watch": ["Saka"]}),
+    ("my goal is to catch dave", "save_goal", {"rival": "dave"}),
     ("unlink my team", "unlink_team", {}),
 ]
 

@@ -35,3 +35,13 @@ def read_goal(question: Question) -> Iterator[Call]:
 def read_needs(question: Question) -> Iterator[Call]:
     """What I still need"""
     yield from run_against(question, "need")
+
+
+@route("save_goal")
+def read_save_goal(question: Question) -> Iterator[Call]:
+    """Save the goal"""
+    last = question.latest("advise_for_goal", "get_chances")
+    asked = {k: v for k, v in last.arguments.items() if k != "choice"} if last else {}
+    for call in run_against(question, "save_goal"):
+        names_one = call.arguments.keys() & {"rival", "league"}
+        yield call if names_one else Call(call.name, asked | call.arguments)
