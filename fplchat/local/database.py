@@ -1,11 +1,13 @@
 """Getting the database ready for a command."""
 
+import fcntl
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import psycopg
+from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -13,6 +15,8 @@ from redis import RedisError
 
 from fplchat.local.children import is_supervised
 from fplchat.local.embedded import EmbeddedServers
+from fplchat.local.home import Home
+from fplchat.local.locks import lock
 from fpldata.connections import sync_redis
 from fpldata.outages import SERVER_TIMEOUT_SECONDS, TimedConnection
 
@@ -28,8 +32,14 @@ def running_servers() -> Iterator[EmbeddedServers]:
             disconnect()
 
 
+def hold_back_children(mode: int = fcntl.LOCK_EX) -> TextIO:
+    """`up` holds this lock as it migrates, so that its children can import in the meantime."""
+    return lock(Home(settings.FPLCHAT_HOME).private / "migrating.lock", mode)
+
+
 def migrate_if_needed() -> None:
-    if is_supervised():  # `up` has migrated already.
+    if is_supervised():  # `up` migrates, and we wait until it has.
+        hold_back_children(fcntl.LOCK_SH).close()
         return
     with connect() as turn:
         # Processes that start together, on any machine, take turns.

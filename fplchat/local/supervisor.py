@@ -14,7 +14,7 @@ from fplchat.local.embedded import EmbeddedServers
 from fplchat.local.locks import wait_until
 from fplchat.local.signals import ECHO_SECONDS, STOP_SIGNALS
 from fplchat.settings.environment import text
-from fplchat.tuning import CHILD_ENVIRONMENT
+from fplchat.tuning import CHILD_ENVIRONMENT, WORKER_NICENESS
 
 WEB_GRACE_SECONDS = 40
 
@@ -28,18 +28,16 @@ class Supervisor:
         # The terminal is for a person: only trouble is logged, unless they ask for more.
         shared = {"PORT": str(port), "LOG_LEVEL": text("LOG_LEVEL", "WARNING")} | CHILD_ENVIRONMENT
         self.web = Child("web process", ["serve", f"--fd={fd}"], shared, WEB_GRACE_SECONDS, [fd])
-        self.background = [
+        self.workers = {
             # Celery's banners are all that workers print. Their logs go to standard error.
-            Child("refresh worker", ["worker", "refresh"], shared, stdout=DEVNULL),
-            Child("solve worker", ["worker", "solve"], shared, stdout=DEVNULL),
-            Child("alerts worker", ["worker", "alerts"], shared, stdout=DEVNULL),
-            Child("scheduler", ["beat"], shared),
-        ]
+            queue: Child(f"{queue} worker", ["worker", queue], shared, stdout=DEVNULL)
+            for queue in WORKER_NICENESS
+        }
+        self.background = [*self.workers.values(), Child("scheduler", ["beat"], shared)]
+        self._started: list[Child] = []
         self._signalled_at: list[float] = []
 
     def __enter__(self) -> Self:
-        for number in STOP_SIGNALS:
-            signal.signal(number, lambda *_: self._signalled_at.append(time.monotonic()))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -52,6 +50,17 @@ class Supervisor:
     def stopping(self) -> bool:
         return bool(self._signalled_at)
 
+    def take_over_signals(self) -> None:
+        """From here on a signal sets `stopping`. Until then it interrupts whatever is under way."""
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: self._signalled_at.append(time.monotonic()))
+
+    def start(self, *children: Child) -> None:
+        for child in children:
+            if child not in self._started:
+                self._started.append(child)
+                child.keep_running()
+
     def keep_running(self) -> None:
         try:
             for name in self.servers.revive():
@@ -59,7 +68,7 @@ class Supervisor:
         except CommandError as error:
             self.say(str(error))
             wait_until(lambda: self.stopping, 5)
-        for child in (self.web, *self.background):
+        for child in self._started:
             if (status := child.keep_running()) is not None:
                 self.say(f"The {child.name} ended with status {status}. Starting it again.")
 

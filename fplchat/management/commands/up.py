@@ -10,11 +10,20 @@ from django.core.management import BaseCommand, CommandError
 
 from accounts.invitations import create_invitation
 from accounts.qr_codes import draw_link
+from fplchat.celery import app
 from fplchat.listener import add_address_arguments, find_site_url, listen, url_of
-from fplchat.local.database import migrate_if_needed, require_redis, running_servers
+from fplchat.local.database import (
+    hold_back_children,
+    migrate_if_needed,
+    require_redis,
+    running_servers,
+)
 from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
+from fpldata.store.database import stored_stamp
+from fpldata.store.first_load import announce_load_step
+from fpldata.store.publish import republish
 
 TICK_SECONDS = 0.25
 
@@ -39,22 +48,40 @@ class Command(BaseCommand):
         home = Home(settings.FPLCHAT_HOME)
         with listen(host, port) as listener, home.publishing_url(find_site_url(listener)):
             self.say(f"Starting FPL Chat. Its files are in {settings.FPLCHAT_HOME}")
-            with running_servers() as embedded:
-                migrate_if_needed()
-                require_redis()
-                with Supervisor(embedded, listener, self.say) as supervisor:
-                    self.watch(supervisor, listener)
-                    self.say("Stopping. Answers under way may finish; Ctrl-C again ends them.")
+            with (
+                running_servers() as embedded,
+                Supervisor(embedded, listener, self.say) as supervisor,
+            ):
+                refresh = FirstRefresh(self.say)
+                self.prepare(supervisor)
+                self.watch(supervisor, listener, refresh)
+                self.say("Stopping. Answers under way may finish; Ctrl-C again ends them.")
         self.say("Stopped.")
 
-    def watch(self, supervisor: Supervisor, listener: socket.socket) -> None:
-        refresh, serving, announced = FirstRefresh(self.say), when_serving(listener), False
+    def prepare(self, supervisor: Supervisor) -> None:
+        """Start what a first answer needs. The rest would only take its processor time."""
+        with hold_back_children():
+            supervisor.start(supervisor.web)
+            migrate_if_needed()
+            require_redis()
+        if stored_stamp():
+            republish()  # The web process loads the season sooner from Redis than from Postgres.
+            supervisor.start(supervisor.workers["solve"])
+        else:
+            supervisor.start(supervisor.workers["refresh"])
+            announce_load_step("Starting to load FPL's data")
+            app.send_task("fpldata.tasks.refresh_now")
+
+    def watch(self, supervisor: Supervisor, listener: socket.socket, refresh: FirstRefresh) -> None:
+        supervisor.take_over_signals()
+        serving, announced = when_serving(listener), False
         while not supervisor.stopping:
             supervisor.keep_running()
             if announced:
                 refresh.report()
                 time.sleep(TICK_SECONDS)
             elif announced := serving.wait(TICK_SECONDS):
+                supervisor.start(*supervisor.background)
                 self.announce(listener)
             elif supervisor.web.is_failing():
                 raise CommandError("The web process cannot start. Its reason is above.")
