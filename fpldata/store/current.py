@@ -1,12 +1,14 @@
 """The snapshot that this process answers from, kept up with the latest version."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
 import zlib
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from math import inf
 from typing import NoReturn
 
 from django.db import Error as DatabaseError
@@ -26,6 +28,8 @@ CHECK_EVERY_SECONDS = 0.25
 # A check that takes longer goes on behind, while callers get the snapshot that we hold.
 WAIT_SECONDS = 1.0
 WATCH_EVERY_SECONDS = 1.0
+# By then, most answers that began on a replaced version have let go of it.
+COLLECT_AFTER_SECONDS = 10
 
 
 class SnapshotCache:
@@ -37,6 +41,7 @@ class SnapshotCache:
         self._lock = threading.Lock()
         self._check: Future[None] | None = None
         self._checked_at = 0.0
+        self._collect_at = inf
         self._trouble: Exception | None = None
         self._stalled = False  # A server hung on the last check, so nobody waits for the next.
 
@@ -72,6 +77,16 @@ class SnapshotCache:
         if stalled and not self._stalled:
             logger.warning("Serving the season that we hold: %s", self._trouble)
         self._stalled = stalled
+        self._free_replaced_versions()
+
+    def _free_replaced_versions(self) -> None:
+        """A snapshot and its indexes form reference cycles, which only a full collection frees.
+
+        Python would seldom start one: it counts objects, and cannot see how much they weigh.
+        """
+        if time.monotonic() >= self._collect_at:
+            self._collect_at = inf
+            gc.collect()
 
     def _from_redis(self) -> bool:
         try:
@@ -102,6 +117,7 @@ class SnapshotCache:
         snapshot = Snapshot(season)
         try:
             if self.snapshot:
+                self._collect_at = min(self._collect_at, time.monotonic() + COLLECT_AFTER_SECONDS)
                 snapshot.derive_like(self.snapshot)
         finally:  # An index that cannot be built fails the tools that use it, and no others.
             self.snapshot = snapshot

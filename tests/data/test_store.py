@@ -1,7 +1,9 @@
 """Postgres is the truth, Redis only carries it, and a process never waits long for either."""
 
 import asyncio
+import gc
 import threading
+import weakref
 from datetime import timedelta
 
 import pytest
@@ -41,6 +43,18 @@ def test_an_earlier_version_or_age_is_never_published_over_a_later(season):
     publish(replace(season, version=4, total_managers=1))
     publish(replace(season, fetched_at=season.fetched_at - timedelta(hours=1)))
     assert published_season() == season
+
+
+def test_a_replaced_version_is_freed_though_its_indexes_refer_to_it(season, monkeypatch, request):
+    monkeypatch.setattr(current, "COLLECT_AFTER_SECONDS", 0)
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    publish(season)
+    load_snapshot().derived(lambda snapshot: [snapshot])
+    replaced = weakref.ref(load_snapshot())
+    publish(replace(season, version=6))
+    assert load_snapshot().version == 6
+    assert replaced() is None
 
 
 def test_an_emptied_redis_is_filled_again_by_whoever_asks_first(fpl):
