@@ -17,6 +17,7 @@ from fpldata.game import Record
 from fpldata.snapshot import Snapshot
 
 CACHED_ASSUMPTIONS = 32  # Sets of them, for each version of the data.
+CACHED_BLENDS = 4  # Sets with outside projections, which copy every row: 3 to 15 MB each.
 
 
 class Expectation(Record, frozen=True, kw_only=True):
@@ -44,10 +45,14 @@ class ForecastTables:
         self.snapshot = snapshot
         self.ours = ProjectionTable(snapshot, unpack_rates(snapshot))
         self.last_gameweek = int(self.ours.rates.about["gameweek"].max(initial=0))
-        self.assuming = lru_cache(CACHED_ASSUMPTIONS)(self._assuming)
+        self._views = lru_cache(CACHED_ASSUMPTIONS)(self._apply)
+        self._blends = lru_cache(CACHED_BLENDS)(self._apply)
 
-    def _assuming(self, assumptions: Assumptions) -> ProjectionTable:
+    def assuming(self, assumptions: Assumptions) -> ProjectionTable:
         """Only the players whom they concern."""
+        return (self._blends if assumptions.outside else self._views)(assumptions)
+
+    def _apply(self, assumptions: Assumptions) -> ProjectionTable:
         changed = apply_assumptions(self.snapshot, self.ours.rates, assumptions)
         return ProjectionTable(self.snapshot, changed)
 

@@ -8,7 +8,7 @@ from fpldata.forecast.assumptions import (
     Assumptions,
     OutsideProjection,
 )
-from fpldata.forecast.expected import Forecast
+from fpldata.forecast.expected import CACHED_BLENDS, Forecast, ForecastTables
 from fpldata.names import find_player
 from tests.plugins.forecast import projected
 
@@ -29,6 +29,18 @@ def test_minutes_hold_for_the_gameweeks_named_and_no_others(minutes):
     told = assuming(minutes=(AssumedMinutes(player_id=bowen, minutes=minutes, gameweeks=(35, 36)),))
     assert [told.week(bowen, n).minutes for n in (35, 36)] == pytest.approx([minutes] * 2, abs=0.2)
     assert told.week(bowen, 37) == assuming().week(bowen, 37)
+
+
+def test_few_blends_are_kept_and_they_push_out_no_view_of_minutes():
+    tables, bowen = ForecastTables(projected()[0]), player("Bowen").id
+    view = Assumptions(minutes=(AssumedMinutes(player_id=bowen, minutes=0, gameweeks=(35,)),))
+    oldest, *later = (
+        Assumptions(outside=(OutsideProjection(bowen, 35, points),))
+        for points in range(CACHED_BLENDS + 1)
+    )
+    held = {each: tables.assuming(each) for each in (view, oldest, *later)}
+    assert all(tables.assuming(each) is held[each] for each in (view, *later))
+    assert tables.assuming(oldest) is not held[oldest]
 
 
 def test_minutes_for_one_match_of_a_double_leave_the_other():
