@@ -1,10 +1,11 @@
-"""How long `fplchat up` takes to start again, and what its web process weighs."""
+"""How long `fplchat up` takes, on a new site and again, and what its web process weighs."""
 
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from statistics import median
 
 import httpx
@@ -14,15 +15,18 @@ from tests.fakes.claude import Claude, Script
 from tests.load.site import ENTRY_ID, NO_LIMITS, replay
 from tests.local.processes import Running, embedded_in, run
 
+LATENCY_MS = 100
 STARTS = 3
-ROUNDS = 20
+ROUNDS = 10
 QUESTIONS = (
-    f"My team is {ENTRY_ID}",
     "Compare Haaland and Saka",
     "Who should I captain?",
+    "Plan my transfers",
     "/team_briefing Tottenham",
     "/top",
     "/table",
+    "/chances",
+    "/deadline",
 )
 MCP_PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 # What any Django site with this model, socket server and MCP must load.
@@ -31,6 +35,39 @@ import anthropic, celery.app.base, daphne.server, django.core.asgi, mcp.server, 
 import psutil
 print(psutil.Process().memory_info().rss)
 """
+Row = tuple[str, str, str, str]
+
+
+def sign_in(url: str, environment: dict[str, str]) -> httpx.Client:
+    token = run("create_token", "manager@example.com", **environment).stdout.split()[-1]
+    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=120)
+
+
+def call(client: httpx.Client, tool: str, **arguments: object) -> None:
+    reply = client.post(f"/api/tools/{tool}", json=arguments)
+    if not reply.is_success:
+        sys.exit(f"{tool} was refused: {reply.text}")
+
+
+def install(environment: dict[str, str]) -> Iterator[Row]:
+    """Each tool is called once, as soon as the site answers, and may not be refused."""
+    started = time.perf_counter()
+
+    def row(what: str, target: str = "") -> Row:
+        return f"A new site, until {what}", target, f"{time.perf_counter() - started:.1f} s", ""
+
+    with Running("up", "--port=0", **environment) as up:
+        url = up.says(r"http://127\.0\.0\.1:\d+")[0]
+        yield row("its page opens")
+        with sign_in(url, environment) as client:
+            call(client, "link_team", team=str(ENTRY_ID))
+            call(client, "rank_captains")
+            yield row("a captain")
+            call(client, "plan_transfers")
+            yield row("a captain and a plan", "15 s")
+        up.says("FPL data: up to date")
+        yield row("all history is in")
+        run("refresh_fpl", **environment).check_returncode()
 
 
 def start_and_stop(environment: dict[str, str]) -> tuple[float, float]:
@@ -44,16 +81,15 @@ def start_and_stop(environment: dict[str, str]) -> tuple[float, float]:
 
 def weigh(environment: dict[str, str]) -> tuple[float, float, float]:
     """Megabytes when ready, after use, and once MCP is loaded too."""
-    token = run("create_token", "manager@example.com", **environment).stdout.split()[-1]
     with Running("up", "--port=0", **environment) as up:
         url, web = up.ready_at(), up.child("serve")
         fresh = web.memory_info().rss
-        with httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60) as client:
+        with sign_in(url, environment) as client:
             for question in QUESTIONS * ROUNDS:
-                client.post(f"{url}/api/chat", json={"question": question}).raise_for_status()
-                client.get(f"{url}/accounts/login/").raise_for_status()
+                client.post("/api/chat", json={"question": question}).raise_for_status()
+                client.get("/accounts/login/").raise_for_status()
             used = web.memory_info().rss
-            client.post(f"{url}/mcp", json=MCP_PING, headers={"Accept": "*/*"}).raise_for_status()
+            client.post("/mcp", json=MCP_PING, headers={"Accept": "*/*"}).raise_for_status()
         return fresh / 1e6, used / 1e6, web.memory_info().rss / 1e6
 
 
@@ -66,12 +102,13 @@ def libraries_alone() -> tuple[float, float]:
 def main() -> None:
     claude = Claude()
     claude.otherwise = lambda request: Script("**Haaland**, on form.")
-    with tempfile.TemporaryDirectory() as home, replay() as fpl:
+    with tempfile.TemporaryDirectory() as home, replay(LATENCY_MS) as fpl:
         model = {"ANTHROPIC_API_KEY": "scripted", "ANTHROPIC_BASE_URL": claude.url}
-        environment = embedded_in(home) | fpl | model | NO_LIMITS
-        first, _ = start_and_stop(environment)
-        run("refresh_fpl", **environment).check_returncode()
+        alerts = {"FPLCHAT_NTFY_URL": fpl["FPL_API_BASE"]}  # Never the public server.
+        environment = embedded_in(home) | fpl | model | alerts | NO_LIMITS
+        installing = list(install(environment))
         starts, stops = zip(*(start_and_stop(environment) for _ in range(STARTS)), strict=True)
+        no_model, _ = start_and_stop(environment | {"ANTHROPIC_API_KEY": ""})
         fresh, used, with_mcp = weigh(environment)
     claude.close()
     seconds, megabytes = libraries_alone()
@@ -82,17 +119,13 @@ def main() -> None:
     print_table(
         ["Measure", "Target", "Measured", "Baseline"],
         [
-            ("First start, until /ready", "", f"{first:.1f} s", ""),
-            (
-                f"Later starts, median of {STARTS}",
-                "under 10 s",
-                f"{median(starts):.1f} s",
-                time_floor,
-            ),
+            *installing,
+            (f"Later starts, median of {STARTS}", "4 s", f"{median(starts):.1f} s", time_floor),
+            ("A later start with no model", "4 s", f"{no_model:.1f} s", ""),
             ("Ctrl-C, until all has stopped", "", f"{median(stops):.1f} s", ""),
-            ("Web process, when ready", "under 300 MB", f"{fresh:.0f} MB", floor),
-            (f"Web process, after {asked} questions", "under 300 MB", f"{used:.0f} MB", floor),
-            ("Web process, after MCP too", "under 300 MB", f"{with_mcp:.0f} MB", floor),
+            ("Web process, when ready", "300 MB", f"{fresh:.0f} MB", floor),
+            (f"Web process, after {asked} questions", "300 MB", f"{used:.0f} MB", floor),
+            ("Web process, after MCP too", "300 MB", f"{with_mcp:.0f} MB", floor),
         ],
     )
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import NoReturn
 
 from django.conf import settings
@@ -10,7 +11,6 @@ from django.conf import settings
 from accounts.models import User
 from chat.agent.lookahead.question import Question
 from chat.agent.lookahead.registry import all_routes
-from chat.agent.sdk import load_sdk
 from chat.commands.registry import all_commands
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolError
@@ -31,11 +31,14 @@ RETRY_SECONDS = 1
 DRAW_EVERY_SECONDS = 5
 
 
+def import_model_sdk() -> None:
+    """It is a third of a web process's start and a fifth of its memory, so only if it is needed."""
+    if settings.ANTHROPIC_API_KEY:
+        import_module("chat.agent.claude")
+
+
 async def warm_up() -> None:
     """Once is enough: each later version is indexed like the one before it."""
-    await current_snapshot()  # `/ready` needs it, so nothing else competes with its loading.
-    if settings.ANTHROPIC_API_KEY:
-        await load_sdk()
     while (snapshot := await current_snapshot()) is None:  # noqa: ASYNC110
         await asyncio.sleep(RETRY_SECONDS)
     await asyncio.to_thread(build_indexes, snapshot)

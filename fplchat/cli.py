@@ -17,6 +17,7 @@ from fplchat.local.database import migrate_if_needed, running_servers
 from fplchat.local.home import Home, has_external_database
 from fplchat.local.metrics import shared_metrics
 from fplchat.local.signals import orderly_exit
+from fplchat.tuning import pause_garbage_collection
 from fpldata.outages import OUTAGE_ERRORS, Outage
 
 # These change the settings, which are read before a command's own arguments.
@@ -71,6 +72,7 @@ def _prepared_for(command: str) -> Iterator[None]:
         _require_a_site()
     with ExitStack() as needs:
         if command == "serve":
+            pause_garbage_collection()
             needs.enter_context(shared_metrics(Home(settings.FPLCHAT_HOME)))
         django.setup()
         orderly_exit.install()

@@ -26,6 +26,11 @@ def tune_for_imports() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+def pause_garbage_collection() -> None:
+    """Until `tune_for_serving`. Loading the site makes next to no garbage, and much to scan."""
+    gc.disable()
+
+
 def install_uvloop() -> None:
     """Call this before importing daphne, which would give Twisted the slower asyncio loop."""
     import uvloop
@@ -38,9 +43,9 @@ def tune_for_serving() -> None:
     """Call this once the site is loaded."""
     allow_many_sockets()
     # What is loaded by now lives for ever. Scanning it again would pause every stream.
-    gc.collect()
     gc.freeze()
     gc.set_threshold(2000)  # Raised for the imports, it would now let garbage pile up.
+    gc.enable()
 
 
 def allow_many_sockets() -> None:

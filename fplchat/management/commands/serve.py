@@ -9,7 +9,7 @@ import structlog
 from django.core.management import BaseCommand
 
 from chat.runs.runner import drain
-from chat.warmup import keep_drawn, warm_up
+from chat.warmup import import_model_sdk, keep_drawn, warm_up
 from fplchat.health import watch_servers
 from fplchat.listener import add_address_arguments, listen, require_public_url, url_of
 from fplchat.local.database import limit_query_time, migrate_if_needed, running_servers
@@ -30,6 +30,7 @@ class Command(BaseCommand):
         listener = listen(host, port) if fd is None else socket.socket(fileno=fd)
         require_public_url(listener.getsockname()[0])
         with listener, running_servers():
+            import_model_sdk()
             migrate_if_needed()
             limit_query_time()
             install_uvloop()
