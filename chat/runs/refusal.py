@@ -5,3 +5,10 @@ class RequestRejected(Exception):
         super().__init__(message)
         self.status = status
         self.retry_seconds = retry_seconds
+
+
+class Busy(RequestRejected):
+    """This process is full, or is shutting down."""
+
+    def __init__(self) -> None:
+        super().__init__("We are very busy. Try again in a few seconds.", 503, retry_seconds=3)

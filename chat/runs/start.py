@@ -2,12 +2,15 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from uuid import UUID, uuid4, uuid5
 
 from django.db import Error as DatabaseError
 from django.db import transaction
 from django.utils import timezone
+from redis import RedisError
 
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
@@ -20,14 +23,16 @@ from chat.models import (
     Conversation,
 )
 from chat.runs import leases
-from chat.runs.refusal import RequestRejected
+from chat.runs.refusal import Busy, RequestRejected
 from chat.runs.replace import replace_last_turn
 from chat.runs.runner import this_runner
-from fpldata.connections import db_sync_to_async
+from fpldata.connections import async_redis, db_sync_to_async
 
 THREADS = UUID("5d0c6a0e-3c1b-4c56-9d5e-0b7f6f1f2a44")
 # Control characters and halves of surrogate pairs: not text, and some cannot be stored.
 NOT_TEXT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+# How long a full process still recognises a question that is sent again.
+REMEMBER_KEY_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,14 @@ class RunRequest:
     may_create: bool  # The conversation, if there is none by that id.
     replaces: UUID | None
     button: str
+    reload_user: Callable[[], User] | None
+
+    @property
+    def redis_key(self) -> str:
+        return f"asked:{self.user.pk}:{self.key}"
+
+    def confirm_user(self) -> "RunRequest":
+        return replace(self, user=self.reload_user()) if self.reload_user else self
 
 
 async def ask(
@@ -50,11 +63,14 @@ async def ask(
     thread: str | None = None,
     replaces: UUID | None = None,
     button: str = "",
+    reload_user: Callable[[], User] | None = None,
 ) -> AgentRun:
     """Start a run, or find the one that this key started.
 
     A `thread` is a program's own name for a conversation. `replaces` is the conversation's last
     run, for a retry or an edit. `button` is an encoded `Button`, whose label is the question.
+    `reload_user` checks that the asker is still signed in. It runs in a database thread once the
+    question has a slot, so that a refusal need not wait for Postgres.
     """
     if thread is not None:
         conversation_id = await db_sync_to_async(resolve_thread)(
@@ -63,7 +79,7 @@ async def ask(
     key = uuid4().hex if key is None else check_key(key, "idempotency key")
     may_create = conversation_id is None or thread is not None
     text, button = clean_question(question), NOT_TEXT.sub("", button)
-    wanted = RunRequest(user, text, key, conversation_id, may_create, replaces, button)
+    wanted = RunRequest(user, text, key, conversation_id, may_create, replaces, button, reload_user)
     try:
         # Shielded: a run that is stored must be launched, even if the asker has gone.
         return await asyncio.shield(admit(wanted))
@@ -100,20 +116,36 @@ def resolve_thread(user: User, thread: str) -> UUID:
 async def admit(question: RunRequest) -> AgentRun:
     runner = this_runner()
     try:
-        await throttle(question.user, "questions")
         with runner.reserve_slot(question.user):
-            run, turns_before = await db_sync_to_async(store)(question)
+            await throttle(question.user, "questions")
+            await remember_key(question)
+            run, turns_before = await db_sync_to_async(lambda: store(question.confirm_user()))()
             if turns_before is not None:
-                runner.launch(run, question.user, opens_conversation=turns_before == 0)
+                runner.launch(run, run.user, opens_conversation=turns_before == 0)
             return run
     except RateLimited as error:
         refusal = RequestRejected(str(error), 429, error.retry_seconds)
     except RequestRejected as error:
         refusal = error
+    if isinstance(refusal, Busy) and not await may_be_repeat(question):
+        raise refusal
     # A repeat costs nothing, so no limit stands between a user and an answer they already have.
-    if earlier := await db_sync_to_async(find_repeat)(question):
+    if earlier := await db_sync_to_async(lambda: find_repeat(question.confirm_user()))():
         return earlier
     raise refusal
+
+
+async def remember_key(question: RunRequest) -> None:
+    with suppress(RedisError):
+        await async_redis().set(question.redis_key, "", ex=REMEMBER_KEY_SECONDS)
+
+
+async def may_be_repeat(question: RunRequest) -> bool:
+    """Redis can tell at once, when the queue for Postgres is seconds long."""
+    try:
+        return bool(await async_redis().exists(question.redis_key))
+    except RedisError:
+        return True
 
 
 def find_repeat(question: RunRequest) -> AgentRun | None:

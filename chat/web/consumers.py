@@ -74,28 +74,45 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if isinstance(action, Stop):
             await request_stop(await db_sync_to_async(self.load_run_to_stop)(action))
             return
+        if isinstance(action, Ask):
+            await self.answer(action)
+            return
         user, missed = await db_sync_to_async(self.load_missed)(action)
+        await self.catch_up(user, missed)
+        load_step = await asyncio.to_thread(read_load_step)
+        await self.send(frames.render_status(user, await current_snapshot(), load_step))
+
+    async def catch_up(self, user: User, missed: list[AgentRun]) -> None:
         timezone.activate(user.time_zone)  # For this socket's task, and the streams it starts.
         for run in missed:
             if run.is_live:
                 self.follow(run)
             else:
                 await self.send(frames.render_turn_frame(run))
-        if isinstance(action, Ask):
-            await self.answer(user, action)
-        else:
-            load_step = await asyncio.to_thread(read_load_step)
-            await self.send(frames.render_status(user, await current_snapshot(), load_step))
 
-    async def answer(self, user: User, action: Ask) -> None:
-        run = await ask(
-            user,
-            action.question,
-            key=action.key,
-            conversation_id=action.conversation,
-            replaces=action.replaces,
-            button=action.button,
-        )
+    async def answer(self, action: Ask) -> None:
+        if self.user is None:
+            raise SignedOut
+        loaded: tuple[User, list[AgentRun]] | None = None
+
+        def reload_user() -> User:
+            nonlocal loaded
+            loaded = self.load_missed(action)
+            return loaded[0]
+
+        try:
+            run = await ask(
+                self.user,
+                action.question,
+                key=action.key,
+                conversation_id=action.conversation,
+                replaces=action.replaces,
+                button=action.button,
+                reload_user=reload_user,
+            )
+        finally:
+            if loaded:  # Even after a refusal, whose cause may be a run that the page has missed.
+                await self.catch_up(*loaded)
         surroundings = frames.render_conversation(await load_conversation(run))
         if action.replaces and action.replaces != run.replaces:  # It was a failed retry.
             surroundings += frames.render_removal(action.replaces)

@@ -133,6 +133,18 @@ async def test_a_full_process_says_busy(alice, stranger, claude, settings):
     assert await refusal(stranger, "hi") == (503, "We are very busy. Try again in a few seconds.")
 
 
+async def test_a_full_process_refuses_without_postgres_but_knows_a_repeat(
+    alice, claude, settings, monkeypatch
+):
+    settings.MAX_RUNS_PER_PROCESS = 1
+    claude.otherwise = lambda request: Script("Held up.", hold_after=1)
+    first = await ask(alice, "hi", key="first")
+    assert (await ask(alice, "hi", key="first")).pk == first.pk
+    monkeypatch.delattr("chat.runs.start.db_sync_to_async")
+    for _ in range(2):
+        assert (await refusal(alice, "hi", key="second"))[0] == 503
+
+
 async def test_a_run_stores_its_usage_and_timings(answered, claude, stars):
     claude.will_say("He is good.")
     run = await answered(f"who is {stars[0]}?")
