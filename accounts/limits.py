@@ -1,4 +1,4 @@
-"""Rate limits, counted per user in Redis, so that they hold across doors and processes."""
+"""Rate limits, counted per user in Redis, so that they hold across interfaces and processes."""
 
 import time
 from contextlib import suppress

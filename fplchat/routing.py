@@ -8,6 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from chat.agent.prompt import static_prefix
+from chat.api.tool_transport import ToolApplication, is_tool_call
 from chat.routing import websocket_application
 from chat.web.page.cards import compile_templates
 from fpldata.connections import per_loop
@@ -21,12 +22,15 @@ def build_application(django_application: Any) -> ASGIApp:
     compile_templates()
     get_resolver().check()
     api, mcp = allow_listed_origins(django_application), allow_listed_origins(mcp_application)
+    tools = allow_listed_origins(ToolApplication())
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             await websocket_application(scope, receive, send)
         elif scope["path"].rstrip("/") == "/mcp" or scope["path"].startswith(OAUTH_PATHS):
             await mcp(scope, receive, send)
+        elif is_tool_call(scope):
+            await tools(scope, receive, send)
         elif scope["path"].startswith(("/api/", "/agent/")):
             await api(scope, receive, send)
         else:

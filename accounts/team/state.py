@@ -267,13 +267,17 @@ def load_team_states(
     users: Sequence[User], snapshot: Snapshot, now: datetime
 ) -> dict[int, TeamState]:
     """By user id, in one query."""
-    said, states = grouped(load_corrections(users, snapshot, now), lambda c: c.user_id), {}
-    for user in users:
-        state = TeamState(user, snapshot.published, now, said.get(user.pk, []))
-        if state.placed_matches:
-            state = replace(state, snapshot=place_matches(snapshot, state.placed_matches))
-        states[user.pk] = state
-    return states
+    said = grouped(load_corrections(users, snapshot, now), lambda c: c.user_id)
+    return {user.pk: build_team_state(user, snapshot, now, said.get(user.pk, [])) for user in users}
+
+
+def build_team_state(
+    user: User, snapshot: Snapshot, now: datetime, corrections: Sequence[Correction]
+) -> TeamState:
+    state = TeamState(user, snapshot.published, now, corrections)
+    if state.placed_matches:
+        return replace(state, snapshot=place_matches(snapshot, state.placed_matches))
+    return state
 
 
 def load_corrections(users: Sequence[User], snapshot: Snapshot, now: datetime) -> list[Correction]:

@@ -20,6 +20,7 @@ from accounts.team.corrections import (
     TypedSquad,
 )
 from accounts.team.plans import FollowedPlan
+from accounts.team.recent import announce_change
 from accounts.team.state import load_team_state
 from accounts.team.statements import Preference
 from accounts.team.sync import client_for_user, store_entry
@@ -168,6 +169,7 @@ class CorrectionStore:
         )
         changed = Correction.objects.filter(pk__in=[correction.pk for correction in corrections])
         changed.update(undone_in=self.turn_id if is_undo else None)
+        announce_change(self.user)
 
 
 def withdraw_turn(user: User, turn_id: UUID) -> None:
@@ -185,6 +187,7 @@ def set_withdrawn(user: User, turn_id: UUID, withdrawn: bool) -> None:
     steps = CorrectionStep.objects.filter(correction__user=user, turn_id=turn_id)
     if not steps.update(withdrawn=withdrawn):
         return
+    announce_change(user)
     for correction in Correction.objects.filter(pk__in=steps.values("correction")):
         last = correction.steps.filter(withdrawn=False).order_by("pk").last()
         if last is None:

@@ -13,12 +13,12 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from accounts.oauth.origin import find_oauth_origin
-from chat.api.access import NO_TOKEN, McpCaller, identify_mcp_caller
+from chat.api.access import NO_TOKEN, McpCaller, identify_caller
 from chat.api.faults import respond_to_outage
 from chat.api.limits import MAX_PARSED_BYTES
 from chat.api.mcp_server import server
 from chat.api.oauth.endpoints import build_challenge, build_oauth_application
-from fpldata.connections import db_sync_to_async, per_loop
+from fpldata.connections import per_loop
 
 
 class McpLifespan:
@@ -63,14 +63,14 @@ async def mcp_application(scope: Scope, receive: Receive, send: Send) -> None:
 
 async def admit(authorization: str, origin: str | None) -> ASGIApp:
     try:
-        caller = await db_sync_to_async(identify_mcp_caller)(authorization)
+        caller = await identify_caller(authorization)
     except OperationalError as error:
         return respond_to_outage(error)
     if caller is None:
         challenge = build_challenge(origin, "invalid_token" if authorization else "")
         return JSONResponse({"detail": NO_TOKEN}, 401, {"WWW-Authenticate": challenge})
     await lifespan().started.wait()
-    return partial(serve_caller, caller, origin)
+    return partial(serve_caller, McpCaller(caller.user, caller.may_write), origin)
 
 
 async def serve_caller(

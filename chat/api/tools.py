@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from ninja import Header, Router
 from ninja.decorators import decorate_view
 
-from chat.api.access import TokenRequest
+from chat.api.access import TokenRequest, ToolTokenAuth
 from chat.api.base import PROBLEMS, ErrorResponse, error_response
 from chat.api.faults import status_of
 from chat.api.limits import limit_body
@@ -15,7 +15,7 @@ from chat.runs.direct import admit_tool_call
 from chat.runs.start import THREADS
 from chat.tools.calls import Call, call_tool
 
-router = Router(tags=["tools"])
+router = Router(tags=["tools"], auth=ToolTokenAuth())
 
 KEY: Any = Header(  # type: ignore[type-arg]
     "",

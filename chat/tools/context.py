@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 from accounts.models import User
+from accounts.team.recent import fetch_team_state
 from accounts.team.state import TeamState, load_team_state
 from chat.tools.registry import Json
 from fpldata.clock import game_now
@@ -54,9 +55,11 @@ class ToolContext:
         return self.team_state.forecast
 
     def load(self) -> None:
+        self.use_team_state(load_team_state(self.user, self.snapshot, self.now))
+
+    def use_team_state(self, state: TeamState) -> None:
         """From here on, `snapshot` has any postponed matches where the user placed them."""
-        self.team_state = load_team_state(self.user, self.snapshot, self.now)
-        self.snapshot = self.team_state.snapshot
+        self.team_state, self.snapshot = state, state.snapshot
 
     async def reload(self) -> None:
         """Called after a write too, so that the turn's later tools see it."""
@@ -65,5 +68,5 @@ class ToolContext:
 
 async def load_context(snapshot: Snapshot, user: User, turn_id: UUID | None = None) -> ToolContext:
     ctx = ToolContext(snapshot, user, turn_id=turn_id or uuid4())
-    await ctx.reload()
+    ctx.use_team_state(await fetch_team_state(user, snapshot, ctx.now))
     return ctx

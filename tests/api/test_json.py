@@ -63,14 +63,14 @@ async def test_conversations_are_read_only_by_their_owner(api, program, stranger
     assert {(r.status_code, r.text) for r in replies} == {(404, replies[0].text)}
 
 
-async def test_every_door_needs_a_token(program, alice, async_client):
+async def test_every_route_needs_a_token(program, alice, async_client):
     await async_client.aforce_login(alice)
     anonymous = await program()
     anonymous.cookies.set("sessionid", async_client.cookies["sessionid"].value)
     paths = (await anonymous.get("/api/openapi.json")).json()["paths"]
-    doors = [(method, path) for path in paths for method in paths[path]] + [("post", "/mcp")]
-    assert len(doors) == len(all_tools()) + 5
-    for method, path in doors:
+    routes = [(method, path) for path in paths for method in paths[path]] + [("post", "/mcp")]
+    assert len(routes) == len(all_tools()) + 5
+    for method, path in routes:
         for headers in ({}, {"Authorization": "Bearer fplchat_wrong"}):
             address = path.replace("{conversation_id}", str(uuid4()))
             reply = await anonymous.request(method, address, headers=headers)

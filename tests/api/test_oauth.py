@@ -30,6 +30,12 @@ CHALLENGE = base64.urlsafe_b64encode(hashlib.sha256(VERIFIER.encode()).digest())
 LINK = {"name": "link_team", "arguments": {"team": str(DEMO_ENTRY_ID)}}
 
 
+@pytest.fixture(autouse=True)
+def check_every_call(monkeypatch):
+    """These tests ask straight after a revocation. test_bursts.py covers the second allowed."""
+    monkeypatch.setattr("chat.api.access.TRUST_SECONDS", 0)
+
+
 def count(model):
     return db_sync_to_async(model.objects.count)()
 
