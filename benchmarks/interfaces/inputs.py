@@ -11,7 +11,8 @@ Json = dict[str, Any]
 # Untimed, so that a tool or command which takes something back has something to take.
 LINK = ("link_team", {"team": ENTRY_ID})
 CORRECT = ("correct_squad", {"bank": 1.5})
-BEFORE = {"unlink_team": LINK, "undo_corrections": CORRECT, "undo": CORRECT}
+SAVE_PLAN = ("saved_plans", {"action": "save", "names": ["A"]})
+BEFORE = {"unlink_team": LINK, "undo_corrections": CORRECT, "undo": CORRECT, "follow": SAVE_PLAN}
 
 
 @dataclass
@@ -53,11 +54,14 @@ def tool_inputs(names: Names) -> dict[str, tuple[Json, ...]]:
     typed = ", ".join(names.squad)
     return {
         "analyze_team": ({}, {"typed": typed, "gameweeks": 8}),
+        "advise_for_goal": ({}, {"choice": "transfers", "top_three": True}),
+        "assume": ({"names": two, "minutes": 60}, {"names": many, "returns_pct": 20}),
         "check_transfers": (one_move, ten_moves),
         "compare_moves": ({"ideas": [one_move]},),
         "correct_squad": (CORRECT[1], {"squad": typed}),
         "find_differentials": ({}, {"max_owned_pct": 100, "gameweeks": 8}),
         "find_rotation": ({}, {"position": "MID", "max_price": 15}),
+        "get_chances": ({}, {"until_gameweek": 38}),
         "get_fixtures": (
             {"clubs": clubs[:2]},
             {"clubs": clubs, "from_gameweek": 27, "gameweeks": 12},
@@ -68,6 +72,7 @@ def tool_inputs(names: Names) -> dict[str, tuple[Json, ...]]:
         "get_prices": ({"players": two}, {}),
         "get_squad": ({}, {"typed": typed}),
         "get_teams": ({"names": clubs[:2]}, {"names": clubs}),
+        "get_top_managers": ({}, {"players": many}),
         "link_team": (LINK[1],),
         "pick_lineup": ({}, {"typed": typed}),
         "plan_transfers": ({}, {"horizon": 8, "ban": many}),
@@ -76,6 +81,8 @@ def tool_inputs(names: Names) -> dict[str, tuple[Json, ...]]:
             {"position": "MID"},
             {"sort": "xgi", "per": "90", "last_gameweeks": 30, "limit": 25},
         ),
+        "set_alerts": ({"watch": two}, {"watch": many}),
+        "set_constraints": ({"keep": names.squad[:1]}, {"ban": many}),
         "time_chip": ({"chip": "bboost"},),
     }
 
@@ -86,6 +93,7 @@ def command_inputs(names: Names) -> dict[str, tuple[str, ...]]:
     moves = [f"{out} to {into}" for out, into in zip(names.sold, names.bought, strict=True)]
     typed = ", ".join(names.squad)
     return {
+        "always": (f"keep {names.squad[0]}",),
         "analyze_team": ("", typed),
         "assume": (f"{one} out",),
         "captain_analysis": ("", many),
@@ -93,6 +101,7 @@ def command_inputs(names: Names) -> dict[str, tuple[str, ...]]:
         "compare": (two, ", ".join(names.players[:4])),
         "did": ("2 FT, 0.5 ITB",),
         "fixtures": (names.clubs[0], f"{', '.join(names.clubs[:10])} 12"),
+        "follow": ("A",),
         "lineup": ("", typed),
         "news": ("", "all since GW1"),
         "player": (one, many),
@@ -102,4 +111,6 @@ def command_inputs(names: Names) -> dict[str, tuple[str, ...]]:
         "team_briefing": (names.clubs[0],),
         "top": ("mid", "xgi last 30"),
         "transfer_debate": (f"{names.sold[0]}, {names.bought[0]}",),
+        "unwatch": (one,),
+        "watch": (two, many),
     }

@@ -1,6 +1,6 @@
 """Every tool through JSON and MCP, and every command through the page, JSON, AG-UI and MCP.
 
-python -m benchmarks.doors [--seed N] [--only NAME...]
+python -m benchmarks.interfaces [--seed N] [--only NAME...]
 """
 
 import time
@@ -14,24 +14,28 @@ from typing import Any
 import httpx
 from websockets.sync.client import connect
 
-from benchmarks.doors.client import Client
-from benchmarks.doors.inputs import BEFORE, CORRECT, LINK, Names, command_inputs, tool_inputs
+from benchmarks.interfaces.client import Client
+from benchmarks.interfaces.inputs import BEFORE, CORRECT, LINK, Names, command_inputs, tool_inputs
 from benchmarks.pages import stored
 from benchmarks.product import percentile, print_table
 from tests.fakes.claude import Claude, Script
 from tests.load.site import Site, site
 
-Door = Callable[[Client, str, Any], bool]
+Interface = Callable[[Client, str, Any], bool]
 
-TOOL_DOORS = {"JSON": Client.json_tool, "MCP": Client.mcp_tool}
-COMMAND_DOORS = {
+TOOL_INTERFACES = {
+    "JSON": Client.json_tool,
+    "MCP": Client.mcp_tool,
+    "MCP 2025": Client.older_mcp_tool,
+}
+COMMAND_INTERFACES = {
     "Page": Client.page,
     "JSON": Client.json_chat,
     "AG-UI": Client.agui,
     "MCP": Client.mcp_prompt,
 }
 SIZES = ("usual", "ten times")
-TOOL_REPEATS, COMMAND_REPEATS = 20, 3
+TOOL_REPEATS, COMMAND_REPEATS = 10, 2
 TARGET_MS = 15
 IDS_AT_ONCE = 200
 
@@ -42,20 +46,25 @@ class Bench:
         self.kept_id = 1  # In a new database, the link to the team.
         self.all_ms: dict[str, list[float]] = defaultdict(list)
         self.cpu_ms: dict[str, float] = defaultdict(float)
+        self.reads_ms: dict[str, list[float]] = defaultdict(list)
+        tools = client.rpc("tools/list")["tools"]
+        self.only_read = {tool["name"] for tool in tools if tool["annotations"]["readOnlyHint"]}
 
-    def once(self, door: Door, name: str, given: object) -> tuple[float, float, bool]:
+    def once(self, interface: Interface, name: str, given: object) -> tuple[float, float, bool]:
         """Its time, the web process's CPU time to the clock's tick, and whether it worked."""
         if name in BEFORE:
             self.client.result(*BEFORE[name])
         cpu, started = sum(self.web.cpu_times()[:2]), time.perf_counter()
-        worked = door(self.client, name, given)
+        worked = interface(self.client, name, given)
         seconds = time.perf_counter() - started
         return seconds * 1000, (sum(self.web.cpu_times()[:2]) - cpu) * 1000, worked
 
-    def times(self, total: str, door: Door, name: str, given: object, repeats: int) -> list[float]:
+    def times(
+        self, total: str, interface: Interface, name: str, given: object, repeats: int
+    ) -> list[float]:
         """Empty if it was refused, which is quick and proves nothing."""
         ms, cpu_ms, worked = zip(
-            *(self.once(door, name, given) for _ in range(repeats)), strict=True
+            *(self.once(interface, name, given) for _ in range(repeats)), strict=True
         )
         if not all(worked):
             return []
@@ -64,16 +73,24 @@ class Bench:
         return list(ms)
 
     def rows(
-        self, kind: str, name: str, inputs: tuple[Any, ...], doors: dict[str, Door], repeats: int
+        self,
+        kind: str,
+        name: str,
+        inputs: tuple[Any, ...],
+        interfaces: dict[str, Interface],
+        repeats: int,
     ) -> Iterator[list[object]]:
         for size, given in zip(SIZES, inputs, strict=False):
             self.times("Baseline: /health", Client.health, "", None, 5)
             # The first call solves a plan or reads FPL, and later ones find the outcome kept.
-            first, _, _ = self.once(next(iter(doors.values())), name, given)
+            first, _, _ = self.once(next(iter(interfaces.values())), name, given)
             times = [
-                self.times(f"{kind}, {size}, {label}", door, name, given, repeats)
-                for label, door in doors.items()
+                self.times(f"{kind}, {size}, {label}", interface, name, given, repeats)
+                for label, interface in interfaces.items()
             ]
+            if name in self.only_read and size == SIZES[0]:
+                for label, ms in zip(interfaces, times, strict=True):
+                    self.reads_ms[label] += ms
             cells = [f"{median(ms):.1f}" if ms else "refused" for ms in times]
             yield [name, size, f"{first:.0f}", *cells]
         self.start_afresh()
@@ -90,6 +107,14 @@ class Bench:
             figures = (median(ms), percentile(ms, 0.95), self.cpu_ms[total] / len(ms))
             target = f"p95 under {TARGET_MS}" if total.startswith("Tools, usual") else ""
             yield [total, len(ms), *(f"{figure:.1f}" for figure in figures), target]
+        for label, ms in self.reads_ms.items():
+            figures = (f"{median(ms):.1f}", f"{percentile(ms, 0.95):.1f}", "")
+            yield [
+                f"Tools that only read, {label}",
+                len(ms),
+                *figures,
+                "/health + 1",
+            ]
 
 
 @contextmanager
@@ -113,18 +138,18 @@ def draw_names(client: Client, seed: int) -> Names:
 
 def measure(bench: Bench, seed: int, only: list[str] | None) -> None:
     names = draw_names(bench.client, seed)
-    for kind, listed, inputs, default, doors, repeats in [
-        ("Tools", "tools", tool_inputs(names), {}, TOOL_DOORS, TOOL_REPEATS),
-        ("Commands", "prompts", command_inputs(names), "", COMMAND_DOORS, COMMAND_REPEATS),
+    for kind, listed, inputs, default, interfaces, repeats in [
+        ("Tools", "tools", tool_inputs(names), {}, TOOL_INTERFACES, TOOL_REPEATS),
+        ("Commands", "prompts", command_inputs(names), "", COMMAND_INTERFACES, COMMAND_REPEATS),
     ]:
         offered = [each["name"] for each in bench.client.rpc(f"{listed}/list")[listed]]
         rows = [
             row
             for name in offered
             if not only or name in only
-            for row in bench.rows(kind, name, inputs.get(name, (default,)), doors, repeats)
+            for row in bench.rows(kind, name, inputs.get(name, (default,)), interfaces, repeats)
         ]
-        print_table([f"{kind}, median ms", "Input", "First call", *doors], rows)
+        print_table([f"{kind}, median ms", "Input", "First call", *interfaces], rows)
         print()
     header = ["All together, ms", "Calls", "Median", "p95", "Web process's CPU", "Target"]
     print_table(header, list(bench.totals()))
