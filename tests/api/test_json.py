@@ -69,7 +69,7 @@ async def test_every_route_needs_a_token(program, alice, async_client):
     anonymous.cookies.set("sessionid", async_client.cookies["sessionid"].value)
     paths = (await anonymous.get("/api/openapi.json")).json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path]] + [("post", "/mcp")]
-    assert len(routes) == len(all_tools()) + 5
+    assert len(routes) == len(all_tools()) + 6
     for method, path in routes:
         for headers in ({}, {"Authorization": "Bearer fplchat_wrong"}):
             address = path.replace("{conversation_id}", str(uuid4()))
