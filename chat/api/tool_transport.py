@@ -59,7 +59,7 @@ class ToolApplication:
     async def respond(self, request: HttpRequest) -> Response:
         response = await self.get_response(request)
         for middleware in self.header_middleware:
-            response = middleware.process_response(request, response)
+            middleware.process_response(request, response)
         return Response(response.content, response.status_code, response.headers)
 
     async def call_view(self, request: HttpRequest) -> HttpResponse:
