@@ -43,7 +43,7 @@ def with_verdict(call: Call) -> Call:
 def write_reply(calls: Sequence[Call], offers: Sequence[Offer], intent: str) -> str:
     """Empty if the cards say it all."""
     if intent and offers and offers[0].saves:
-        return "Nothing is saved until you tap it."
+        return "This is saved only if you tap its button."
     if calls:
         return ""
     return REPLIES.get(intent) or ("Did you mean one of these?" if offers else UNCLEAR)

@@ -33,6 +33,7 @@ CARDS = [
         "draft_squad",
         {"kind": "wildcard", "include": ["Saka"], "ban": ["spurs"]},
     ),
+    ("best free hit 15 for gw34", "draft_squad", {"kind": "freehit", "gameweek": 34}),
     ("how am I doing in my mini league", "get_league", {}),
     ("work league live", "get_league", {"league": "work"}),
     ("am i still in the cup", "get_league", {"league": "cup"}),

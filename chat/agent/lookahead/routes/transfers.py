@@ -14,11 +14,13 @@ from chat.tools.registry import Json
 from chat.tools.team.pastes import MAX_OPTIONS
 from fpldata.game import Chip
 from fpldata.names.context import PLAYER
+from fpldata.parsing.chips import CHIP
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.gameweeks import WEEKS
 
 MAX_TARGETS = 2
 REPLACEMENTS = 6
+SQUAD_SIZE = re.compile(rf"\b({CHIP}) 1[15]\b", re.IGNORECASE)
 NEXT_OPTION = re.compile(r"\b(?:or|vs?|versus|option|[bc23] [):.])(?!\S)")
 
 
@@ -171,6 +173,8 @@ def read_chip(question: Question) -> Iterator[Call]:
 @route("draft_squad")
 def read_draft(question: Question) -> Iterator[Call]:
     """Draft a squad"""
+    # The 15 of "a free hit 15" is the squad, and not a gameweek.
+    question = Question(question.ctx, SQUAD_SIZE.sub(r"\1", question.text), question.earlier)
     (call,) = run_command(question, "wildcard", clubs=question.says("no|without|not"), unsaid=True)
     is_new = not question.ctx.owned_ids and not question.ctx.entry_id
     yield Call(call.name, call.arguments | ({"kind": "new"} if is_new else {}))
