@@ -70,7 +70,7 @@ async def test_a_late_card_still_lands_when_the_model_fails(demo, alice, claude,
         yield
 
     monkeypatch.setattr(loop, "HOLD_SECONDS", 0)
-    monkeypatch.setattr(loop, "stream_reply", fail)
+    monkeypatch.setattr("chat.agent.claude.stream_reply", fail)
     run = await finished(await ask(alice, "deadline?"))
     assert (run.notice, [call.name for call in run.cards]) == ("Over budget.", ["get_gameweek"])
 

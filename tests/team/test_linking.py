@@ -109,7 +109,10 @@ async def test_a_bare_link_links_the_first_time_and_then_shows_a_rival(turn):
 
 def test_no_tool_takes_a_password_or_writes_anything_but_our_own_notes():
     writers = {name for name, tool in all_tools().items() if tool.writes}
-    assert writers == {"correct_squad", "link_team", "undo_corrections", "unlink_team"}
+    assert writers == {
+        *("correct_squad", "link_team", "undo_corrections", "unlink_team"),
+        *("assume", "my_view", "save_goal", "saved_plans", "set_alerts", "set_constraints"),
+    }
     assert not [tool for tool in all_tools().values() if "password" in tool.arguments.model_fields]
 
 
