@@ -33,6 +33,10 @@ class PastAlert(ToolResult):
     text: str
 
 
+class AlertsCardData(ToolResult):
+    topic: str | None
+
+
 class AlertSettings(ToolResult):
     channels: list[str]
     topic: str | None  # To subscribe to in the ntfy app.
@@ -44,6 +48,7 @@ class AlertSettings(ToolResult):
     quiet_hours: str | None
     watchlist: list[WatchedPlayer]
     note: str | None
+    card: AlertsCardData
     latest: list[PastAlert] | None = None
 
 
@@ -53,6 +58,8 @@ async def get_alerts(ctx: ToolContext) -> AlertSettings:
 
     def read() -> AlertSettings:
         result = describe_settings(ctx, load_subscriber(ctx.user))
+        # With it, an app that may only read could mute alerts, and read on after it was revoked.
+        result.topic = None
         alerts = Alert.objects.owned_by(ctx.user).published().order_by("-published_at")
         result.latest = [
             PastAlert(at=local_time(ctx, alert.created_at), title=alert.title, text=alert.text)
@@ -127,4 +134,5 @@ def describe_settings(
             if code in by_code
         ],
         note=note,
+        card=AlertsCardData(topic=topic),
     )
