@@ -28,10 +28,21 @@ def parse_quiet_hours(text: str) -> QuietHours:
         begins, ends = map(parse_time_of_day, found.groups())
     except ValueError:
         raise ParseError(f"“{text}” is not a span of hours, as 23:00-07:00 would be.") from None
-    # "11 to 7" begins in the evening.
-    if ends < begins < time(13) and not re.search("^0|m|noon", found[1]):
-        begins = begins.replace(hour=(begins.hour + 12) % 24)
+    may_begin_later, may_end_later = (not re.search("^0|m|noon", each) for each in found.groups())
+    # "11 to 7" begins in the evening, and "2-5pm" after noon.
+    if may_begin_later and (
+        ends < begins < time(13)
+        or (found[2].endswith("pm") and begins < add_half_day(begins) < ends)
+    ):
+        return add_half_day(begins), ends
+    # "9am to 5" ends in the afternoon.
+    if may_end_later and found[1].endswith("am") and ends < begins:
+        return begins, add_half_day(ends)
     return begins, ends
+
+
+def add_half_day(moment: time) -> time:
+    return moment.replace(hour=(moment.hour + 12) % 24)
 
 
 def parse_time_of_day(text: str) -> time:

@@ -23,6 +23,7 @@ from fpldata.parsing.cursor import ParseError
 from tests.alerts.conftest import INJURED, run_worker
 from tests.plugins.browser import last_turn
 from tests.plugins.recordings import recorded
+from tests.plugins.tools import card_html
 
 # No test can reach the system's notifications, so the tap's event is made in the worker.
 TAP_MUTE = """async () => {
@@ -90,9 +91,19 @@ def test_quiet_hours_as_people_type_them():
     for text in ("23:00-07:00", "11 PM – 7am", "11 to 7", "2300-0700", "23 until 7.00"):
         assert parse_quiet_hours(text) == (time(23), time(7)), text
     assert parse_quiet_hours("midnight-8") == parse_quiet_hours("12-8") == (time(0), time(8))
-    assert parse_quiet_hours("9 to 17") == (time(9), time(17))
+    for text in ("9 to 17", "9am-5", "9-5pm"):
+        assert parse_quiet_hours(text) == (time(9), time(17)), text
+    assert parse_quiet_hours("2-5pm") == (time(14), time(17))
+    assert parse_quiet_hours("10pm-7") == parse_quiet_hours("10-7am") == (time(22), time(7))
     with pytest.raises(ParseError, match="23:00-07:00"):
         parse_quiet_hours("25-7")
+
+
+def test_reading_alerts_shows_the_topic_to_the_user_and_to_no_program(listener):
+    topic = Subscriber.objects.get().channels.get().address
+    call = listener.use_tools(lambda tools: tools.call("get_alerts"))
+    assert topic in card_html(call)
+    assert topic not in call.text
 
 
 def test_ntfy_gives_a_topic_of_the_users_own_which_a_repeat_keeps(owner, stranger, ntfy):
