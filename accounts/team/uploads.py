@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import F
 from msgspec.structs import replace
 
 from accounts.limits import throttle
@@ -56,7 +57,7 @@ async def save_upload(
 
 
 def delete_old_uploads(user: User) -> None:
-    """Each can take hundreds of kilobytes."""
+    """Each can take hundreds of kilobytes. Those that were undone go first."""
     uploads = Correction.objects.owned_by(user).filter(subject=UploadedProjections.kind())
-    newest = uploads.order_by("-said_at")[:UPLOADS_KEPT]
+    newest = uploads.order_by(F("undone_in").asc(nulls_first=True), "-said_at")[:UPLOADS_KEPT]
     uploads.exclude(pk__in=newest.values("pk")).defer("record").delete()

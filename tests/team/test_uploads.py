@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.deletion import delete_user
 from accounts.models import Correction
 from accounts.team.state import load_team_state
+from accounts.team.uploads import UPLOADS_KEPT
 from fpldata.errors import GameError
 from fpldata.forecast.assumptions import OutsideProjection
 from fpldata.forecast.expected import Forecast
@@ -116,10 +117,11 @@ async def test_they_blend_by_weight_for_their_owner_alone(season, api, alice, st
     assert theirs.ctx.forecast.points(star, 17) == ours
     assert (await theirs.call("undo_corrections", ids=[saved["id"]])).error
     assert (await api.post("/api/projections", content="nonsense")).status_code == 400
-    await user.say("/assume my projections 100%")
-    assert await points() == 9.5
-    await user.say("/undo")
-    assert await points() == (ours + 9.5) / 2
+    for _ in range(UPLOADS_KEPT + 1):  # However often a weight is tried, the file is not lost.
+        await user.say("/assume my projections 100%")
+        assert await points() == 9.5
+        await user.say("/undo")
+        assert await points() == (ours + 9.5) / 2
 
 
 def test_the_page_uploads_reports_and_removes(season, client, alice, stranger):
