@@ -1,7 +1,9 @@
 """Assumptions, standing constraints and saved plans by slash command."""
 
 import re
+from bisect import insort
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chat.commands.planning import plan_gameweek
 from chat.commands.registry import command
@@ -20,12 +22,16 @@ POSTPONED = (
     r"postponed|re-?(?:arranged|scheduled)|lands?|(?:moves?|moved|goes) (?:in)?to|put|place|in hand"
 )
 FIGURE = rf"{CHANGE}|{ROLE}|\d\d?(?= (?:for|in|until|from|against) )"
+SEPARATOR = r"(?:[,;] ?(?:and |but )?| and | but )"
 # A separator that a name follows, and not more about the same player.
 NEXT_STATEMENT = (
-    r"(?:[,;] ?(?:and |but )?| and | but )(?=[^\W\d])"
+    rf"{SEPARATOR}(?=[^\W\d])"
     rf"(?!(?:and|but|for|from|until|in|then|he|is|will|only|{ROLE}|{GAMEWEEK})\b)"
 )
-ONE_MATCH = r"(?:(first|1st)|second|2nd) (?:game|match|fixture|leg|one)"
+ONE_MATCH = (
+    r"(?:(first|1st)|second|2nd)(?: (?:game|match|fixture|leg|one)|(?=\W*$|[,;]| (?:and|but|of) ))"
+)
+AGAINST = r"(?:against|vs?\.?|versus)"
 PLAN_ACTIONS = {
     "unfollow": r"unfollow|stop(?: following)?|follow (?:none|nothing|no plan)",
     "follow": r"follow",
@@ -47,7 +53,9 @@ def assume(text: CommandText) -> list[Call]:
         found = text.take(PERCENT)
         text.require(found, "Give their weight as a percentage.")
         return [Call("assume", {"projections_weight_pct": parse_number(found[1] if found else "")})]
-    views = [view for _ in each_clause(text) for view in take_views(text)]
+    views: list[Json] = []
+    for _ in each_clause(text):
+        views += take_views(text, views[-1] if views else {})
     text.require(views, "Say who, and how long he plays or how much more or less he returns.")
     if all(view.keys() == {"names", "minutes"} for view in views):
         minutes = [{"name": n, "minutes": v["minutes"]} for v in views for n in v["names"]]
@@ -63,6 +71,11 @@ def each_clause(text: CommandText) -> Iterator[None]:
     for found in () if is_led else re.finditer(NEXT_STATEMENT, text.rest):
         if any(cuts[-1] <= at < found.start() for at in figures) and figures[-1] > found.start():
             cuts.append(found.end())
+    # In "Haaland 90 in the first game, 30 in the second", each match has a statement of its own.
+    for one, other in pairwise(compile_phrase(f"{ONE_MATCH}|{AGAINST}").finditer(text.rest)):
+        between = re.compile(SEPARATOR).search(text.rest, one.end(), other.start())
+        if between and not any(one.end() < cut <= other.start() for cut in cuts):
+            insort(cuts, between.end())
     for start, end in zip(cuts, [*cuts[1:], len(text.rest)], strict=True):
         before, after = text.rest[:start], text.rest[end:]
         text.rest = TAKEN * start + text.rest[start:end] + TAKEN * len(after)
@@ -70,8 +83,8 @@ def each_clause(text: CommandText) -> Iterator[None]:
         text.rest = before + text.rest[start:end] + after
 
 
-def take_views(text: CommandText) -> list[Json]:
-    """The arguments of `assume` for one statement."""
+def take_views(text: CommandText, last: Json) -> list[Json]:
+    """The arguments of `assume` for one statement. `last` are those of the one before."""
     if (percent := take_change(text)) is not None:
         weeks, part = take_weeks(text), take_part(text)
         text.take_all(r"'s")
@@ -89,7 +102,11 @@ def take_views(text: CommandText) -> list[Json]:
     returns_then = text.peek(r"out (?:until|till?)(?! the end)")
     match, weeks = take_match(text), take_weeks(text)
     text.take_topic()
-    said = take_minutes(text, text.ctx.snapshot)
+    other_half = last if match and "match" in last else {}
+    said = take_minutes(text, text.ctx.snapshot, other_half.get("names", ()))
+    if other_half and match in ("1", "2"):  # A gameweek that is given once is for both halves.
+        weeks = weeks or given(gameweek=other_half.get("gameweek"))
+        other_half |= weeks | other_half
     if returns_then and set(said.values()) == {OUT} and weeks.keys() == {"until"}:
         return [absent_until(text, list(said), weeks["until"])]
     if not match and set(weeks.values()) == {text.coming}:
@@ -121,7 +138,7 @@ def take_match(text: CommandText) -> str | None:
     if found := text.take(ONE_MATCH):
         text.take(r"double(?: gameweek)?|dgw(?! ?\d)")
         return "1" if found[1] else "2"
-    if not (found := text.peek(r"(?:against|vs?\.?|versus) (?:the )?([^\W\d][\w' ]*)")):
+    if not (found := text.peek(rf"{AGAINST} (?:the )?([^\W\d][\w' ]*)")):
         return None
     # The longest run of words that names a club, as more may follow it.
     words = text.as_typed(found, 1).split()[:3]

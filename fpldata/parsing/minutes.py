@@ -1,5 +1,6 @@
 """How long players are to play: "Saka out, Foden not starting, Haaland 70 mins"."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from fpldata.parsing.cursor import Cursor, ParseError, Token
@@ -35,8 +36,8 @@ LENGTHS = {
 ROLE = "|".join([*ROLES, *LENGTHS, rf"{NUMBER} ?min\w*"])  # Any phrase that says how long.
 
 
-def take_minutes(cursor: Cursor, snapshot: Snapshot) -> dict[str, int]:
-    """Minutes a match, by name as typed."""
+def take_minutes(cursor: Cursor, snapshot: Snapshot, about: Sequence[str] = ()) -> dict[str, int]:
+    """Minutes a match, by name as typed. `about` are those meant if the text names nobody."""
     said = [(found, parse_number(found[1])) for found in cursor.take_all(MINUTES)]
     for words, length in LENGTHS.items():
         phrases = cursor.take_all(rf"(?:(?:plays?|gets?) )?(?:an? |the )?{words}")
@@ -45,7 +46,8 @@ def take_minutes(cursor: Cursor, snapshot: Snapshot) -> dict[str, int]:
         phrases = cursor.take_all(rf"({NEGATION} {AUXILIARIES})?(?:{words})")
         said += [(found, negated if found[1] else plain) for found in phrases]
     roles = [Token(*found.span(), "role", str(minutes)) for found, minutes in said]
-    tokens = sorted(roles + take_names(cursor, snapshot))
+    named = take_names(cursor, snapshot) or [Token(0, 0, NAME, name) for name in about]
+    tokens = sorted(roles + named)
     runs = [list(run) for _, run in groupby(tokens, lambda token: token.kind)]
     minutes: dict[str, int] = {}
     # Names and roles take turns, and either may come first.

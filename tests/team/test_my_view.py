@@ -135,6 +135,24 @@ async def test_one_match_of_a_double_leaves_the_other_alone(user):
     assert now[1].points == pytest.approx(second.points, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Haaland 90 in the first game, 15 in the second",
+        "haaland plays 90 mins in the 1st and is benched in the 2nd game of the double",
+        "Haaland 90 in the first match but Haaland benched in the second match",
+        "GW33: Haaland 90 first game, 15 second",
+        "Haaland 90 v Arsenal, 15 v Burnley",
+    ],
+)
+async def test_one_command_gives_minutes_for_both_halves_of_a_double(user, typed):
+    await user.say(f"/assume {typed}")
+    assert [note["text"] for note in (await user.say("/view"))["assumptions"]] == [
+        "Haaland assumed to play 90 minutes in Man City v Arsenal, GW33",
+        "Haaland assumed to play 15 minutes in Burnley v Man City, GW33",
+    ]
+
+
 async def test_a_second_view_of_returns_replaces_the_first_where_they_overlap(user):
     haaland, ours = id_of("Haaland"), (await user.state()).forecast
     await user.say("/assume Haaland +50%")
