@@ -29,9 +29,10 @@ VERBS = {
 }
 PURCHASE = re.compile(r"\b(?:buy|bring|sign|add|get)|\bin$", re.IGNORECASE)
 NEGATED = {SELL: KEEP, BUY: AVOID, KEEP: SELL}
+ARROW = r"[-=]{0,3}>{1,3}|[→➡⇒➔➜]"
 # The more particular come first. Left of ">" is sold and left of "<" is bought; "f" may be either.
 SIGNS = [
-    (">", r"[-=]{0,3}>{1,3}|[→➡⇒➔➜]|replaced (?:by|with)|(?:makes|made) way for|becomes"),
+    (">", rf"{ARROW}|replaced (?:by|with)|(?:makes|made) way for|becomes"),
     ("<", r"<[-=]{1,3}|[←⬅]|instead of|in place of|over|(?<=\()was"),
     *((kind, rf"(?:{NEGATION} {AUXILIARIES}|to )?(?:{verbs})") for kind, verbs in VERBS.items()),
     ("<", r"(?:to )?replac(?:es?|ed|ing)"),

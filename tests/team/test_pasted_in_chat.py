@@ -69,6 +69,17 @@ async def test_the_options_after_a_paste_are_compared(solver, snapshot, answered
     assert {"yours", "roll"} <= {option["kind"] for option in compared["options"]}
 
 
+async def test_options_beyond_the_third_are_named_as_left_out(solver, snapshot, answered):
+    career = Career(snapshot)
+    moves = [f"{career.players[n].name} → {career.target(n).name}" for n in (3, 4, 8, 9)]
+    options = ", ".join(f"{label}) {move}" for label, move in zip("ABCD", moves, strict=True))
+    squad = ", ".join(player.name for player in career.players)
+    run = await answered(f"/analyze_team {squad}\n{options}, E) save my free transfer")
+    rated, compared = (call for call in run.calls if not call.background)
+    assert compared.facts["read_as"].endswith(f"Left out: {moves[3]}")
+    assert "not compared" not in rated.text
+
+
 @pytest.mark.parametrize("command", ["", "/team ", "/lineup ", "/analyze_team "])
 async def test_my_team_json_can_be_pasted_anywhere(snapshot, answered, command):
     career = Career(snapshot)

@@ -11,6 +11,7 @@ from fpldata.game import Player
 from fpldata.names import find_player
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.squads import ParsedSquad, UnplacedName, read_squad
+from fpldata.parsing.transfers import TypedMoves
 
 MAX_OPTIONS = 3
 SQUAD_ARGUMENTS = ("typed", "squad")
@@ -48,7 +49,17 @@ def with_options(ctx: ToolContext, calls: Sequence[Call]) -> list[Call]:
     states_money = squad.bank_tenths is not None or squad.free_transfers is not None
     is_own = ctx.owned_ids == {player.id for player in squad.players} and not states_money
     typed = {} if is_own or call.name == "correct_squad" else {"typed": call.arguments["typed"]}
-    return [*calls, Call("compare_moves", {"ideas": ideas} | typed)]
+    reading = describe_surplus(squad.options)
+    return [*calls, Call("compare_moves", {"ideas": ideas} | typed, reading=reading)]
+
+
+def describe_surplus(options: Sequence[TypedMoves]) -> str:
+    """Empty if they can all be compared."""
+    left_out = "; ".join(
+        f"{' + '.join(moves.sold) or 'anyone'} → {' + '.join(moves.bought) or 'anyone'}"
+        for moves in options[MAX_OPTIONS:]
+    )
+    return left_out and f"the first {MAX_OPTIONS} options, the most at once. Left out: {left_out}"
 
 
 def complete_squad(ctx: ToolContext, reply: str, earlier: Sequence[Call]) -> list[Call]:

@@ -7,21 +7,22 @@ from itertools import pairwise
 from fpldata.game import Player
 from fpldata.names import find_player
 from fpldata.parsing.cursor import Cursor, ParseError
+from fpldata.parsing.limits import ROLL
 from fpldata.parsing.money import take_bank, take_free_transfers
 from fpldata.parsing.squads.layout import SquadEntry
-from fpldata.parsing.transfers import BUY, KEEP, SELL, VERBS, TypedMoves, take_moves
+from fpldata.parsing.transfers import ARROW, BUY, KEEP, SELL, VERBS, TypedMoves, take_moves
 from fpldata.snapshot import Snapshot
 
 MAX_OPTIONS_LENGTH = 500
 
 LABEL = r"(?<![\w.(])(?:option [a-e1-5]\b[):.]?|[a-e1-5](?:\)|[.:](?= )))|(?<!\w )\([abde]\)"
 CLAUSE_END = re.compile(rf"\n|[?!]|(?<=\w\w)\. |(?P<label>{LABEL})")
-ARROW = r"[-=]{0,3}>{1,3}|[→➡⇒➔➜]"
 MOVE = re.compile(
     rf"{ARROW}|\b(?:{VERBS[SELL]}|{VERBS[BUY]}|{VERBS[KEEP]}|to|for|or|out|should|start"
     r"|(?:watch|short) ?list|targets?|considering|thinking)\b"
 )
-ROLL = r"roll(?:ing)?|(?:save|bank|hold)(?: (?:the|my|a))?(?: (?:fts?|transfers?)|\W*$)|do nothing"
+# As one of several options, fewer words than elsewhere are enough to mean a roll.
+NO_MOVE = rf"{ROLL}|(?:save|bank|hold)(?: (?:the|my|a))?(?: (?:fts?|transfers?)|\W*$)|do nothing"
 
 
 def find_squad_end(snapshot: Snapshot, plain: str, entries: Sequence[SquadEntry]) -> int:
@@ -86,7 +87,7 @@ def read_options(
     unread, is_labelled = [], bool(re.search(LABEL, text.lower()))
     for typed in split_options(text):
         cursor = Cursor(typed)
-        if cursor.take(ROLL) and not MOVE.search(cursor.rest):
+        if cursor.take(NO_MOVE) and not MOVE.search(cursor.rest):
             continue  # Rolling is in every comparison.
         cursor.take_all(r"(?:for an? )?(?:\(?-\d\d?\)?|hit)|for free")
         take_bank(cursor)
