@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from accounts.team.plans import PlanRecord, SavedWeek, playing_chance
 from accounts.team.state import TeamState
 from fpldata.errors import GameError
@@ -196,4 +198,4 @@ def join_names(snapshot: Snapshot, ids: Collection[int]) -> str:
     names = [player.name for player in players]
     if len(names) > MAX_NAMED:
         names[MAX_NAMED - 1 :] = [f"{len(names) - MAX_NAMED + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return str(get_text_list([*names], "and"))

@@ -1,1 +1,1 @@
-"""The plan page. It reads through the planner's services and writes through the chat's tools."""
+"""The plan page. It reads and writes through the same services as the chat's tools."""
