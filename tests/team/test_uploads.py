@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from accounts.deletion import delete_user
 from accounts.models import Correction
@@ -122,6 +123,14 @@ async def test_they_blend_by_weight_for_their_owner_alone(season, api, alice, st
         assert await points() == 9.5
         await user.say("/undo")
         assert await points() == (ours + 9.5) / 2
+
+
+def test_a_removal_that_is_refused_says_why(season, client, alice, monkeypatch):
+    client.force_login(alice)
+    file = SimpleUploadedFile("mine.csv", wide().encode())
+    client.post("/projections/", {"file": file, "weight": 50})
+    monkeypatch.setattr("accounts.team.store.MAX_CORRECTIONS", 1)
+    assert "Undo some" in client.post(reverse("remove_projections"), follow=True).text
 
 
 def test_the_page_uploads_reports_and_removes(season, client, alice, stranger):

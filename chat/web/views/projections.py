@@ -78,8 +78,12 @@ def submit(state: TeamState, form: ProjectionsForm) -> Upload | None:
 @login_required(redirect_field_name=None)
 def remove(request: SignedInRequest) -> HttpResponse:
     if (state := load_state(request)) and state.upload:
-        async_to_sync(remove_preferences)(state, [state.upload.pk])
-        messages.success(request, "Your projections no longer count.")
+        try:
+            async_to_sync(remove_preferences)(state, [state.upload.pk])
+        except GameError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, "Your projections no longer count.")
     return redirect("projections")
 
 
