@@ -1,11 +1,11 @@
 from typing import Any
 
-from allauth.account.forms import AddEmailForm
+from allauth.account.forms import AddEmailForm, ResetPasswordKeyForm
 from allauth.account.models import EmailAddress
 from django import forms
-from django.conf import settings
 from django.http import HttpRequest
 
+from accounts.mail import is_verified, verifies_addresses
 from accounts.models import User
 from accounts.team.links import MAX_LINK_LENGTH, NOT_A_LINK, entry_id_in
 from accounts.time_zones import time_zones
@@ -48,10 +48,7 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
         email: str = super().clean_email()
         # A public site does not tell who has an account: allauth refuses when the link is opened.
         # But it protects only a verified address, and would let a reset reach either account.
-        is_protected = (
-            settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
-            and EmailAddress.objects.filter(email=email, verified=True).exists()
-        )
+        is_protected = verifies_addresses() and is_verified(email)
         if not is_protected and User.objects.filter(email=email).exists():
             raise forms.ValidationError("Another account has that address.")
         return email
@@ -63,3 +60,11 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
             user=self.user, email=self.user.email, defaults={"verified": True, "primary": True}
         )
         return super().save(request)
+
+
+class NewPasswordForm(ResetPasswordKeyForm):  # type: ignore[misc]
+    def save(self) -> None:
+        """A reset is how an account is taken back, so whatever an intruder set up ends with it."""
+        super().save()
+        self.user.tokens.all().delete()
+        self.user.oauth_grants.all().delete()

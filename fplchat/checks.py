@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core import checks
 
-from accounts.mail import is_mail_printed
+from accounts.mail import is_mail_printed, verifies_addresses
 from fplchat.listener import is_loopback
 
 SHORTEST_SECRET = 32
@@ -36,8 +36,7 @@ def _check_public_site() -> Iterator[checks.CheckMessage]:
             hint="Beyond a network that you trust, put a proxy with TLS in front.",
             id="fplchat.https",
         )
-    verifies = settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
-    if verifies and is_mail_printed():
+    if verifies_addresses() and is_mail_printed():
         yield checks.Warning(
             "Sign-up needs verified email, but mail is only written to the log.",
             hint="Set EMAIL_URL, such as smtp+tls://user:password@mail.example.com:587, or "

@@ -13,7 +13,7 @@ from django.core import checks, mail
 from django.core.management import CommandError
 
 from accounts.alerts.probe import probe_alerts
-from accounts.mail import is_mail_printed
+from accounts.mail import is_mail_printed, verifies_addresses
 from chat.agent.claude import connections
 from chat.agent.probe import ProbeResult, probe_model
 from fplchat.checks import check_settings
@@ -128,7 +128,7 @@ def examine_model() -> Diagnosis:
 
 def examine_mail(mail_to: str | None) -> Diagnosis:
     if is_mail_printed():
-        is_needed = mail_to or settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
+        is_needed = mail_to or verifies_addresses()
         advice = "It is printed in the terminal. To send it, set EMAIL_URL."
         return Diagnosis(Health.FAILED if is_needed else Health.OFF, "Mail", advice)
     try:

@@ -14,6 +14,7 @@ from accounts.alerts.channels import describe_unavailable
 from accounts.alerts.channels.push import check_subscription
 from accounts.alerts.outbox import publish
 from accounts.alerts.quiet_hours import QuietHours
+from accounts.mail import is_verified, verifies_addresses
 from accounts.models import Alert, AlertChannel, AlertKind, ChannelKind, Subscriber, User
 from fpldata.changes import last_change_id
 from fpldata.clock import game_now
@@ -85,6 +86,13 @@ def change_alerts(user: User, changes: AlertChanges) -> Subscriber:
 def add_channel(subscriber: Subscriber, kind: ChannelKind) -> None:
     if reason := describe_unavailable(kind):
         raise GameError(reason)
+    # A user may have signed in before the site had a mail server to check their address with.
+    if (
+        kind == ChannelKind.EMAIL
+        and verifies_addresses()
+        and not is_verified(subscriber.user.email)
+    ):
+        raise GameError("Confirm your address first: sign out and in again, and we mail a link.")
     # An ntfy topic is its own password: whoever knows it can read it.
     address = f"fpl-{secrets.token_hex(12)}" if kind == ChannelKind.NTFY else ""
     subscriber.channels.get_or_create(kind=kind, defaults={"address": address})

@@ -26,12 +26,15 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_CHANGE_EMAIL = True
-ACCOUNT_FORMS = {"add_email": "accounts.forms.NewEmailForm"}
+ACCOUNT_FORMS = {
+    "add_email": "accounts.forms.NewEmailForm",
+    "reset_password_from_key": "accounts.forms.NewPasswordForm",
+}
 # Or whoever finds a signed-in phone could move the account to their own address.
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_SESSION_REMEMBER = True
 # Where the operator chooses who joins, a site can do without a mail server.
-_verifies = FPLCHAT_URL and (SIGNUP == "open" or _email_url)
+_verifies = (FPLCHAT_URL and SIGNUP == "open") or (SERVES_OTHER_MACHINES and _email_url)
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if _verifies else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "FPL Chat: "

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts import adapter
 from accounts.deletion import purge_expired
 from accounts.models import Invitation, User
+from accounts.tokens import issue_token
 from tests.accounts.browsers import double_tap, fields_of, new_browser
 from tests.plugins.users import PASSWORD
 
@@ -109,3 +110,16 @@ def test_the_operator_resets_a_password_without_mail(alice, mailoutbox):
     assert mailoutbox == []
     with pytest.raises(CommandError, match="No account"):
         printed_link("reset_password", "nobody@example.com")
+
+
+def test_a_reset_revokes_the_users_own_tokens_and_apps(alice, stranger):
+    for user in (alice, stranger):
+        issue_token(user, "Laptop")
+        user.oauth_grants.create(client_id="app", may_write=True, is_redirect_explicit=True)
+    browser, page = opened(printed_link("reset_password", alice.email))
+    assert alice.tokens.exists()
+    form = fields_of(page, password1="another long phrase", password2="another long phrase")
+    del form["next"]  # It belongs to the page's Cancel form.
+    assert "revoked" in browser.post(page.wsgi_request.path, form, follow=True).text
+    held = [(user.tokens.count(), user.oauth_grants.count()) for user in (alice, stranger)]
+    assert held == [(0, 0), (1, 1)]

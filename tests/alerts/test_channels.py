@@ -12,6 +12,7 @@ from accounts.alerts.probe import probe_alerts
 from accounts.deletion import delete_user
 from accounts.models import AlertChannel, ChannelKind, Delivery, Subscriber
 from chat.web.exports import export_account
+from fpldata.errors import GameError
 from tests.accounts.test_deletion import places_holding
 from tests.alerts.conftest import INJURED, let_time_pass, run_worker
 
@@ -65,6 +66,17 @@ def test_one_tap_on_a_notification_mutes(listener, ntfy):
     assert not Subscriber.objects.get().muted
     assert NOBODY.post(path).status_code == 200
     assert Subscriber.objects.get().muted
+
+
+def test_a_site_that_checks_addresses_mails_no_alert_to_an_unchecked_one(owner, mailbox, settings):
+    settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+    address = owner.user.emailaddress_set.create(email=owner.user.email, primary=True)
+    with pytest.raises(GameError, match="Confirm your address"):
+        owner.choose(add_channel=ChannelKind.EMAIL)
+    address.set_verified()
+    owner.choose(add_channel=ChannelKind.EMAIL, test=True)
+    run_worker()
+    assert len(mailbox.messages) == 1
 
 
 def test_mail_has_one_click_unsubscribe(listener, mailbox):

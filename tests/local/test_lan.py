@@ -146,6 +146,7 @@ def test_a_connection_from_the_internet_is_dropped(settings, web_server):
             ["invite", "mandatory", True, 1],
         ),
         ({"FPLCHAT_LAN": "1"}, ["invite", "none", False, 0]),
+        ({"FPLCHAT_LAN": "1", "EMAIL_URL": "smtp://x.test"}, ["invite", "mandatory", False, 0]),
         ({"FPLCHAT_LAN": "1", "FPLCHAT_URL": "fpl.test"}, "--lan serves plain HTTP"),
         ({"FPLCHAT_SIGNUP": "maybe"}, "FPLCHAT_SIGNUP must be one of open, invite, closed"),
     ],
