@@ -90,7 +90,7 @@ class LooseText(CommandText):
 
     def entry_id(self) -> int | None:
         found = self.take(r"(?:entry|team|id)\W{1,3}(?:is |to )?(\d{3,8})", r"(\d{5,8})")
-        return int(found[1]) if found else None
+        return int(found[1]) if found and found[1] in self.question.possible_ids else None
 
     def free_text(self) -> str | None:
         return None

@@ -24,6 +24,14 @@ FRESH_CARDS = 3
 FOLLOW_UP_ODDS = 6  # How much likelier a follow-up is after a card than in training.
 PRONOUN = re.compile(r"\b(?:he(?:['’]?s)?|him|his|they|them|their|both|either)\b", re.IGNORECASE)
 LEAGUE_WORD = r"(?:mini[ -]?)?(?:league|ml|cup)\b"
+# Numbers that are gaps, totals or ranks, and so are not the ids that they look like.
+STANDING = re.compile(
+    r"\b\d{1,3} (?:behind|ahead|off|clear|adrift|back|down)\b"
+    r"|(?<!team )(?<!manager )\b(?:\d{1,4} ?(?:points|pts)|\d+ (?:overall|(?-i:OR)))\b"
+    r"|\b(?:i have|i['’]?(?:ve got|m on)|i am on|and \w+ (?:has|is on)) \d{1,4}\b"
+    r"|\b(?:top|ranked(?: at)?|my (?:overall )?rank(?: (?!vs?\b)\w+){0,2}?|(?-i:OR):?) \d+",
+    re.IGNORECASE,
+)
 WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
 
 
@@ -57,6 +65,11 @@ class Question:
         text = re.sub("['’]s been ", " was ", text)
         meant = " and ".join(mention.text for mention in self.pointed_at)
         return PRONOUN.sub(lambda _: meant, text, count=1) if meant else text
+
+    @cached_property
+    def possible_ids(self) -> set[str]:
+        """The numbers that may name a team or a league."""
+        return set(re.findall(r"\d+", STANDING.sub(" ", self.text)))
 
     def says(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", " ".join(self.words)))
@@ -120,7 +133,8 @@ class Question:
     @cached_property
     def league(self) -> str | None:
         """The words before "league" that may be its name, or an id."""
-        if number := re.search(rf"{LEAGUE_WORD}\D{{0,6}}(\d{{3,9}})\b", self.text, re.IGNORECASE):
+        number = re.search(rf"{LEAGUE_WORD}\D{{0,6}}(\d{{3,9}})\b", self.text, re.IGNORECASE)
+        if number and number[1] in self.possible_ids:
             return number[1]
         if self.says("h2h|head to head"):
             return "h2h"
@@ -133,8 +147,9 @@ class Question:
     @cached_property
     def person(self) -> str | None:
         """A rival: an id, a first name, or a word that is in no dictionary."""
-        if found := re.search(r"(?i)\bmanager \d+|(?<![\d.])\d{4,8}\b", self.text):
-            return None if found[0] == self.league else found[0]
+        for found in re.finditer(r"(?i)\bmanager \d+|(?<![\d.])\d{4,8}\b", self.text):
+            if found[0].split()[-1] in self.possible_ids - {self.league}:
+                return found[0]
         classifier, league = load_classifier(), (self.league or "").split()
         for at, typed in enumerate(WORD.findall(self.text)):
             name, word = re.sub("['’]s$", "", typed), fold(typed)

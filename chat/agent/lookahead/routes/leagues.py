@@ -7,6 +7,7 @@ from chat.agent.lookahead.question import Question
 from chat.agent.lookahead.registry import route
 from chat.commands.text import given
 from chat.tools.calls import Call
+from fpldata.parsing.cursor import ParseError
 
 
 def find_rival_name(question: Question) -> str | None:
@@ -19,7 +20,9 @@ def find_rival_name(question: Question) -> str | None:
     if last and question.says("he|hes|him|his|she|her"):
         entry = last.facts.get("rival", {})
         known = entry.get("entry") if isinstance(entry, dict) else None
-        return str(known) if known else last.arguments.get("rival") or last.arguments.get("manager")
+        named = known or last.arguments.get("rival") or last.arguments.get("manager")
+        # "/chances Dave" gives his name as a league's, so only the result says who he is.
+        return str(named or last.facts.get("rival_entry") or "") or None
     return None
 
 
@@ -49,4 +52,7 @@ def read_cup(question: Question) -> Iterator[Call]:
 @route("get_top_managers")
 def read_top_managers(question: Question) -> Iterator[Call]:
     """The top managers"""
-    yield from run_command(question, "top_managers")
+    try:
+        yield from run_command(question, "top_managers")
+    except ParseError:  # No such tier is sampled. The card has a button for each that is.
+        yield Call("get_top_managers", given(players=question.names))
