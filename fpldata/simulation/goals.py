@@ -118,7 +118,8 @@ def follow(contender: Contender, plan: Plan) -> Contender:
     kept = (week.lineup for week in reversed(plan.weeks) if week.chip != Chip.FREE_HIT)
     first = plan.weeks[0].gameweek
     # The plan starts from the user's corrections, and leaves out the hits that they have cost.
-    if taken := contender.known.get(first):
+    # A Wildcard cancels those.
+    if (taken := contender.known.get(first)) and known[first].chip != Chip.WILDCARD:
         known[first] = replace(known[first], hit=known[first].hit + taken.hit)
     return replace(
         contender,

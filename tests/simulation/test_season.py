@@ -11,12 +11,13 @@ from fpldata.api.managers import EntryGameweek
 from fpldata.forecast.expected import Forecast
 from fpldata.game import Chip
 from fpldata.managers.squad import Team
-from fpldata.rules.lineups import best_lineup
+from fpldata.planner.problem import Plan, PlannedWeek
+from fpldata.rules.lineups import Lineup, best_lineup
 from fpldata.rules.transfers import Squad
 from fpldata.simulation.chances import count_places, sample_match_points, simulate_gap
 from fpldata.simulation.contenders import Contender, KnownWeek
 from fpldata.simulation.contests import Contest
-from fpldata.simulation.goals import Aim, rank_captains_for
+from fpldata.simulation.goals import Aim, follow, rank_captains_for
 from fpldata.simulation.habits import guess_captains
 from fpldata.simulation.season import SeasonModel
 from tests.plugins.forecast import projected
@@ -130,3 +131,21 @@ def test_a_leader_copies_the_rivals_captain_and_a_chaser_does_not(forecast, typi
         return rank_captains_for(forecast, Aim(contest, 1), team).options[0].choice
 
     assert best_captain(lead=10) == usual.captain_id != best_captain(lead=-10)
+
+
+@pytest.mark.parametrize(("chip", "hit"), [(None, 8), (Chip.BENCH_BOOST, 8), (Chip.WILDCARD, 0)])
+def test_a_hit_already_taken_stands_unless_the_plan_plays_a_wildcard(chip, hit):
+    lineup = Lineup(starters=(), bench=())
+    user = Contender(entry_id=1, known={NEXT: KnownWeek(lineup=lineup, hit=8)})
+    week = PlannedWeek(
+        gameweek=NEXT,
+        chip=chip,
+        sold_ids=(),
+        bought_ids=(),
+        lineup=lineup,
+        free_transfers=0,
+        hits=0,
+        bank_tenths=0,
+        points=0,
+    )
+    assert follow(user, Plan(weeks=(week,), value=0)).known[NEXT].hit == hit

@@ -2,6 +2,7 @@
 
 import pytest
 
+from chat.agent.verdicts import with_verdict
 from chat.commands.registry import parse_command
 from chat.templatetags.chances import chance
 from chat.tools.percentages import chance_pct, whole_pct
@@ -56,6 +57,13 @@ async def test_a_league_needs_no_linked_team(replay, toolbox):
     facts = await toolbox(*projected()).facts("get_chances", league="2001")
     assert max(facts["managers"], key=lambda row: row["win_pct"])["entry"] == 1001
     assert "your_win_pct" not in facts
+
+
+async def test_the_verdict_on_somebody_elses_league_names_the_favourite(replay, toolbox):
+    replay(MAIN)
+    call = await toolbox(*projected()).call("get_chances", league="2001")
+    [leader] = (row for row in call.facts["managers"] if row["entry"] == 1001)
+    assert with_verdict(call).verdict.startswith(f"{leader['name']} is likeliest to be top of")
 
 
 @pytest.mark.parametrize("competition", ["h2h", "cup"])
@@ -136,6 +144,11 @@ async def test_a_goal_starts_from_the_usual_captain_and_chance(real):
     assert advice["usual_chance_pct"] == chances["ahead_pct"]
     assert usual["costs_points"] == 0 < advice["options"][-1]["costs_points"]
     assert sum(each["chance_pct"] for each in advice["their_likely_captains"]) > 85
+
+
+async def test_captains_for_a_goal_say_which_squad_they_are_for(friday):
+    label = (await friday.facts("rank_captains"))["for_squad"]
+    assert label in await friday.card("advise_for_goal", rival="102")
 
 
 async def test_when_nothing_can_be_told_apart_the_most_points_win(real):

@@ -15,6 +15,7 @@ from chat.tools.fixture_format import GameweekNumber
 from chat.tools.leagues.lookup import Typed
 from chat.tools.percentages import chance_pct, whole_pct
 from chat.tools.planning.arguments import planner_for
+from chat.tools.planning.following import AS_IT_STANDS
 from chat.tools.planning.results import contrast, headline
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for, entry_or_own, team_meant
@@ -62,6 +63,7 @@ class GoalAdvice(ToolResult):
     goal: str
     choice: Decision
     gameweek: int
+    for_squad: str | None
     usual_chance_pct: float  # As get_chances gives it.
     best: str
     most_points: str  # The option that the usual advice gives.
@@ -106,6 +108,7 @@ async def advise_for_goal(
         goal=describe_goal(named, place),
         choice="chips" if isinstance(choice, Chip) else choice,
         gameweek=ctx.team_state.gameweek,
+        for_squad=AS_IT_STANDS if choice == "captain" else None,
         usual_chance_pct=chance_pct(ranking.usual_chance),
         best=shown[0].choice,
         most_points=richest.choice,
