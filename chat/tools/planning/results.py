@@ -169,7 +169,7 @@ def headline(snapshot: Snapshot, week: PlannedWeek | SavedWeek) -> str:
         nothing = "no change" if week.chip in TRANSFER_CHIPS else "no transfer"
         return f"{chip}{nothing}" if chip else "Roll: no transfer"
     if not week.sold_ids:
-        return f"{chip}a new squad".capitalize()
+        return f"{chip}a new squad" if chip else "A new squad"
     if len(week.bought_ids) > MAX_MOVES_NAMED:
         return f"{chip}{len(week.bought_ids)} changes"
     return chip + ", ".join(describe_swaps(snapshot, week.sold_ids, week.bought_ids))
