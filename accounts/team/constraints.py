@@ -8,8 +8,8 @@ from accounts.team.statements import Preference
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.game import Chip, Position, Status
+from fpldata.names.positions import POSITION_PLURALS
 from fpldata.planner.request import (
-    POSITION_PLURALS,
     ClubPosition,
     PlannedChip,
     PlannedPurchase,

@@ -6,6 +6,7 @@ from typing import Literal
 from chat.tools.context import ToolContext
 from chat.tools.registry import ToolResult, tool
 from fpldata.game import Position, Rules
+from fpldata.names.positions import POSITION_PLURALS
 from fpldata.rules.bans import BAN_RULE
 from fpldata.rules.chips import CHIP_NAMES
 from fpldata.rules.money import millions
@@ -15,12 +16,6 @@ RuleTopic = Literal[
     "goals", "assists", "clean_sheets", "defcon", "saves", "cards", "minutes", "bonus",
     "squad", "transfers", "prices", "chips", "captain", "substitutes",
 ]  # fmt: skip
-PLAYERS = {
-    Position.GKP: "goalkeepers",
-    Position.DEF: "defenders",
-    Position.MID: "midfielders",
-    Position.FWD: "forwards",
-}
 # By FPL's name for what is scored.
 EVENTS: dict[str, tuple[RuleTopic, str]] = {
     "short_play": ("minutes", f"Playing under {FULL_APPEARANCE_MINUTES} minutes"),
@@ -80,7 +75,7 @@ def describe_points(row: ScoringRow) -> str:
     scorers = [position for position in Position if row.points[position]]
     parts = []
     for points, group in groupby(scorers, row.points.__getitem__):
-        *others, last = names = [PLAYERS[position] for position in group]
+        *others, last = names = [POSITION_PLURALS[position] for position in group]
         whom = f"{', '.join(others)} and {last}" if others else last
         figure = f"{points} point{'s' * (abs(points) != 1)}"
         parts.append(figure if len(names) == len(Position) else f"{figure} for {whom}")
@@ -88,7 +83,7 @@ def describe_points(row: ScoringRow) -> str:
 
 
 def describe_rules(rules: Rules) -> dict[RuleTopic, str]:
-    places = ", ".join(f"{rules.positions[p].in_squad} {name}" for p, name in PLAYERS.items())
+    places = ", ".join(f"{rules.positions[p].in_squad} {POSITION_PLURALS[p]}" for p in Position)
     fewest = ", ".join(f"{rules.positions[p].min_starting} {p}" for p in Position)
     return describe_defcon(rules) | {
         "bonus": "In each match, the three best by the bonus points system get 3, 2 and 1."

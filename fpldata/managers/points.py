@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from fpldata.api.errors import FplError
 from fpldata.api.managers import Picks, Transfer
+from fpldata.errors import GameError
 from fpldata.game import Record
 from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.squad import lineup_as_picked
@@ -74,6 +75,11 @@ class ManagerGameweek(Record, frozen=True, kw_only=True):
 
     def contribution(self, player_id: int) -> int:
         return self.tallies[player_id].points * self.fielded.multipliers[player_id]
+
+
+def require_picks(client: ManagerClient) -> None:
+    if not client.ttl.gameweek:
+        raise GameError("FPL hides everyone's picks until the first deadline.")
 
 
 async def published_gameweek(client: ManagerClient, entry_id: int) -> int:

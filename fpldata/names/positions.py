@@ -7,6 +7,12 @@ SINGULAR = {
     Position.MID: "mid midfielder midfield winger",
     Position.FWD: "fwd fw forward striker att attacker",
 }
+POSITION_PLURALS = {
+    Position.GKP: "goalkeepers",
+    Position.DEF: "defenders",
+    Position.MID: "midfielders",
+    Position.FWD: "forwards",
+}
 POSITION_WORDS = {
     word + ending: position
     for position, words in SINGULAR.items()

@@ -9,6 +9,7 @@ from fpldata.advice.transfers import DEFAULT_HORIZON
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.game import Chip, Position, Record
+from fpldata.names.positions import POSITION_PLURALS
 from fpldata.planner.chips import explain_not_now, require_held
 from fpldata.planner.problem import Constraint, Problem
 from fpldata.rules.chips import (
@@ -21,13 +22,6 @@ from fpldata.rules.chips import (
 from fpldata.rules.money import pounds
 from fpldata.rules.transfers import Squad
 from fpldata.snapshot import Snapshot
-
-POSITION_PLURALS = {
-    Position.GKP: "goalkeepers",
-    Position.DEF: "defenders",
-    Position.MID: "midfielders",
-    Position.FWD: "forwards",
-}
 
 
 class PlannedChip(Record, frozen=True, kw_only=True):

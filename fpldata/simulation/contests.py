@@ -14,7 +14,7 @@ from fpldata.game import Record
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import LeagueMembers
 from fpldata.managers.matchups import Matchup, fetch_pairings
-from fpldata.managers.points import fetch_sheet
+from fpldata.managers.points import fetch_sheet, require_picks
 from fpldata.managers.squad import Team, fetch_entry
 from fpldata.managers.table import LeagueTable, is_pending
 from fpldata.simulation.chances import sample_match_points
@@ -67,9 +67,8 @@ class Contest(Record, frozen=True, kw_only=True):
 
 
 def choose_last_gameweek(client: ManagerClient, until: int | None) -> int:
+    require_picks(client)
     final = max(client.snapshot.gameweeks)
-    if not client.ttl.gameweek:
-        raise GameError("FPL hides everyone's picks until the first deadline.")
     if until and until > final:
         raise GameError(f"Gameweeks run from 1 to {final}.")
     return until or final

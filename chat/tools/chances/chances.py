@@ -21,7 +21,7 @@ from chat.tools.registry import ToolResult, tool
 from chat.tools.user_team import client_for
 from fpldata.errors import GameError
 from fpldata.managers.client import ManagerClient
-from fpldata.simulation.chances import PODIUM
+from fpldata.simulation.chances import PODIUM, GapChances
 from fpldata.simulation.contests import Contest
 from fpldata.simulation.service import LeagueOutlook, simulate_league, simulate_rivalry
 from fpldata.stats.gameweeks import GameweekStage
@@ -141,8 +141,13 @@ async def add_rivalry(ctx: ToolContext, result: Chances, named: NamedContest) ->
     result.match = named.matchup.occasion if named.matchup else None
     result.your_lead = contest.members[0].total - contest.members[1].total
     result.ahead_pct = chance_pct(gap.ahead, settled)
-    result.level_pct = chance_pct(gap.level, settled) if gap.level >= MIN_LISTED_CHANCE else None
+    result.level_pct = describe_level(gap, settled)
     result.final_lead_80pct_range, result.card.gaps = [low, high], chart_gaps(gap.gaps)
+
+
+def describe_level(gap: GapChances, settled: bool) -> float | None:
+    """The chance of ending level, unless it is too small to be worth giving."""
+    return chance_pct(gap.level, settled) if gap.level >= MIN_LISTED_CHANCE else None
 
 
 async def add_own_match(

@@ -1,5 +1,6 @@
 """During a gameweek: what the user needs from the players left, and whom to cheer against."""
 
+from chat.tools.chances.chances import describe_level
 from chat.tools.chances.lookup import (
     NamedContest,
     names_a_match,
@@ -19,9 +20,9 @@ from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import client_for, entry_or_own
 from fpldata.managers.client import ManagerClient
 from fpldata.managers.leagues import find_nearest_rival
-from fpldata.managers.points import published_gameweek
+from fpldata.managers.points import published_gameweek, require_picks
 from fpldata.managers.table import fetch_table
-from fpldata.simulation.contests import choose_last_gameweek, fetch_rivalry
+from fpldata.simulation.contests import fetch_rivalry
 from fpldata.simulation.draws import run_off_loop
 from fpldata.simulation.needs import Needs, Stake, find_needs
 from fpldata.stats.gameweeks import GameweekStage
@@ -71,7 +72,7 @@ async def get_live_needs(
     """Mid-gameweek: what the user needs, and whom to cheer for and against. Arguments as
     get_chances."""
     client = client_for(ctx)
-    choose_last_gameweek(client, None)
+    require_picks(client)
     latest = await published_gameweek(client, entry_or_own(ctx, None))
     board = scoreboard(ctx.snapshot, latest)
     named, others = await resolve_opposition(ctx, client, board, league, rival)
@@ -93,7 +94,7 @@ async def get_live_needs(
         your_lead=lead,
         need=describe_need(board, lead, needs),
         ahead_pct=chance_pct(needs.gap.ahead, settled),
-        level_pct=chance_pct(needs.gap.level, settled) if needs.gap.level >= 0.005 else None,
+        level_pct=describe_level(needs.gap, settled),
         cheer_for=cheer_for,
         cheer_against=cheer_against,
         in_league=LeagueStakes(cheer_for=liked, cheer_against=feared) if liked or feared else None,

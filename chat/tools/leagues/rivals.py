@@ -26,7 +26,7 @@ from fpldata.game import Chip
 from fpldata.managers.client import ManagerClient, optional
 from fpldata.managers.leagues import Rival, find_nearest_rival, find_opponent
 from fpldata.managers.matchups import competition_name
-from fpldata.managers.points import ManagerGameweek, fetch_sheet, published_gameweek
+from fpldata.managers.points import ManagerGameweek, fetch_sheet, published_gameweek, require_picks
 from fpldata.managers.squad import Team, fetch_team
 from fpldata.rules.chips import CHIP_NAMES, chips_left
 from fpldata.rules.lineups import place_on_pitch
@@ -85,8 +85,7 @@ async def get_rival(
     is next above in `league` (default: their main one), or the opponent if it is "h2h" or "cup".
     """
     own_id, client = entry_or_own(ctx, None), client_for(ctx)
-    if not client.ttl.gameweek:
-        raise ToolError("FPL hides everyone's picks until the first deadline.")
+    require_picks(client)
     latest, found = await asyncio.gather(
         published_gameweek(client, own_id), find_rival(ctx, client, own_id, manager, league)
     )
