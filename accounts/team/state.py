@@ -26,7 +26,7 @@ from accounts.team.corrections import (
     TransferMade,
 )
 from accounts.team.plans import FollowedPlan, SavedPlan
-from accounts.team.statements import PREFERENCE_TOPICS, Preference, Removal
+from accounts.team.statements import PREFERENCE_TOPICS, TEAM_TOPICS, Preference, Removal
 from fpldata.forecast.assumptions import Assumptions
 from fpldata.forecast.expected import Forecast, ForecastTables
 from fpldata.managers.squad import Team, carried_to, empty_squad
@@ -98,13 +98,14 @@ class TeamState:
     @cached_property
     def preferences(self) -> list[Correction]:
         """The latest on each subject, oldest first. Constraints and plans belong to one team."""
-        latest = {c.subject: c for c in self.corrections if isinstance(c.statement, Preference)}
-        return [
+        said = [
             c
             for c in self.corrections
-            if c is latest.get(c.subject) and not isinstance(c.statement, Removal)
-            if isinstance(c.statement, Assumption) or c.team in (self.linked, None)
+            if isinstance(c.statement, Preference)
+            if c.team in (self.linked, None) or not c.subject.startswith(TEAM_TOPICS)
         ]
+        latest = {c.subject: c for c in said}
+        return [c for c in said if c is latest[c.subject] and not isinstance(c.statement, Removal)]
 
     @cached_property
     def assumption_notes(self) -> list[Correction]:
@@ -284,8 +285,9 @@ def load_corrections(users: Sequence[User], snapshot: Snapshot, now: datetime) -
     """Less those that FPL's published picks or a later preference have replaced."""
     said = Correction.objects.active().filter(user__in=users, season=snapshot.season.start_year)
     is_preference = Q(subject__regex=rf"^({'|'.join(PREFERENCE_TOPICS)})( |$)")
-    newest_first = said.filter(is_preference).order_by("user_id", "subject", "-said_at", "-pk")
-    latest = newest_first.distinct("user_id", "subject")
+    same = ("user_id", "team_id", "subject")
+    newest_first = said.filter(is_preference).order_by(*same, "-said_at", "-pk")
+    latest = newest_first.distinct(*same)
     unexpired = (
         Q(subject=TeamLink.kind())
         | Q(team=None)

@@ -28,7 +28,8 @@ class Preference(Statement, frozen=True):
     """
 
 
-PREFERENCE_TOPICS = ("minutes", "returns", "match", "projections", "rule", "plan", "following")
+TEAM_TOPICS = ("rule", "plan", "following")  # Each team that a user links has its own.
+PREFERENCE_TOPICS = ("minutes", "returns", "match", "projections", *TEAM_TOPICS)
 
 
 class Removal(Preference, frozen=True, tag="removal"):

@@ -83,6 +83,23 @@ async def test_a_followed_plans_constraints_hold_until_another_is_followed_or_it
     assert "The saved plans are: Careful, plain." in await user.refusal("/follow Z")
 
 
+async def test_each_linked_team_keeps_its_own_plans_and_constraints(user, manager, alice):
+    async def link(entry_id):
+        await manager(user.snapshot, user.now, alice, entry_id)
+
+    for typed in ("/always no hits", "/save", "/assume Lindqvar out"):
+        await user.say(typed)
+    first = await user.state()
+    await link(DEMO_ENTRY_ID + 1)
+    for typed in ("/always one hit max", "/save", "/view clear"):
+        await user.say(typed)
+    assert (await user.state()).saved_plans["a"] != first.saved_plans["a"]
+    await link(DEMO_ENTRY_ID)
+    again = await user.state()
+    assert (again.saved_plans, again.plan_request) == (first.saved_plans, first.plan_request)
+    assert again.assumption_notes == []
+
+
 async def test_the_squad_and_the_list_say_what_broke_the_followed_plan(user, stranger, manager):
     await user.say("/follow that")
     state = await user.state()
