@@ -22,7 +22,7 @@ from chat.commands.registry import parse_command
 from chat.figures.check import CheckedFigure, check_figures_in_thread
 from chat.tools.calls import Call, call_tool
 from chat.tools.context import ToolContext
-from chat.tools.registry import ToolError, all_tools
+from chat.tools.registry import ToolError
 from chat.tools.team.linking import link_in_question
 from chat.tools.team.pastes import complete_squad, with_options
 
@@ -200,7 +200,7 @@ class Agent:
         for call in calls:
             yield self.record_call(call)
         wanted = [call for call in calls if not call.finished]
-        writes = [c for c in wanted if (tool := all_tools().get(c.name)) and tool.writes]
+        writes = [call for call in wanted if call.writes]
         for call in writes:
             yield self.record_call(await call_tool(self.ctx, call))
         reads = Lookups(self.ctx)

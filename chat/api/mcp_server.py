@@ -52,8 +52,8 @@ async def context_of(request: Request) -> ToolContext:
 
 
 def require_scope(request: Request, calls: Iterable[Call]) -> None:
-    caller, tools = get_caller(request), all_tools()
-    if not caller.may_write and any(c.name in tools and tools[c.name].writes for c in calls):
+    caller = get_caller(request)
+    if not caller.may_write and any(call.writes for call in calls):
         caller.needs_more_scope = True
         raise MCPError(types.INVALID_REQUEST, READ_ONLY, describe_failure(READ_ONLY, 403, None))
 
@@ -70,7 +70,7 @@ async def list_tools(request: Request, params: object) -> types.ListToolsResult:
                 ),
             )
             for tool in all_tools().values()
-            if get_caller(request).may_write or not tool.writes
+            if get_caller(request).may_write or not tool.writes or tool.only_reads
         ]
     )
 

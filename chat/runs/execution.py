@@ -23,7 +23,6 @@ from chat.runs.history import load_earlier_results, load_history
 from chat.runs.metrics import RUNS, count_usage
 from chat.runs.progress import Progress
 from chat.tools.context import ToolContext
-from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 from fpldata.outages import Outage
 from fpldata.store import wait_for_snapshot
@@ -62,8 +61,7 @@ class Execution:
 
     def _cancel_unless_writing(self) -> None:
         """A write cannot be called back, so it finishes first, and gets its card and its Undo."""
-        waiting = (all_tools().get(call.name) for call in self.run.calls if not call.finished)
-        if not any(tool and tool.writes for tool in waiting):
+        if not any(call.writes for call in self.run.calls if not call.finished):
             self._work.cancel()
 
     def state(self) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from uuid import UUID
 from accounts.team.store import restore_turn, withdraw_turn
 from chat.models import AgentRun, Conversation, RunStatus
 from chat.runs.refusal import RequestRejected
-from chat.tools.registry import all_tools
 
 KEPT = "The earlier answer stands."
 
@@ -34,8 +33,7 @@ def replace_last_turn(run: AgentRun, last_id: UUID) -> None:
 
 
 def is_worth_keeping(run: AgentRun) -> bool:
-    tools = all_tools()
-    wrote = any(tools[call.name].writes for call in run.cards if call.name in tools)
+    wrote = any(call.writes for call in run.cards)
     return bool(run.answer or wrote or (run.status == RunStatus.DONE and run.cards))
 
 

@@ -34,7 +34,6 @@ TOOL_SECONDS = Histogram(
 )
 
 Fault = Literal["unknown_tool", "bad_arguments", "refused", "limited", "unavailable", "crashed"]
-LIST_TOOLS = ("my_view", "saved_plans")
 MAX_MISTAKES = 5  # That one refusal lists.
 # In one call's arguments, at any depth. pydantic builds an error for each one that is wrong.
 MAX_VALUES = 1000
@@ -64,11 +63,9 @@ class Call:
 
     @property
     def writes(self) -> bool:
-        """A tool that keeps a list only reads it, unless it is told what to change."""
-        tool = all_tools().get(self.name)
-        lists = self.arguments.get("action", "list") in ("list", "compare")
-        only_reads = self.name in LIST_TOOLS and lists and not self.arguments.get("remove")
-        return bool(tool and tool.writes) and not only_reads
+        if (tool := all_tools().get(self.name)) is None:
+            return False
+        return tool.writes and not (tool.only_reads and tool.only_reads(self.arguments))
 
     @property
     def has_card(self) -> bool:

@@ -51,6 +51,7 @@ class Tool:
     card: str  # The name of a template in templates/cards/.
     activity: str  # Shown while it runs.
     writes: bool
+    only_reads: Callable[[Json], bool] | None  # For one that writes: whether these arguments don't.
 
     @cached_property
     def schema(self) -> Json:
@@ -76,7 +77,13 @@ class TerseSchema(GenerateJsonSchema):
 _tools: dict[str, Tool] = {}
 
 
-def tool(*, card: str, activity: str, writes: bool = False) -> Callable[[Function], Function]:
+def tool(
+    *,
+    card: str,
+    activity: str,
+    writes: bool = False,
+    only_reads: Callable[[Json], bool] | None = None,
+) -> Callable[[Function], Function]:
     """Register a function of a ToolContext and typed arguments. Its docstring is a prompt.
 
     A plain function runs on the event loop, so it reads the snapshot and nothing else.
@@ -94,6 +101,7 @@ def tool(*, card: str, activity: str, writes: bool = False) -> Callable[[Functio
             card=f"cards/{card}.html",
             activity=activity,
             writes=writes,
+            only_reads=only_reads,
         )
         return function
 

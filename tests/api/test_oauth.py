@@ -68,7 +68,8 @@ async def test_the_official_client_connects_refreshes_steps_up_and_is_revoked(
         auth = BrowserAuth("Pocket <b>Pundit</b>", open_url=open_url)
         async with asyncio.timeout(120), Client(f"{site}/mcp", auth=auth) as client:
             listed = {tool.name for tool in (await client.list_tools()).tools}
-            assert listed == {name for name, tool in all_tools().items() if not tool.writes}
+            reading = {name for name, tool in all_tools().items() if not tool.writes}
+            assert listed == reading | {"my_view", "saved_plans"}
 
             await alter(OAuthSecret, {"kind": "access"}, expires_at=timezone.now())
             assert (await client.call_tool("get_teams")).structured_content["teams"]
@@ -258,6 +259,20 @@ async def test_a_read_only_token_cannot_write_by_tool_or_by_prompt(app, how):
         assert refused.status_code == 403
         assert 'error="insufficient_scope"' in refused.headers["WWW-Authenticate"]
     assert await count(Correction) == 0
+
+
+async def test_a_read_only_token_lists_the_view_and_the_plans_but_changes_neither(app, demo):
+    tokens = await app.connect("read")
+
+    def call(name, **arguments):
+        return app.call(tokens, "tools/call", name=name, arguments=arguments)
+
+    assert (await call("my_view")).json()["result"]["structuredContent"]["constraints"] == []
+    assert (await call("saved_plans")).json()["result"]["structuredContent"]["plans"] == []
+    assert (await call("saved_plans", action="compare")).status_code == 200
+    assert (await call("my_view", remove=[1])).status_code == 403
+    for action in ("save", "follow", "unfollow", "delete"):
+        assert (await call("saved_plans", action=action, names=["A"])).status_code == 403
 
 
 async def test_its_token_opens_no_chat_and_no_other_api(app):

@@ -43,7 +43,12 @@ class MyView(ToolResult):
     unplaced_matches: list[PostponedMatch] | None
 
 
-@tool(card="my_view", activity="Looking at your view", writes=True)
+@tool(
+    card="my_view",
+    activity="Looking at your view",
+    writes=True,
+    only_reads=lambda arguments: not arguments.get("remove"),
+)
 async def my_view(ctx: ToolContext, remove: Ids = ()) -> MyView:
     """List the user's standing assumptions and constraints, or remove some by id."""
     removed = await remove_preferences(ctx.team_state, remove, ctx.turn_id) if remove else []

@@ -61,7 +61,12 @@ class SavedPlans(ToolResult):
     impossible: list[str] | None = None
 
 
-@tool(card="saved_plans", activity="Looking at your plans", writes=True)
+@tool(
+    card="saved_plans",
+    activity="Looking at your plans",
+    writes=True,
+    only_reads=lambda arguments: arguments.get("action", "list") in ("list", "compare"),
+)
 async def saved_plans(
     ctx: ToolContext,
     action: Action = "list",
