@@ -2,8 +2,9 @@
 
 from chat.commands.criteria import take_filters, with_defaults
 from chat.commands.registry import command
-from chat.commands.text import CommandText, given
+from chat.commands.text import CommandText, given, to_millions
 from chat.tools.calls import Call
+from fpldata.parsing.money import parse_tenths
 from fpldata.parsing.squads import MAX_SQUAD_LENGTH
 
 SHORTEST_SQUAD = 40  # In characters. The words in a squad are for its own reader.
@@ -69,7 +70,7 @@ def find_differentials(text: CommandText) -> list[Call]:
     """Good players whom few managers own"""
     weeks, filters = text.horizon(), take_filters(text)
     if "max_price" not in filters and (price := text.take(r"\d\d?")):
-        filters["max_price"] = float(price[0])
+        filters["max_price"] = to_millions(parse_tenths(price[0]))
     text.require(not filters.keys() & {"min_price", "min_owned_pct"}, "It takes only upper limits.")
     positions = filters.pop("position", None)
     return [

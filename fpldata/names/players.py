@@ -23,7 +23,7 @@ LINKING_WORDS = frozenset({"the", "of", "from", "at"})
 REFERENCE = re.compile(r"\s*#([0-9]{1,12})\s*")
 ELLIPSIS = re.compile(r"\w ?(?:…|\.\.)")
 # An armband or a price, as in "Haaland (c)" and "Haaland £14.5m".
-TAG = re.compile(r"\((?:v?c|v|tc)\)|(?<![\w.])£?\d{1,2}\.\d ?m?(?!\w)", re.IGNORECASE)
+TAG = re.compile(r"\((?:v?c|v|tc)\)|(?<![\w.])£?\d{1,2}[.,]\d ?m?(?!\w)", re.IGNORECASE)
 
 
 def find_player(

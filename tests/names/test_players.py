@@ -61,6 +61,7 @@ def test_generated_spellings_are_97_percent_right_and_never_confidently_wrong():
         ("van dyke", "Virgil LIV"),
         ("Haaland (c)", "Haaland MCI"),
         ("Haaland £14.5m", "Haaland MCI"),
+        ("Haaland 14,5m", "Haaland MCI"),
         ("vn hecke", "Van Hecke TOT"),
     ],
 )
