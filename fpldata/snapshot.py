@@ -112,6 +112,11 @@ class Snapshot:
         """The last gameweek whose deadline has passed. None in pre-season."""
         return next((w for w in reversed(self.gameweeks.values()) if w.deadline <= now), None)
 
+    def unfinished_gameweek(self, now: datetime) -> Gameweek | None:
+        """The current gameweek, from its deadline until FPL has finished it."""
+        current = self.current_gameweek(now)
+        return current if current and not current.finished else None
+
     def next_gameweek(self, now: datetime) -> Gameweek | None:
         """The gameweek that advice is for. None after the last deadline."""
         return next((w for w in self.gameweeks.values() if w.deadline > now), None)

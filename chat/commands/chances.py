@@ -57,10 +57,10 @@ def take_last_gameweek(text: CommandText) -> int | None:
     if found := text.take(rf"(?:by|after|at)(?: the end of)? {GAMEWEEK}"):
         return parse_number(found[1])
     text.take(r"(?:by|at) the end(?: of (?:the )?season)?|this season")
-    span, current = text.span(), text.ctx.snapshot.current_gameweek(text.ctx.now)
+    span, current = text.span(), text.ctx.snapshot.unfinished_gameweek(text.ctx.now)
     if count := span.count_from(text.coming):
         return span.last or min(text.coming + count - 1, max(text.ctx.snapshot.gameweeks))
-    return text.gameweek(bare=False, this=current.id if current and not current.finished else None)
+    return text.gameweek(bare=False, this=current.id if current else None)
 
 
 def take_goal(text: CommandText) -> Json:

@@ -29,6 +29,7 @@ from fpldata.api.payloads import decode
 from fpldata.api.set_pieces import SET_PIECE_NOTES, read_set_piece_notes
 from fpldata.api.summaries import read_summary, summary_path
 from fpldata.game import Season
+from fpldata.snapshot import Snapshot
 
 Page = TypeVar("Page")
 
@@ -44,7 +45,8 @@ class FplProbe:
     def read_all(self, now: datetime, entry_id: int | None) -> Season:
         """Raises FplError if one of the two pages that every refresh needs cannot be read."""
         season = fetch_core_data(self._get).season
-        gameweek = max((week.id for week in season.gameweeks if week.deadline <= now), default=0)
+        current = Snapshot(season).current_gameweek(now)
+        gameweek = current.id if current else 0
         player = max(season.players, key=lambda player: player.price_tenths)
         self._read(summary_path(player.id), lambda body: read_summary(body, season, player.id))
         self._read(SET_PIECE_NOTES, read_set_piece_notes)

@@ -67,8 +67,7 @@ class Forecast:
     def season_gameweeks(self) -> list[int]:
         """Every gameweek whose deadline is to come, in order. Empty when there is no forecast."""
         last = self.snapshot.derived(ForecastTables).last_gameweek
-        weeks = self.snapshot.gameweeks.values()
-        return [week.id for week in weeks if week.deadline > self.now and week.id <= last]
+        return [week for week in self.snapshot.coming_gameweeks(self.now) if week <= last]
 
     @cached_property
     def gameweeks(self) -> list[int]:

@@ -55,8 +55,8 @@ class SeasonModel:
         if last < latest:
             raise GameError(f"GW{last} is over. Chances run to GW{latest} or later.")
         self.gameweeks = [week for week in self.snapshot.gameweeks if latest <= week <= last]
-        self.in_play = bool(scoreboard(self.snapshot, latest).unfinished)
-        self._drawn = self.gameweeks[not self.in_play : 1 + HORIZON_GAMEWEEKS]
+        self.has_matches_left = bool(scoreboard(self.snapshot, latest).unfinished)
+        self._drawn = self.gameweeks[not self.has_matches_left : 1 + HORIZON_GAMEWEEKS]
         self._template = template_squad(self.snapshot)
         self._idle = [habits.is_idle(each) for each in contenders]
         self._draws: dict[int, Array] = {}  # By gameweek, then draw and manager.
@@ -105,7 +105,7 @@ class SeasonModel:
         """The first manager's lead over the second after the latest gameweek, in each draw."""
         first, second = self.contenders[:2]
         before = (first.points_before - second.points_before) * (first_gameweek < self.latest)
-        if not self.in_play:
+        if not self.has_matches_left:
             return np.array([before + first.latest_points - second.latest_points])
         return np.asarray(before + self._draws[self.latest][:, 0] - self._draws[self.latest][:, 1])
 
@@ -170,7 +170,7 @@ class SeasonModel:
         return np.choose(choice, scores), np.mean(scores, axis=1) @ shares
 
     def _model_week(self, gameweek: int) -> WeekScores:
-        if gameweek == self.latest and not self.in_play:
+        if gameweek == self.latest and not self.has_matches_left:
             nothing = np.zeros(len(self.contenders))
             points = numbers(each.latest_points for each in self.contenders)
             return WeekScores(points, gameweek, nothing, nothing, nothing)
@@ -178,7 +178,7 @@ class SeasonModel:
             source, squad_edge = gameweek, self._means[gameweek]
         else:
             # Past the drawn weeks, their median stands in, so that no blank or double repeats.
-            coming = self._drawn[self.in_play :]
+            coming = self._drawn[self.has_matches_left :]
             source = coming[gameweek % len(coming)]
             squad_edge = np.median([self._means[week] for week in coming], axis=0)
         weight = numbers(self._retain(n, gameweek) for n in range(len(self.contenders)))

@@ -61,8 +61,7 @@ def suggest_for_own_team(ctx: ToolContext, team: Team) -> Iterator[Suggestion]:
         team.squad,
         squad_players(ctx.snapshot.players, team.squad),
     )
-    current = snapshot.current_gameweek(ctx.now)
-    if team.picks_gameweek and current and not current.finished:
+    if team.picks_gameweek and snapshot.unfinished_gameweek(ctx.now):
         yield Suggestion("How many points am I on?", "/live")
     if squad.unlimited:
         yield Suggestion("Draft my best 15", "/wildcard")
