@@ -108,5 +108,5 @@ def forecast_caveat(ctx: ToolContext) -> str | None:
     return None if ctx.forecast.gameweeks else NO_FORECAST
 
 
-def joined(*notes: str | None) -> str | None:
+def join_notes(*notes: str | None) -> str | None:
     return " ".join(filter(None, notes)) or None

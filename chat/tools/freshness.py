@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from chat.tools.calls import describe_span
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined, local_time
+from chat.tools.fixture_format import join_notes, local_time
 from fpldata.managers.client import ManagerClient
 from fpldata.stats.scoreboard import Scoreboard
 
@@ -39,4 +39,4 @@ def reading_caveat(client: ManagerClient, shown_gameweek: int | None = None) -> 
         age = describe_span(timezone.now() - client.stale_since)
         trouble = f"FPL is updating or not answering, so managers' data is {age} old."
     behind = f"FPL has not given GW{current}'s picks yet, so this is GW{shown_gameweek}."
-    return joined(trouble, None if shown_gameweek in (None, current) else behind)
+    return join_notes(trouble, None if shown_gameweek in (None, current) else behind)

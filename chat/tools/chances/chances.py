@@ -11,7 +11,7 @@ from chat.tools.chances.lookup import (
 from chat.tools.chances.spread import GapChart, chart_gaps, chart_places
 from chat.tools.chances.table import with_user
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, joined
+from chat.tools.fixture_format import GameweekNumber, join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import Typed
 from chat.tools.leagues.rows import team_name
@@ -100,7 +100,7 @@ async def get_chances(
         await add_own_match(ctx, client, result, named)
     else:
         await add_rivalry(ctx, result, named)
-    result.note = joined(describe_limits(client, named), match_caveat(ctx, board))
+    result.note = join_notes(describe_limits(client, named), match_caveat(ctx, board))
     return result
 
 
@@ -111,7 +111,7 @@ def describe_limits(
     contest, standings = named.contest, named.standings
     is_partial = named.kind == "league" and standings and not standings.complete
     unread = sum(not each.known and bool(each.entry_id) for each in contest.contenders)
-    return joined(
+    return join_notes(
         reading_caveat(client, contest.latest),
         f"Only the top {len(contest.members)} are simulated." if is_partial else None,
         f"Managers with no picks to read ({unread}) count as typical." if unread else None,

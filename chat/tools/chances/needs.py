@@ -10,7 +10,7 @@ from chat.tools.chances.lookup import (
     sort_names,
 )
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined
+from chat.tools.fixture_format import join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import Typed
 from chat.tools.live.scorers import name_of
@@ -98,7 +98,7 @@ async def get_live_needs(
         cheer_for=cheer_for,
         cheer_against=cheer_against,
         in_league=LeagueStakes(cheer_for=liked, cheer_against=feared) if liked or feared else None,
-        note=joined(reading_caveat(client, latest), match_caveat(ctx, board)),
+        note=join_notes(reading_caveat(client, latest), match_caveat(ctx, board)),
         card=LiveCardData(live=board.is_moving(ctx.now)),
     )
 

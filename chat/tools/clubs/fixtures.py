@@ -12,7 +12,7 @@ from chat.tools.fixture_format import (
     GameweekNumber,
     Week,
     gameweek_numbered,
-    joined,
+    join_notes,
     kickoff_time,
     pairing,
     rated_label,
@@ -95,7 +95,7 @@ def get_fixtures(
             ctx, ctx.snapshot.coming_gameweeks(ctx.now), chosen
         ),
         unscheduled=[pairing(ctx.snapshot, fixture) for fixture in postponed] or None,
-        note=joined(age_caveat(ctx), None if from_gameweek or ahead else SEASON_OVER),
+        note=join_notes(age_caveat(ctx), None if from_gameweek or ahead else SEASON_OVER),
     )
 
 

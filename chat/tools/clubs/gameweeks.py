@@ -9,7 +9,7 @@ from chat.tools.fixture_format import (
     SEASON_OVER,
     GameweekNumber,
     gameweek_numbered,
-    joined,
+    join_notes,
     kickoff_time,
     local_time,
     pairing,
@@ -72,7 +72,7 @@ def get_gameweek(ctx: ToolContext, gameweek: GameweekNumber | None = None) -> Ga
         chips_played=week.chip_plays or None,
         matches=[list_match(ctx, fixture) for fixture in ctx.snapshot.gameweek_fixtures(week.id)],
         blanks_and_doubles=uneven[0] if uneven else None,
-        note=joined(
+        note=join_notes(
             lag_caveat(ctx, scoreboard(ctx.snapshot, week.id)) or age_caveat(ctx),
             None if gameweek or not begun else SEASON_OVER,
             None if begun else "Captains and transfers are hidden until the deadline.",

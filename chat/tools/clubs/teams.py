@@ -9,7 +9,7 @@ from chat.tools.context import ToolContext
 from chat.tools.fixture_format import (
     GameweekNumber,
     Week,
-    joined,
+    join_notes,
     opponent_in,
     rated_label,
     score_label,
@@ -92,7 +92,7 @@ def get_teams(
     return Teams(
         gameweeks=weeks if in_full and weeks else None,
         teams=teams,
-        note=joined(
+        note=join_notes(
             age_caveat(ctx),
             caveat(ctx, last_matches),
             totals_caveat(ctx.snapshot) if in_full else None,
@@ -106,7 +106,7 @@ def caveat(ctx: ToolContext, last_matches: int | None) -> str | None:
         return "No match has finished, so the table is in alphabetical order."
     under_way = any(f.started and not f.over for f in ctx.snapshot.fixtures.values())
     unrated = any(record.results and record.xg_a_match is None for record in records)
-    return joined(
+    return join_notes(
         "We lack the match history for some xG figures." if unrated else None,
         f"Figures are for each club's last {last_matches} matches, positions for the season."
         if last_matches

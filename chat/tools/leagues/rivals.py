@@ -6,7 +6,7 @@ import re
 from accounts.team.links import entry_id_in
 from accounts.team.resolve import fetch_own_team
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined
+from chat.tools.fixture_format import join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.lookup import (
     Typed,
@@ -111,7 +111,7 @@ async def get_rival(
         rival=rival,
         you=you,
         shared=names_of(ctx.snapshot, sorted(mine & theirs)),
-        note=joined(
+        note=join_notes(
             None if manager else why_this_rival(found),
             reading_caveat(client, latest),
             match_caveat(ctx, board),

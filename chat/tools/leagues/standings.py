@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chat.tools.chances.table import list_win_chances
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, joined
+from chat.tools.fixture_format import GameweekNumber, join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.leagues.cups import MatchupRow, fetch_round, matchup_row, pairing_row
 from chat.tools.leagues.lookup import Typed, leagues_of_user, resolve_cup, resolve_league
@@ -116,7 +116,7 @@ async def get_league(
         None if standings.complete else await add_size(ctx, client, result, standings, own_leagues)
     )
     shown = None if gameweek else result.gameweek
-    result.note = joined(reading_caveat(client, shown), coverage, remarks)
+    result.note = join_notes(reading_caveat(client, shown), coverage, remarks)
     return result
 
 
@@ -153,7 +153,7 @@ async def present_cup(
         board = scoreboard(ctx.snapshot, result.gameweek)
         result.stage, result.card.live = board.stage, board.is_moving(ctx.now)
         caveat = match_caveat(ctx, board)
-    result.note = joined(reading_caveat(client), caveat)
+    result.note = join_notes(reading_caveat(client), caveat)
     return result
 
 
@@ -250,7 +250,7 @@ def table_caveat(
     no_picks = len(ranked - {p.member.entry_id for p in table.rows if p.sheet or p.failure})
     is_past = board.week.id != client.ttl.gameweek
     fate = "are left out" if is_past else "have FPL's own figures, which may lag"
-    return joined(
+    return join_notes(
         match_caveat(ctx, board),
         f"Managers whose picks FPL failed to give ({failed}) {fate}." if failed else None,
         f"Managers with no picks to read ({no_picks}) {fate}." if no_picks else None,
@@ -273,7 +273,7 @@ async def add_size(
     rank = next((m.rank for m in own_leagues if m.id == standings.league.id), None)
     read = len(standings.members)
     whole = f"its {size:,} managers" if size else "a larger league"
-    return joined(
+    return join_notes(
         f"This covers the top {read} of {whole}: ranks and ownership are among them.",
         f"FPL has you at rank {rank:,}." if rank else None,
     )

@@ -10,7 +10,7 @@ from django.conf import settings
 from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined
+from chat.tools.fixture_format import join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.live.scorers import name_of
 from chat.tools.live.weeks import LiveCardData, match_caveat
@@ -140,7 +140,7 @@ async def get_top_managers(
         result.threats, result.differentials = compare_live(board, estimate, sheet)
     elif owned_ids and ctx.forecast.gameweeks:
         result.threats, result.differentials = compare_ahead(ctx, estimate, owned_ids)
-    result.note = joined(
+    result.note = join_notes(
         "± is the sample's 95% margin of error.",
         "The tier is of those who were in it once this gameweek's points had begun to count,"
         " which raises its average."

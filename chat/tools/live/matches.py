@@ -2,7 +2,7 @@
 
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, joined, kickoff_time, pairing
+from chat.tools.fixture_format import GameweekNumber, join_notes, kickoff_time, pairing
 from chat.tools.freshness import lag_caveat
 from chat.tools.live.scorers import LivePlayer, name_of, scorer_fields
 from chat.tools.live.weeks import LiveCardData, begun_board
@@ -85,7 +85,7 @@ def get_live(
         stage=board.stage,
         players=[followed_row(board, player) for player in followed] or None,
         matches=[match_row(ctx, board, fixture, CHASERS if chosen else 0) for fixture in fixtures],
-        note=joined(
+        note=join_notes(
             lag_caveat(ctx, board),
             None if fixtures else f"No match in GW{board.week.id}.",
             "We lack players' figures for some of these matches." if lacking else None,

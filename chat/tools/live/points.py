@@ -3,7 +3,7 @@
 import asyncio
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, joined, local_time
+from chat.tools.fixture_format import GameweekNumber, join_notes, local_time
 from chat.tools.freshness import reading_caveat
 from chat.tools.live.scorers import LivePlayer, name_of, names_of, scorer_fields
 from chat.tools.live.weeks import LiveCardData, begun_board, match_caveat, require_begun
@@ -126,7 +126,7 @@ async def get_points(
         bought=names_of(snapshot, moves.bought_ids) if moves else None,
         official_rank=official_rank(ctx, client, board, owner, last_rank, sheet),
         players=list(players.values()),
-        note=joined(
+        note=join_notes(
             reading_caveat(client, None if gameweek else board.week.id),
             match_caveat(ctx, board) if sheet.computed else OFFICIAL,
         ),

@@ -3,7 +3,7 @@
 import asyncio
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined
+from chat.tools.fixture_format import join_notes
 from chat.tools.freshness import reading_caveat
 from chat.tools.registry import ToolError, ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
@@ -69,7 +69,7 @@ async def get_rank_history(ctx: ToolContext, entry: EntryId | None = None) -> Ra
         manager=owner.manager,
         chips_played=[PlayedChip(chip=c, gameweek=n, card=CHIP_NAMES[c]) for n, c in chips] or None,
         past_seasons=[Finish(season=p.season, points=p.points, rank=p.rank) for p in past] or None,
-        note=joined(reading_caveat(client), caveat(ctx, weeks)),
+        note=join_notes(reading_caveat(client), caveat(ctx, weeks)),
     )
     if weeks:
         add_season(result, weeks, ctx.snapshot.season.total_managers)

@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined, span
+from chat.tools.fixture_format import join_notes, span
 from chat.tools.freshness import reading_caveat
 from chat.tools.registry import ToolResult, tool
 from chat.tools.user_team import EntryId, client_for, entry_or_own
@@ -93,7 +93,7 @@ async def review_season(ctx: ToolContext, entry: EntryId | None = None) -> Seaso
         hits_taken=len(review.choices_in("hits")),
         hits_that_paid=review.count_hits_that_paid(),
         luck=describe_luck(review),
-        note=joined(coverage(review), reading_caveat(client)),
+        note=join_notes(coverage(review), reading_caveat(client)),
     )
 
 
@@ -133,7 +133,7 @@ def describe_luck(review: SeasonReview) -> SeasonLuck | None:
 
 def coverage(review: SeasonReview) -> str | None:
     gaps = ", ".join(f"GW{gameweek}" for gameweek in review.incomplete_gameweeks)
-    return joined(
+    return join_notes(
         "The figures overlap, so they do not add up. A player who was bought or sold counts for"
         " his own points, even on a bench.",
         None

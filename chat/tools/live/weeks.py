@@ -1,7 +1,7 @@
 """Which gameweek a live answer is about, and what must be said of its figures."""
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import gameweek_numbered, joined, local_time
+from chat.tools.fixture_format import gameweek_numbered, join_notes, local_time
 from chat.tools.freshness import lag_caveat
 from chat.tools.registry import ToolError, ToolResult
 from fpldata.stats.gameweeks import GameweekStage
@@ -31,4 +31,4 @@ def require_begun(ctx: ToolContext, gameweek: int | None = None) -> int:
 
 def match_caveat(ctx: ToolContext, board: Scoreboard) -> str | None:
     provisional = board.stage in (GameweekStage.IN_PLAY, GameweekStage.PROVISIONAL)
-    return joined(lag_caveat(ctx, board), PROVISIONAL if provisional else None)
+    return join_notes(lag_caveat(ctx, board), PROVISIONAL if provisional else None)

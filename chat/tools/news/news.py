@@ -9,7 +9,7 @@ from pydantic import Field
 from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import joined, local_time
+from chat.tools.fixture_format import join_notes, local_time
 from chat.tools.freshness import age_caveat
 from chat.tools.news.changes import ChangeRow, change_row
 from chat.tools.player_summary import PlayerSummary, summary_fields
@@ -82,7 +82,7 @@ async def get_news(
         players=[flag_row(ctx, player, start) for player in named + flagged[:MAX_FLAGGED]],
         changes=changes[:MAX_CHANGES],
         repriced=(repriced(subjects) or None) if unwatched else None,
-        note=joined(
+        note=join_notes(
             age_caveat(ctx, start),
             record_caveat(ctx, watched) if unwatched else None,
             f"{left_out} more items are left out. Name a club or player." if left_out else None,

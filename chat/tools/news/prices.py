@@ -5,7 +5,7 @@ from typing import Literal
 from accounts.team.resolve import fetch_own_team
 from chat.tools.arguments import Names
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import SEASON_OVER, joined, local_time
+from chat.tools.fixture_format import SEASON_OVER, join_notes, local_time
 from chat.tools.freshness import age_caveat
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.registry import ToolResult, tool
@@ -137,7 +137,7 @@ def why_prices_are_fixed(ctx: ToolContext) -> str | None:
 
 def caveat(ctx: ToolContext) -> str | None:
     missed = has_missed_a_change(ctx.snapshot, ctx.now)
-    return joined(
+    return join_notes(
         age_caveat(ctx),
         None if ctx.snapshot.derived(has_predictor) else NO_PREDICTOR,
         "Prices have changed since FPL gave us these, so some may have moved." if missed else None,

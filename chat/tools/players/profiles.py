@@ -10,7 +10,7 @@ from chat.tools.fixture_format import (
     Horizon,
     Week,
     forecast_caveat,
-    joined,
+    join_notes,
     local_time,
     rated_label,
     week_of,
@@ -181,7 +181,7 @@ def get_players(
         gameweeks=weeks if profiles and weeks else None,
         players=profiles,
         unmatched=missed or None,
-        note=joined(totals_caveat(ctx.snapshot), forecast_caveat(ctx), *loans)
+        note=join_notes(totals_caveat(ctx.snapshot), forecast_caveat(ctx), *loans)
         if profiles
         else None,
         card=compare_profiles(profiles, weeks) if 1 < len(profiles) <= MAX_IN_FULL else None,

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import GameweekNumber, Horizon, joined, rated_label
+from chat.tools.fixture_format import GameweekNumber, Horizon, join_notes, rated_label
 from chat.tools.percentages import whole_pct
 from chat.tools.player_summary import PlayerSummary, summary_fields
 from chat.tools.players.filters import Filters
@@ -121,7 +121,9 @@ def rank_players(
         filters=filters.description,
         matching=len(rows),
         players=players,
-        note=joined(sorting.caveat, totals_caveat(ctx.snapshot), BAN_RULE if bookings else None),
+        note=join_notes(
+            sorting.caveat, totals_caveat(ctx.snapshot), BAN_RULE if bookings else None
+        ),
         card=drawing,
     )
 

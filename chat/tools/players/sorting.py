@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chat.tools.context import ToolContext
-from chat.tools.fixture_format import forecast_caveat, joined, span
+from chat.tools.fixture_format import forecast_caveat, join_notes, span
 from chat.tools.registry import ToolError
 from fpldata.snapshot import season_name
 from fpldata.stats.measures import CHANCES, FORECAST, RATES, STANDING, Measure, Window
@@ -120,7 +120,7 @@ class Sorting:
         caveat = (
             last_season_caveat(window, measure) if archived else gaps_caveat(ctx, measure, past)
         )
-        return cls(measure, per, lowest_first, window, past, joined(why, caveat))
+        return cls(measure, per, lowest_first, window, past, join_notes(why, caveat))
 
     @property
     def field(self) -> str:
@@ -202,7 +202,7 @@ def last_season_caveat(window: Window, measure: Measure) -> str | None:
     if not window.column(measure).any():
         raise ToolError(f"We have no {last_season_name(window)} figures for that measure.")
     missing = len(window.forecast.snapshot.season.past_season_gaps)
-    return joined(
+    return join_notes(
         "Only players in this season's game, with today's clubs, positions and prices.",
         f"Incomplete: we lack last season for {missing} players." if missing else None,
     )
