@@ -1,10 +1,14 @@
-"""One web process under a rush, beside the usual design. Then two, sharing the work."""
+"""One web process under a rush, beside the usual design. Then two, sharing the work.
+
+python -m benchmarks.load streams|capacity|processes
+"""
 
 import asyncio
 import gc
 import os
 import socket
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -28,6 +32,9 @@ PLANS = 8
 DELTAS = 400
 ANSWER_SECONDS = DELTAS / DELTAS_PER_SECOND
 Row = tuple[str, str, str, str]
+# How many ask, over how many seconds they start, and how many questions each asks.
+Rush = tuple[int, float, int]
+WARM_UP = (10, 0, 1)
 
 
 @dataclass
@@ -85,44 +92,58 @@ def baseline(settings: dict[str, str]) -> Iterator[tuple[psutil.Process, str]]:
             process.kill()
 
 
-async def trials(model: Model, web: psutil.Process, servers: list, crowd, extra=0) -> list[Trial]:
-    """All in one instant, which also warms the process up; a steady flow; twice as many."""
+async def trials(model: Model, web: psutil.Process, servers: list, crowd, rushes) -> list[Trial]:
     found = []
-    for size, seconds, rounds in (
-        (STREAMS, 0, 1),
-        (STREAMS, ANSWER_SECONDS, 2),
-        (CAPACITY + extra, ANSWER_SECONDS * 0.75, 1),
-    ):
+    for size, seconds, rounds in rushes:
         async with crowd(size) as managers:
             found.append(await trial(model, web, servers, rush(managers, seconds, rounds)))
         print(f"{size} asking: {found[-1]}; {found[-1].cpu_per_stream:.2%} each", file=sys.stderr)
     return found
 
 
-async def one_process(site: Deployment) -> Iterator[Row]:
+async def run_ours(site: Deployment, *rushes: Rush) -> list[Trial]:
     web, servers = site.site.up.child("serve"), [site.server("postgres"), site.server("redis")]
-    ours = await trials(site.model, web, servers, site.crowd, extra=50)
+    return await trials(site.model, web, servers, site.crowd, rushes)
+
+
+async def run_baseline(site: Deployment, *rushes: Rush) -> list[Trial]:
     with baseline(site.site.environment) as (process, url):
         manager = BaselineManager(site.http, site.model, url)
-        usual = await trials(site.model, process, [], lambda size: nullcontext([manager] * size))
-    return comparison(*zip(ours, usual, strict=True))
+        return await trials(site.model, process, [], lambda n: nullcontext([manager] * n), rushes)
 
 
-def comparison(burst: tuple, steady: tuple, full: tuple) -> Iterator[Row]:
+async def measure_streams(site: Deployment) -> list[Row]:
+    """All in one instant, which also warms the process up, and then a steady flow."""
+    rushes = (STREAMS, 0, 1), (STREAMS, ANSWER_SECONDS, 2)
+    ours, usual = await run_ours(site, *rushes), await run_baseline(site, *rushes)
+    return [*compare_streams(*zip(ours, usual, strict=True))]
+
+
+def compare_streams(burst: tuple, steady: tuple) -> Iterator[Row]:
     target = "under 150 ms; all whole"
     yield f"{STREAMS} answers, asked steadily: p95 added delay", target, *steady
     yield f"{STREAMS} answers, asked in one instant: p95 added delay", target, *burst
     yield "Send to first word, asked steadily: p95", "", *(t.first_word for t in steady)
-    yield "Send to first word, asked in one instant: p95", "", *(t.first_word for t in burst)
+    target = "1.5 times at most"
+    yield "Send to first word, asked in one instant: p95", target, *(t.first_word for t in burst)
     yield "Web process's CPU per stream", "", *(f"{t.cpu_per_stream:.2%} of a core" for t in steady)
     ours, usual = (1 / t.cpu_per_stream for t in steady)
-    yield "Streams per core", "twice", f"{ours:.0f}: {ours / usual:.2f} times", f"{usual:.0f}"
+    yield "Streams per core", "1.5 times", f"{ours:.0f}: {ours / usual:.2f} times", f"{usual:.0f}"
     ours = 1 / (steady[0].cpu_per_stream + steady[0].servers_cpu_per_stream)
     yield "With Postgres and Redis", "", f"{ours:.0f}: {ours / usual:.2f} times", f"{usual:.0f}"
-    yield f"{CAPACITY} answers: p95 added delay", "all whole", *full
-    waits = [q.replied_at - q.asked_at for q in full[0].questions if q.refusals]
+
+
+async def measure_capacity(site: Deployment) -> list[Row]:
+    seconds = ANSWER_SECONDS * 0.75
+    _, ours = await run_ours(site, WARM_UP, (CAPACITY + 50, seconds, 1))
+    _, usual = await run_baseline(site, WARM_UP, (CAPACITY, seconds, 1))
+    waits = [q.replied_at - q.asked_at for q in ours.questions if q.refusals]
     busy = f"{len(waits)} told so, p95 {p95_ms(waits)}"
-    yield "50 more questions, past capacity", "a quick “busy”", busy, "no limit"
+    return [
+        (f"{CAPACITY} answers: p95 added delay", "all whole", str(ours), str(usual)),
+        ("50 more questions, past capacity", "“busy” in 200 ms", busy, "no limit"),
+        await idle_sockets(site),
+    ]
 
 
 async def idle_sockets(site: Deployment) -> Row:
@@ -165,14 +186,23 @@ async def two_workers(site: Deployment, second: Running) -> Row:
     return f"{PLANS} plans on two web processes and two workers", "all made; shared", measured, ""
 
 
+async def measure_processes(site: Deployment) -> list[Row]:
+    await run_ours(site, WARM_UP)
+    worker = site.start("worker", "solve")
+    return [await two_processes(site), await two_workers(site, worker)]
+
+
+PARTS = {"streams": measure_streams, "capacity": measure_capacity, "processes": measure_processes}
+
+
 async def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=PARTS)
+    measure = PARTS[parser.parse_args().part]
     allow_many_sockets()
     gc.disable()  # The crowd's own pauses would count as delay.
     async with deployed(DELTAS, accounts=CAPACITY + 50) as site:
-        rows = [*await one_process(site)]
-        rows.append(await idle_sockets(site))
-        worker = site.start("worker", "solve")
-        rows += [await two_processes(site), await two_workers(site, worker)]
+        rows = await measure(site)
     print_table(["Measure", "Target", "Measured", "Baseline"], rows)
 
 
