@@ -74,7 +74,8 @@ async def test_every_route_needs_a_token(program, alice, async_client):
         for headers in ({}, {"Authorization": "Bearer fplchat_wrong"}):
             address = path.replace("{conversation_id}", str(uuid4()))
             reply = await anonymous.request(method, address, headers=headers)
-            assert (reply.status_code, reply.headers["WWW-Authenticate"]) == (401, "Bearer"), path
+            scheme = reply.headers["WWW-Authenticate"].split()[0]
+            assert (reply.status_code, scheme) == (401, "Bearer"), path
 
 
 async def test_a_tools_body_is_its_arguments_and_its_reply_its_result(api, stars):

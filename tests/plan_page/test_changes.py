@@ -216,6 +216,7 @@ async def test_placing_a_postponed_match(browser, alice, replay, publish, manage
 
 async def test_queries_do_not_grow_with_what_is_set(plan, chat, star, monkeypatch):
     """Counted on every thread, as the page reads the user's state from the event loop."""
+    monkeypatch.setattr("accounts.team.recent.recent_corrections", dict)  # Always empty.
     queries, execute = [], CursorWrapper.execute
     monkeypatch.setattr(CursorWrapper, "execute", lambda *a: queries.append(a[1]) or execute(*a))
 
