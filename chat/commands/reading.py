@@ -49,7 +49,10 @@ WORDING = {
     "remind_hours": "remind {} h before",
 }
 # The card itself shows all that these say.
-EVIDENT = {"names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove", "tier"}
+EVIDENT = {
+    *["names", "squad", "typed", "ids", "restore", "team", "entry", "action", "remove", "tier"],
+    *["after_plan", "how_sure"],
+}
 NOTED = {"no_chips"}  # The reader's own notes say these as they were put.
 # Asking for more of these than there can be gets the most that there is.
 CAPPED = {"gameweeks", "next_gameweeks", "horizon", "last_gameweeks", "last_matches", "limit"}

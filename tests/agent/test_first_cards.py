@@ -9,16 +9,20 @@ from msgspec.json import encode
 
 from chat.agent import loop
 from chat.agent.events import RunFailed
+from chat.agent.lookahead.question import Question
+from chat.agent.lookahead.router import route_question
 from chat.agent.verdicts import verdict_template, with_verdict
 from chat.api import agui
 from chat.runs.follow import finished, follow
 from chat.runs.start import ask
 from chat.tools.calls import Call
 from chat.tools.registry import all_tools
+from chat.web.page.cards import render_card_body
 from chat.web.page.follow_ups import suggest_follow_ups
 from chat.web.page.turns import render_turn
 from fpldata.demo.people import DEMO_ENTRY_ID
 from tests.agent.questions.cases import texts_in
+from tests.commands.scoring import linked_context
 
 
 @pytest.fixture
@@ -122,6 +126,49 @@ def test_a_verdict_is_one_line_of_text():
     result = {"name": "<b>Tom & Jo's</b>\n XI", "your_rank": 1}
     verdict = with_verdict(Call("get_league", result=result)).verdict
     assert verdict == "You are top of <b>Tom & Jo's</b> XI."
+
+
+def test_whether_to_triple_captain_is_answered_before_on_whom():
+    question = Question(linked_context(1001), "should i triple captain haaland this week", ())
+    shown = [call.name for call in route_question(question).calls if not call.background]
+    assert shown == ["time_chip", "rank_captains"]
+
+
+def test_a_plans_verdict_says_when_the_other_chips_are_played():
+    chips = [("Bench Boost", 33), ("Free Hit", 34), ("Wildcard", None)]
+    result = {
+        "this_week": "Bench Boost: no transfer",
+        "weeks": [{"gameweek": 33, "captain": "Ada"}],
+        "chip_plan": [
+            {"card": {"name": name}, "gameweek": week, "expires_after_gameweek": 38}
+            for name, week in chips
+        ],
+    }
+    assert with_verdict(Call("plan_transfers", result=result)).verdict == (
+        "Bench Boost: no transfer. Captain Ada. Free Hit in GW34. Wildcard by GW38."
+    )
+
+
+def test_a_plans_verdict_says_how_sure_it_is():
+    moves = [{"pct": 13}, {"pct": 7, "is_the_plan": True}]
+    sure = {"first_moves": moves, "most_sold": [{"name": "Ada", "pct": 91}]}
+    call = Call("plan_transfers", result={"this_week": "Ada → Bo", "how_sure": sure})
+    assert with_verdict(call).verdict == (
+        "Ada → Bo. That exact move wins 7% of the time when the forecast shifts."
+        " Ada is sold in 91%."
+    )
+
+
+def test_a_transfer_between_positions_is_refused_as_such():
+    sell, buy = {"name": "Ada", "position": "FWD"}, {"name": "Bo", "position": "MID"}
+    call = Call("check_transfers", result={"sell": [sell], "buy": [buy], "left_to_spend": None})
+    assert with_verdict(call).verdict == "You cannot: Ada is a FWD and Bo is a MID."
+
+
+@pytest.mark.parametrize(("verdict", "times"), [("Wait for GW36.", 1), ("No: Wait for GW36.", 2)])
+def test_a_verdict_that_the_card_already_gives_is_not_repeated(verdict, times):
+    call = Call("time_chip", result={"verdict": "Wait for GW36"}, verdict=verdict)
+    assert render_card_body(call).count("Wait for GW36") == times
 
 
 async def test_agui_fills_a_long_silence_with_comments(monkeypatch):

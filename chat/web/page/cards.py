@@ -6,7 +6,7 @@ import structlog
 from django.conf import settings
 from django.template.loader import get_template, render_to_string
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from chat.models import AgentRun
@@ -67,7 +67,7 @@ def render_card_body(call: Call) -> SafeString | None:
     except Exception:
         log.exception("card crashed", tool=call.name)
         return None
-    if not call.verdict:
+    if escape(call.verdict.removesuffix(".")) in body:  # There is none, or the card says it.
         return body
     return format_html('<p class="card-verdict">{}</p>{}', call.verdict, body)
 

@@ -25,10 +25,10 @@ def read_captain(question: Question) -> Iterator[Call]:
     (call,) = run_command(question, "captain_analysis")
     # One player of the user's is weighed against the rest of the squad.
     is_alone = len(question.names) == 1 and question.owned
+    if question.ctx.owned_ids and question.says(r"tc|triple"):
+        # The captains' card says on whom, but not whether this is the week for the chip.
+        yield Call("time_chip", {"chip": "3xc"})
     yield Call(call.name, {k: v for k, v in call.arguments.items() if k != "names" or not is_alone})
-    if question.says(r"tc|triple"):
-        asks_when = question.says("save|wait|when|later|hold")
-        yield Call("time_chip", {"chip": "3xc"}, background=not asks_when)
 
 
 @route("pick_lineup")
