@@ -6,7 +6,6 @@ from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from accounts.models import User
 from chat.fields import VerbatimJSONField
@@ -49,10 +48,6 @@ class Conversation(models.Model):
     @property
     def search_words(self) -> str:
         return index_words([self.title])
-
-    @staticmethod
-    def make_title(question: str) -> str:
-        return Truncator(" ".join(question.split())).chars(TITLE_LENGTH)[:TITLE_LENGTH]
 
     def rename(self, title: str) -> None:
         """An update, which unlike `save` does not fail if another tab has deleted the chat."""

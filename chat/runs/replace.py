@@ -8,7 +8,8 @@ without them, and a retry that fails restores them.
 from uuid import UUID
 
 from accounts.team.store import restore_turn, withdraw_turn
-from chat.models import AgentRun, Conversation, RunStatus
+from chat.commands.titles import make_title
+from chat.models import AgentRun, RunStatus
 from chat.runs.refusal import RequestRejected
 
 KEPT = "The earlier answer stands."
@@ -27,9 +28,9 @@ def replace_last_turn(run: AgentRun, last_id: UUID) -> None:
     gone = {last.pk} - {earlier.pk} if run.keeps_earlier else {last.pk, earlier.pk}
     turns.filter(pk__in=gone).update(replaced=True)
     withdraw_turn(run.user, earlier.turn_id)
-    has_default_title = run.conversation.title == Conversation.make_title(earlier.question)
+    has_default_title = run.conversation.title == make_title(earlier.question)
     if has_default_title and not turns.exists():
-        run.conversation.rename(Conversation.make_title(run.question))
+        run.conversation.rename(make_title(run.question))
 
 
 def is_worth_keeping(run: AgentRun) -> bool:

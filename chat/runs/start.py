@@ -15,6 +15,7 @@ from redis import RedisError
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
 from chat.agent.prompt import static_prefix, user_message
+from chat.commands.titles import make_title
 from chat.models import (
     KEY_LENGTH,
     QUESTION_LENGTH,
@@ -207,5 +208,5 @@ def open_conversation(question: RunRequest) -> tuple[Conversation, bool]:
         return mine.get(), False
     if not question.may_create:
         raise RequestRejected("There is no such conversation.", 404)
-    title = Conversation.make_title(question.text)
+    title = make_title(question.text)
     return Conversation.objects.create(pk=pk, user=question.user, title=title), True

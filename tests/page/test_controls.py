@@ -110,7 +110,7 @@ async def test_an_edit_outlasts_a_reload_and_gives_back_the_draft(page):
     await expect(page.get_by_text("Editing your last question")).to_be_visible()
     await page.get_by_role("button", name="Send").click()
     await expect(page.locator("#turns .question")).to_have_text(["/deadline"])
-    await expect(page.get_by_role("heading", level=1)).to_have_text("/deadline")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Deadline and matches")
     await expect(box).to_have_value("A draft")
 
 

@@ -147,7 +147,9 @@ async def test_stop_lets_a_write_finish_so_that_it_has_its_card(alice, answered,
     assert (await finished(run)).cards[0].facts["saved"]
 
 
-@pytest.mark.parametrize(("title", "after"), [("/table", "/deadline"), ("Mine", "Mine")])
+@pytest.mark.parametrize(
+    ("title", "after"), [("League table", "Deadline and matches"), ("Mine", "Mine")]
+)
 async def test_a_title_follows_an_edited_first_question_unless_chosen(answered, title, after):
     first = await answered("/table")
     await Conversation.objects.aupdate(title=title)
