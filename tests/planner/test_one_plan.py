@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.utils.html import strip_tags
 
 from accounts.team.presolve import presolve_batch
 from chat.runs.follow import finished, follow
@@ -47,6 +48,11 @@ async def test_chips_go_to_the_double_and_the_blank_unasked(user):
         "/captain_analysis after the plan",
     ):
         assert words in card
+
+
+async def test_the_deadline_card_shows_the_plans_points_for_the_week(user):
+    points = (await user.facts("plan_transfers"))["weeks"][0]["expected_points"]
+    assert f"{points} xP" in strip_tags(await user.card("get_deadline_card"))
 
 
 async def test_a_postponed_match_is_named_where_it_could_change_the_advice(user):

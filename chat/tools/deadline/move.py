@@ -17,6 +17,7 @@ class Swap(ToolResult):
 class NextMove(ToolResult):
     verdict: str
     chip: str | None  # To be played now.
+    expected_points: float  # As the plan counts them, without substitutes.
     hit: int | None
     bank_after: float
     free_transfers_next_gameweek: int | None
@@ -40,6 +41,7 @@ def describe_move(planner: Planner, advice: Advice, swaps: dict[int, int]) -> Ne
     return NextMove(
         verdict=headline(snapshot, week),
         chip=CHIP_NAMES[week.chip] if week.chip and week.chip != planner.squad.chip else None,
+        expected_points=round(week.points, 1),
         hit=week.hit or None,
         bank_after=millions(week.bank_tenths),
         free_transfers_next_gameweek=later[0].free_transfers if later else None,
