@@ -8,9 +8,9 @@ without them, and a retry that fails restores them.
 from uuid import UUID
 
 from accounts.team.store import restore_turn, withdraw_turn
-from chat.commands.titles import make_title
 from chat.models import AgentRun, RunStatus
 from chat.runs.refusal import RequestRejected
+from chat.runs.titles import make_title
 
 KEPT = "The earlier answer stands."
 

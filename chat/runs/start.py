@@ -15,7 +15,6 @@ from redis import RedisError
 from accounts.limits import RateLimited, throttle
 from accounts.models import User
 from chat.agent.prompt import static_prefix, user_message
-from chat.commands.titles import make_title
 from chat.models import (
     KEY_LENGTH,
     QUESTION_LENGTH,
@@ -27,6 +26,7 @@ from chat.runs import leases
 from chat.runs.refusal import Busy, RequestRejected
 from chat.runs.replace import replace_last_turn
 from chat.runs.runner import this_runner
+from chat.runs.titles import make_title
 from fpldata.connections import async_redis, db_sync_to_async
 
 THREADS = UUID("5d0c6a0e-3c1b-4c56-9d5e-0b7f6f1f2a44")

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.commands.registry import all_commands
-from chat.commands.titles import SUBJECTS, make_title
+from chat.runs.titles import SUBJECTS, make_title
 
 
 @pytest.mark.parametrize(
