@@ -43,6 +43,8 @@ def test_a_gap_a_total_or_a_rank_is_not_somebodys_id(text, named):
         ("can I catch 1003", {"rival": "1003"}),
         ("I'm 120 behind, can I catch 1003", {"rival": "1003"}),
         ("points for team 150000 overall", {"entry": 150000}),
+        ("rate team 150000", {"entry": 150000}),
+        ("rate the team with id 150000", {"entry": 150000}),
         ("rank history of 150000", {"entry": 150000}),
         ("show league 150", {"league": "150"}),
     ],
@@ -68,3 +70,11 @@ def test_a_tier_that_is_not_sampled_still_gets_the_top_managers():
 def test_a_head_to_head_league_is_not_this_weeks_match():
     assert named_in("chances of winning my h2h league") == {"league": "h2h"}
     assert named_in("will i win my h2h this week") == {"rival": "h2h"}
+
+
+def test_a_cup_that_is_named_is_not_taken_for_the_default_one():
+    assert named_in("what are my chances of winning my work cup tie") == {
+        "rival": "cup",
+        "league": "work",
+    }
+    assert named_in("what are my chances of winning my next cup tie") == {"rival": "cup"}

@@ -13,9 +13,11 @@ from chat.tools.calls import Call
 def run_against(question: Question, command: str) -> Iterator[Call]:
     """The command's calls, against the rival or the league that the question names."""
     rival, league = find_rival_name(question), question.league
-    is_match = league == "h2h" and not question.says("(?:h2h|head) (?:league|title)")
-    if is_match or question.says("cup"):
-        rival, league = "h2h" if league == "h2h" else "cup", None
+    if league == "h2h" and not question.says("(?:h2h|head) (?:league|title)"):
+        rival, league = "h2h", None
+    elif league != "h2h" and question.says("cup"):
+        is_named = question.says(r"(?:the|my|our) (?!next |first |last |current )\w+ cup")
+        rival, league = "cup", league if is_named else None
     for call in run_command(question, command):
         yield Call(call.name, call.arguments | given(rival=rival, league=league))
 

@@ -90,7 +90,10 @@ def read_undo(question: Question) -> Iterator[Call]:
 @route("link_team")
 def read_link(question: Question) -> Iterator[Call]:
     """Link this team"""
-    if entry_id := LooseText(question).entry_id():
+    # The classifier takes any team id for a wish to link it, even that of a team to be rated.
+    if question.says("rate|analy[sz]e") and not question.says("my|mine|link|connect"):
+        yield from read_rate(question)
+    elif entry_id := LooseText(question).entry_id():
         yield Call("link_team", {"team": entry_id})
     else:
         yield Call("get_squad")  # With no team, it says how to link one.
