@@ -66,6 +66,8 @@ class Bench:
         ms, cpu_ms, worked = zip(
             *(self.once(interface, name, given) for _ in range(repeats)), strict=True
         )
+        if name and name not in self.only_read:
+            self.start_afresh()
         if not all(worked):
             return []
         self.all_ms[total] += ms
@@ -93,7 +95,6 @@ class Bench:
                     self.reads_ms[label] += ms
             cells = [f"{median(ms):.1f}" if ms else "refused" for ms in times]
             yield [name, size, f"{first:.0f}", *cells]
-        self.start_afresh()
 
     def start_afresh(self) -> None:
         """Take back what the last case recorded, or every later call would have to read it."""

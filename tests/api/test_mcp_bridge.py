@@ -1,5 +1,6 @@
 """`fplchat mcp`, launched as a desktop client launches it."""
 
+import asyncio
 import os
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 from accounts.tokens import issue_token
+from chat.api.access import TRUST_SECONDS
 from chat.tools.registry import all_tools
 from fpldata.connections import db_sync_to_async
 
@@ -32,6 +34,7 @@ async def test_tools_prompts_resources_and_refusals_pass_through(site, demo, ali
             await client.get_prompt("nothing")
 
         await db_sync_to_async(alice.tokens.all().delete)()
+        await asyncio.sleep(TRUST_SECONDS)
         with pytest.raises(MCPError, match="refused FPLCHAT_TOKEN"):
             await client.call_tool("get_teams")
 
