@@ -38,7 +38,7 @@ def refreshes(latency_ms: int) -> Iterator[tuple[str, ...]]:
         plain = f"{fetch_in_turn(settings['FPL_API_BASE'])}: every page in turn, storing nothing"
     at = f"replies after {latency_ms} ms"
     yield f"Complete refresh, {at}", "under 30 s", first["done"], plain
-    yield f"Until the chat can answer, {at}", "seconds", first["usable"], "the same"
+    yield f"Until the first forecast, {at}", "seconds", first["usable"], "the same"
     yield f"A later refresh, {at}", "only what can have changed", again["done"], "the same"
 
 
@@ -50,7 +50,7 @@ def refresh_fpl(settings: dict[str, str]) -> dict[str, str]:
     started, found = time.perf_counter(), {}
     with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE) as process:
         for line in process.stdout:
-            if line.endswith(b"are ready\n"):
+            if line.startswith(b"Reading players' histories") and not found:
                 found["usable"] = f"{time.perf_counter() - started:.1f} s"
     if process.returncode:
         sys.exit("The refresh failed.")
