@@ -50,6 +50,10 @@ class Supervisor:
     def stopping(self) -> bool:
         return bool(self._signalled_at)
 
+    @property
+    def has_started_all(self) -> bool:
+        return all(child in self._started for child in self.background)
+
     def take_over_signals(self) -> None:
         """From here on a signal sets `stopping`. Until then it interrupts whatever is under way."""
         for number in STOP_SIGNALS:

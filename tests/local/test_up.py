@@ -19,6 +19,8 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         up.says("No ANTHROPIC_API_KEY")
         up.says("FPL data: up to date")
         assert wait_until(lambda: up.child("solve").nice() >= 10, TIMEOUT_SECONDS)
+        assert wait_until(lambda: len(up.process.children()) == 7, TIMEOUT_SECONDS)
+        assert up.child("alerts") != up.child("beat")
         alice = {"email": "alice@example.com", "password1": "a long, rare phrase"}
         assert "sessionid" in submit(address, "/accounts/signup/", alice).cookies
         submit(address, "/accounts/password/reset/", alice)

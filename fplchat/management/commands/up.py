@@ -22,7 +22,7 @@ from fplchat.local.home import Home
 from fplchat.local.progress import FirstRefresh, when_serving
 from fplchat.local.supervisor import Supervisor
 from fpldata.store.database import stored_stamp
-from fpldata.store.first_load import announce_load_step
+from fpldata.store.first_load import announce_load_step, read_load_step
 from fpldata.store.publish import republish
 
 TICK_SECONDS = 0.25
@@ -78,10 +78,12 @@ class Command(BaseCommand):
         while not supervisor.stopping:
             supervisor.keep_running()
             if announced:
+                if not supervisor.has_started_all and not read_load_step():
+                    supervisor.start(*supervisor.background)  # A first load needs no more.
                 refresh.report()
                 time.sleep(TICK_SECONDS)
             elif announced := serving.wait(TICK_SECONDS):
-                supervisor.start(*supervisor.background)
+                supervisor.start(supervisor.workers["refresh"], supervisor.workers["solve"])
                 self.announce(listener)
             elif supervisor.web.is_failing():
                 raise CommandError("The web process cannot start. Its reason is above.")
