@@ -13,7 +13,6 @@ from chat.agent.lookahead.router import Routing, route_question
 from chat.agent.lookups import Lookups, is_new, is_same
 from chat.agent.prompt import opening_message, user_message
 from chat.agent.reply import Reply
-from chat.agent.sdk import load_sdk
 from chat.agent.streams import interleave
 from chat.agent.turn import ChatHistory, Turn, without_thinking
 from chat.agent.verdicts import with_verdict, write_reply
@@ -167,8 +166,7 @@ class Agent:
 
     async def write(self, *, may_call_tools: bool) -> AsyncIterator[Text]:
         """One reply. If it fails in a way that we can mend before a word is shown, a second try."""
-        await load_sdk()
-        from chat.agent.claude import stream_reply
+        from chat.agent.claude import stream_reply  # See `warmup.import_model_sdk`.
 
         turn = self.turn
         gap = "\n\n" if self.has_written else ""  # Keeps two rounds' words apart.

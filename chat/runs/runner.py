@@ -13,7 +13,6 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 
 from accounts.models import User
-from chat.agent.sdk import load_sdk
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.execution import Execution
@@ -129,7 +128,6 @@ this_runner = per_loop(Runner)
 async def drain() -> None:
     await this_runner().drain()
     if settings.ANTHROPIC_API_KEY:
-        await load_sdk()
-        from chat.agent.claude import connections
+        from chat.agent.claude import connections  # See `warmup.import_model_sdk`.
 
         await connections().aclose()
