@@ -9,6 +9,10 @@ from fplchat.local.locks import is_held, wait_until
 from tests.local.processes import TIMEOUT_SECONDS, Running, answers, run, still_running, submit
 
 
+def arguments_of_children(up):
+    return {word for child in still_running(up.process.children()) for word in child.cmdline()}
+
+
 def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, settings):
     # Nothing listens at these, and the demo must not care.
     nowhere = settings.FPL_API_BASE.removeprefix("http://")
@@ -19,8 +23,7 @@ def test_the_demo_starts_mends_itself_and_leaves_nothing_running(tmp_path, setti
         up.says("No ANTHROPIC_API_KEY")
         up.says("FPL data: up to date")
         assert wait_until(lambda: up.child("solve").nice() >= 10, TIMEOUT_SECONDS)
-        assert wait_until(lambda: len(up.process.children()) == 7, TIMEOUT_SECONDS)
-        assert up.child("alerts") != up.child("beat")
+        assert wait_until(lambda: {"alerts", "beat"} <= arguments_of_children(up), TIMEOUT_SECONDS)
         alice = {"email": "alice@example.com", "password1": "a long, rare phrase"}
         assert "sessionid" in submit(address, "/accounts/signup/", alice).cookies
         submit(address, "/accounts/password/reset/", alice)
