@@ -18,7 +18,7 @@ KEY = "fpl:first-load"
 LAPSE_SECONDS = 60
 # After the load's end, so that every process has taken its last version before it stops waiting.
 LINGER_SECONDS = 2
-MAX_WAIT_SECONDS = 30
+MAX_WAIT_SECONDS = 120  # Enough for a slow machine, and within the time that a run may take.
 
 
 def lacks_forecast(season: Season) -> bool:
