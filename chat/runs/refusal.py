@@ -7,7 +7,7 @@ class RequestRejected(Exception):
         self.retry_seconds = retry_seconds
 
 
-class Busy(RequestRejected):
+class ProcessBusy(RequestRejected):
     """This process is full, or is shutting down."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from accounts.models import User
 from chat.models import AgentRun, RunStatus
 from chat.runs import leases
 from chat.runs.execution import Execution
-from chat.runs.refusal import Busy, RequestRejected
+from chat.runs.refusal import ProcessBusy, RequestRejected
 from chat.runs.relay import Publisher
 from fpldata.connections import db_sync_to_async, per_loop
 
@@ -42,7 +42,7 @@ class Runner:
     def reserve_slot(self, user: User) -> Iterator[None]:
         """Hold a slot while a run is being stored, or refuse at once."""
         if self.draining or self._slots.total() >= settings.MAX_RUNS_PER_PROCESS:
-            raise Busy
+            raise ProcessBusy
         if self._slots[user.pk] >= (limit := max(1, settings.MAX_RUNS_PER_PROCESS * USER_SHARE)):
             why = f"You have {limit:.0f} answers under way. Wait for one to finish."
             raise RequestRejected(why, 429, retry_seconds=3)

@@ -23,7 +23,7 @@ from chat.models import (
     Conversation,
 )
 from chat.runs import leases
-from chat.runs.refusal import Busy, RequestRejected
+from chat.runs.refusal import ProcessBusy, RequestRejected
 from chat.runs.replace import replace_last_turn
 from chat.runs.runner import this_runner
 from chat.runs.titles import make_title
@@ -128,7 +128,7 @@ async def admit(question: RunRequest) -> AgentRun:
         refusal = RequestRejected(str(error), 429, error.retry_seconds)
     except RequestRejected as error:
         refusal = error
-    if isinstance(refusal, Busy) and not await may_be_repeat(question):
+    if isinstance(refusal, ProcessBusy) and not await may_be_repeat(question):
         raise refusal
     # A repeat costs nothing, so no limit stands between a user and an answer they already have.
     if earlier := await db_sync_to_async(lambda: find_repeat(question.confirm_user()))():
