@@ -38,6 +38,8 @@ from fpldata.rules.squads import club_violations
 from fpldata.rules.transfers import Squad, squad_players
 from fpldata.snapshot import Snapshot, grouped
 
+IS_PREFERENCE = Q(subject__regex=rf"^({'|'.join(PREFERENCE_TOPICS)})( |$)")
+
 
 @dataclass(frozen=True)
 class ResolvedTeam:
@@ -284,9 +286,8 @@ def build_team_state(
 def load_corrections(users: Sequence[User], snapshot: Snapshot, now: datetime) -> list[Correction]:
     """Less those that FPL's published picks or a later preference have replaced."""
     said = Correction.objects.active().filter(user__in=users, season=snapshot.season.start_year)
-    is_preference = Q(subject__regex=rf"^({'|'.join(PREFERENCE_TOPICS)})( |$)")
     same = ("user_id", "team_id", "subject")
-    newest_first = said.filter(is_preference).order_by(*same, "-said_at", "-pk")
+    newest_first = said.filter(IS_PREFERENCE).order_by(*same, "-said_at", "-pk")
     latest = newest_first.distinct(*same)
     unexpired = (
         Q(subject=TeamLink.kind())
@@ -294,5 +295,5 @@ def load_corrections(users: Sequence[User], snapshot: Snapshot, now: datetime) -
         | Q(gameweek__gte=F("team__gameweek"))
         | Q(gameweek=snapshot.next_gameweek_id(now))
     )
-    wanted = Q(pk__in=latest.values("pk")) | (unexpired & ~is_preference)
+    wanted = Q(pk__in=latest.values("pk")) | (unexpired & ~IS_PREFERENCE)
     return list(said.filter(wanted).select_related("team"))

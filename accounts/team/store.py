@@ -21,7 +21,7 @@ from accounts.team.corrections import (
 )
 from accounts.team.plans import FollowedPlan
 from accounts.team.recent import announce_change
-from accounts.team.state import load_team_state
+from accounts.team.state import IS_PREFERENCE, load_team_state
 from accounts.team.statements import Preference
 from accounts.team.sync import client_for_user, store_entry
 from fpldata.api.errors import FplError
@@ -31,7 +31,9 @@ from fpldata.errors import GameError
 from fpldata.managers.squad import fetch_entry, fetch_team
 from fpldata.snapshot import Snapshot
 
-MAX_CORRECTIONS = 200  # Standing, in one gameweek.
+# Each is for one gameweek, and leaves out what was undone.
+MAX_CORRECTIONS = 200  # Statements about the team.
+MAX_PREFERENCE_CHANGES = 1000  # Replacing or removing a preference is a change too.
 BALANCES = (BankBalance.kind(), FreeTransfersLeft.kind())
 
 
@@ -73,8 +75,7 @@ class CorrectionStore:
     @transaction.atomic
     def _record(self, team: LinkedEntry | None, said: Sequence[CorrectionData]) -> list[Correction]:
         gameweek = self.snapshot.next_gameweek_id(self.now)
-        if self._lock_own().active().filter(gameweek=gameweek).count() >= MAX_CORRECTIONS:
-            raise GameError(f"That is over {MAX_CORRECTIONS} corrections in a gameweek. Undo some.")
+        require_room(self._lock_own().active().filter(gameweek=gameweek), said)
         corrections = [
             Correction.objects.update_or_create(
                 user=self.user,
@@ -170,6 +171,18 @@ class CorrectionStore:
         changed = Correction.objects.filter(pk__in=[correction.pk for correction in corrections])
         changed.update(undone_in=self.turn_id if is_undo else None)
         announce_change(self.user)
+
+
+def require_room(stored: CorrectionQuerySet, said: Sequence[CorrectionData]) -> None:
+    """The two kinds are counted apart, so that much planning never blocks noting a transfer."""
+    for is_preference in {isinstance(statement, Preference) for statement in said}:
+        alike, limit, name = (
+            (IS_PREFERENCE, MAX_PREFERENCE_CHANGES, "changes to assumptions, constraints and plans")
+            if is_preference
+            else (~IS_PREFERENCE, MAX_CORRECTIONS, "corrections")
+        )
+        if stored.filter(alike).count() >= limit:
+            raise GameError(f"That is over {limit:,} {name} in a gameweek. Undo some.")
 
 
 def withdraw_turn(user: User, turn_id: UUID) -> None:

@@ -129,7 +129,7 @@ def test_a_removal_that_is_refused_says_why(season, client, alice, monkeypatch):
     client.force_login(alice)
     file = SimpleUploadedFile("mine.csv", wide().encode())
     client.post("/projections/", {"file": file, "weight": 50})
-    monkeypatch.setattr("accounts.team.store.MAX_CORRECTIONS", 1)
+    monkeypatch.setattr("accounts.team.store.MAX_PREFERENCE_CHANGES", 1)
     assert "Undo some" in client.post(reverse("remove_projections"), follow=True).text
 
 
