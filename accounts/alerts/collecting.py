@@ -111,9 +111,12 @@ class AlertCollector:
         if coming and (news := self._draft_news(subscriber, after_id, coming.deadline)):
             yield news
         for occasion in occasions:
-            is_due = occasion.starts_at <= self.now
-            if is_due and (subscriber.pk, occasion.key) not in self._told:
+            if occasion.starts_at > self.now:
+                continue
+            if (subscriber.pk, occasion.key) not in self._told:
                 yield from self._draft_occasion(self._recipient(subscriber), occasion)
+            elif occasion.kind == AlertKind.PRICES:
+                yield from self._draft_shortfall(subscriber, occasion)
 
     def _draft_news(
         self, subscriber: Subscriber, after_id: int, deadline: datetime
@@ -161,6 +164,29 @@ class AlertCollector:
         )
         yield fill(alert, text)
 
+    def _draft_shortfall(self, subscriber: Subscriber, occasion: Occasion) -> Iterator[Alert]:
+        """A mild price warning is followed, once, by one that the planned move would break."""
+        key, mild = f"{occasion.key}:short", self._mild_warnings.get((subscriber.pk, occasion.key))
+        if mild is None or (subscriber.pk, key) in self._told:
+            return
+        recipient = self._recipient(subscriber)
+        text = write_price_warning(recipient, occasion.ends_at)
+        if text is None or not text.urgent:
+            return
+        if mild.published_at is None:
+            # Its plan would rewrite it to say the same, so this takes its place.
+            self.withdrawn.append(mild)
+            yield from self._draft_occasion(recipient, occasion)
+            return
+        alert = Alert(
+            subscriber=subscriber,
+            key=key,
+            kind=occasion.kind,
+            gameweek=occasion.gameweek,
+            expires_at=occasion.ends_at,
+        )
+        yield fill(alert, text)
+
     def _load_changes_after(self, after_id: int) -> list[Change]:
         """Net of what came and went, and without what the last deadline or time has overtaken."""
         changes = changes_between(self.snapshot, after_id, self.latest_id)
@@ -180,6 +206,12 @@ class AlertCollector:
         everything = Alert.objects.filter(subscriber__in=self.subscribers, after_change_id=None)
         recent = everything.filter(expires_at__gt=self.now - NEWS_LASTS)
         return set(recent.values_list("subscriber", "key"))
+
+    @cached_property
+    def _mild_warnings(self) -> dict[tuple[int, str], Alert]:
+        """By user and key. Locked, so that none is rewritten or published meanwhile."""
+        mild = self.alerts.filter(kind=AlertKind.PRICES, urgent=False).select_for_update()
+        return {(alert.subscriber_id, alert.key): alert for alert in mild}
 
     @cached_property
     def _unsent_news(self) -> dict[int, Alert]:

@@ -120,6 +120,20 @@ def test_a_rise_that_would_break_the_move_is_told_in_the_evening(early, game, nt
     assert ntfy.messages[0]["message"].startswith(f"{plan} buys {target.name}.\nMove before ")
 
 
+@pytest.mark.parametrize("mild_has_gone", [True, False])
+def test_a_mild_price_warning_does_not_silence_a_broken_move(early, game, ntfy, mild_has_gone):
+    target, player = save_plan_a(early), early.starter
+    paid = early.state.own.squad.purchase_tenths[player.id]
+    falling = {player.id: due_to(-120) | {"price_tenths": paid + 2}}
+    game.refresh(falling, price_change_times=(game.now + timedelta(hours=3),))
+    run_worker() if mild_has_gone else send_alerts()
+    for percent in (120, 130):
+        game.refresh({target.id: due_to(percent)})
+        run_worker()
+    mild = [f"{player.name} is due to fall"] * mild_has_gone
+    assert ntfy.titles == [*mild, f"{target.name} is due to rise, leaving you £0.1m short"]
+
+
 def test_a_fall_is_told_only_if_it_cuts_the_selling_price(early, game, ntfy):
     player, tonight = early.starter, (game.now + timedelta(hours=3),)
     paid = early.state.own.squad.purchase_tenths[player.id]
