@@ -27,7 +27,10 @@ class Route:
     def read(self, question: Question) -> list[Call]:
         """None, if the question lacks what this intent needs or a tool would reject it."""
         try:
-            calls = [with_reading(call) for call in self.function(question)]
+            calls = [
+                with_reading(call, [call.reading] if call.reading else [])
+                for call in self.function(question)
+            ]
         except (GameError, ToolError):
             return []
         return [replace(call, reading="") if call.background else call for call in calls]

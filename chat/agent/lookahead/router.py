@@ -35,11 +35,15 @@ class Reading:
         return any(call.writes for call in self.calls)
 
     @property
-    def offer(self) -> Offer:
-        call = self.calls[0]
+    def offers(self) -> list[Offer]:
+        """One for each thing that a statement would save, or else for a question's first card."""
+        calls = [call for call in self.calls if call.writes] or self.calls[:1]
+        return [self._build_offer(call) for call in calls]
+
+    def _build_offer(self, call: Call) -> Offer:
         detail = call.reading or ", ".join(call.arguments.get("names", []))
         label = f"{self.route.label}: {detail}" if detail else self.route.label
-        return Offer(label, call.name, call.arguments, saves=self.writes)
+        return Offer(label, call.name, call.arguments, saves=call.writes)
 
 
 @dataclass
@@ -63,7 +67,7 @@ def route_question(question: Question) -> Routing:
     calls = drop_repeats([*calls, *add_context(question)])
     shown = {call.name for call in calls if not call.background}
     offered = [r for r in chosen if r.writes] + [r for r in others if r.calls[0].name not in shown]
-    offers = [reading.offer for reading in offered[:MAX_READINGS]]
+    offers = [offer for reading in offered[:MAX_READINGS] for offer in reading.offers]
     return Routing(calls, offers, chosen[0].route.intent if chosen else "")
 
 

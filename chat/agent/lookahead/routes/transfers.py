@@ -11,12 +11,13 @@ from chat.agent.lookahead.routes.players import read_ranking
 from chat.commands.text import given
 from chat.tools.calls import Call
 from chat.tools.registry import Json
-from chat.tools.team.pastes import MAX_OPTIONS
+from chat.tools.team.pastes import MAX_OPTIONS, describe_surplus
 from fpldata.game import Chip
 from fpldata.names.context import PLAYER
 from fpldata.parsing.chips import CHIP
 from fpldata.parsing.cursor import ParseError
 from fpldata.parsing.gameweeks import WEEKS
+from fpldata.parsing.transfers import TypedMoves
 
 MAX_TARGETS = 2
 REPLACEMENTS = 6
@@ -33,6 +34,12 @@ def take_transfers(question: Question, command: str, sides: set[str]) -> Call | 
             if call.arguments.keys() >= sides:
                 break
     return call
+
+
+def compare_ideas(ideas: list[Json]) -> Call:
+    """As many as can be compared at once. Its reading names the rest."""
+    options = [TypedMoves(idea.get("sell", []), idea.get("buy", [])) for idea in ideas]
+    return Call("compare_moves", {"ideas": ideas[:MAX_OPTIONS]}, reading=describe_surplus(options))
 
 
 @route("check_transfers")
@@ -69,7 +76,7 @@ def read_options(question: Question) -> Iterator[Call]:
     # In "A to B or C" and "A or B for C", the side that is said once is shared.
     shared = {side: names for idea in ideas for side, names in idea.items() if question.says("or")}
     if question.owned and ideas:
-        yield Call("compare_moves", {"ideas": [shared | idea for idea in ideas[:MAX_OPTIONS]]})
+        yield compare_ideas([shared | idea for idea in ideas])
     elif question.names:
         yield Call("get_players", {"names": question.names})
 
@@ -81,9 +88,7 @@ def read_sell(question: Question) -> Iterator[Call]:
         yield from read_swap(question)
         return
     if question.owned:
-        yield Call(
-            "compare_moves", {"ideas": [{"sell": [n]} for n in question.owned[:MAX_OPTIONS]]}
-        )
+        yield compare_ideas([{"sell": [name]} for name in question.owned])
     if question.names:
         yield Call("get_players", {"names": question.names})
         yield from in_background(list_replacements(question))
