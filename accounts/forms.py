@@ -54,12 +54,14 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
         return email
 
     def save(self, request: HttpRequest) -> Any:
-        # allauth takes an unverified address for an abandoned change, and would leave the account
-        # with none. Only on a site that checks none can a user be signed in with one.
-        EmailAddress.objects.update_or_create(
-            user=self.user, email=self.user.email, defaults={"verified": True, "primary": True}
+        # allauth's own takes any unverified address for an abandoned change and deletes it, even
+        # the one that the user signs in with. That one stays here, and stays unverified.
+        addresses = EmailAddress.objects
+        addresses.filter(user=self.user, verified=False).exclude(email=self.user.email).delete()
+        addresses.update_or_create(
+            user=self.user, email=self.user.email, defaults={"primary": True}
         )
-        return super().save(request)
+        return addresses.add_email(request, self.user, self.cleaned_data["email"], confirm=True)
 
 
 class NewPasswordForm(ResetPasswordKeyForm):  # type: ignore[misc]

@@ -6,6 +6,7 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.apps import apps
 
+from accounts.mail import is_verified
 from accounts.models import User
 from accounts.tokens import bearer_of, issue_token
 from tests.accounts.browsers import double_tap, fields_of, link_in, new_browser
@@ -150,6 +151,16 @@ def test_an_address_taken_before_its_link_is_opened_changes_nothing(changing, ma
     User.objects.create_user("new@example.com")
     page = submit(changing, link_in(mailoutbox[0]), follow=True)
     assert "yours has not changed" in page.text
+    assert addresses() == before
+
+
+def test_asking_for_a_new_address_does_not_verify_the_old(changing, alice, settings):
+    settings.ACCOUNT_EMAIL_VERIFICATION, before = "mandatory", addresses()
+    for email in ("typo@example.com", "new@example.com"):
+        submit(changing, "/accounts/email/", email=email, action_add="")
+    assert addresses() == before | {(alice.email, "new@example.com", False)}
+    assert not is_verified(alice.email)
+    submit(changing, "/accounts/email/", email="new@example.com", action_remove="")
     assert addresses() == before
 
 
