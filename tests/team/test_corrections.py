@@ -279,3 +279,36 @@ async def test_one_more_name_is_added_to_a_part_of_a_squad(manager, alice, caree
         turn = await manager(career.snapshot, eve_of(5), alice)
         squad = (await turn.facts("correct_squad", squad=typed))["squad"]
     assert (len(squad["players"]), squad["bank"]) == (15, 0.7)
+
+
+async def test_preferences_and_corrections_each_have_their_own_limit(before, career, monkeypatch):
+    monkeypatch.setattr("accounts.team.store.MAX_CORRECTIONS", 2)
+    monkeypatch.setattr("accounts.team.store.MAX_PREFERENCE_CHANGES", 3)
+    names = [career.players[5].name]
+    for minutes in (10, 20, 30):
+        await (await before(3)).facts("assume", names=names, minutes=minutes)
+    refused = await (await before(3)).call("assume", names=names, minutes=40)
+    assert "over 3 changes to assumptions" in refused.error
+    await (await before(3)).facts("correct_squad", bank=1)
+    assert (await squad_at(before, 3))["bank"] == 1
+
+
+async def test_a_replacements_budget_is_not_last_weeks(before, career):
+    leaving = career.players[5].name
+    await before(3)
+    career.bank_tenths += 30
+    turn = await before(4)
+    assert not turn.ctx.team_state.is_current
+    first = await turn.facts("rank_players", replacing=leaving)
+    await squad_at(before, 4)
+    later = await before(4)
+    assert later.ctx.team_state.own.squad.bank_tenths != turn.ctx.team_state.own.squad.bank_tenths
+    assert first["filters"] == (await later.facts("rank_players", replacing=leaving))["filters"]
+
+
+async def test_a_budget_that_fpl_cannot_renew_is_said_to_be_old(before, career, fpl):
+    await before(3)
+    turn = await before(4)
+    fpl.fault = "updating"
+    ranking = await turn.facts("rank_players", replacing=career.players[5].name)
+    assert "may be last gameweek's" in ranking["note"]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import ConfigDict, Field
 
+from accounts.team.resolve import fetch_own_team
 from chat.tools.context import ToolContext
 from chat.tools.fixture_format import GameweekNumber, Horizon, join_notes, rated_label
 from chat.tools.percentages import whole_pct
@@ -23,6 +24,7 @@ from fpldata.stats.measures import CHANCES, Measure
 from fpldata.stats.players import recent_starts
 
 MAX_ROWS = 25
+OLD_BUDGET = "FPL did not give your latest squad, so this budget may be last gameweek's."
 
 Price = Annotated[float, Field(ge=0, le=30)]
 Positions = Annotated[list[PositionName], Field(max_length=len(Position))]
@@ -62,7 +64,7 @@ class Ranking(ToolResult):
 
 
 @tool(card="ranking", activity="Ranking players")
-def rank_players(
+async def rank_players(
     ctx: ToolContext,
     sort: Measure = Measure.EXPECTED_POINTS,
     *,
@@ -95,6 +97,7 @@ def rank_players(
     sorting = Sorting.of(
         ctx, sort, per, order == "lowest", last_gameweeks, next_gameweeks, last_season
     )
+    vacancy, doubt = await fetch_vacancy(ctx, replacing) if replacing else (None, None)
     filters = Filters(
         positions=[position] if isinstance(position, Position) else position or [],
         clubs=resolve_clubs(ctx, clubs or []),
@@ -105,11 +108,7 @@ def rank_players(
         yellow_cards=yellow_cards,
         available_only=available_only,
         own_squad=own_squad,
-        vacancy=ReplacementFilter.of(
-            ctx.snapshot, ctx.team_state.own.squad, resolve_player(ctx, replacing)
-        )
-        if replacing
-        else None,
+        vacancy=vacancy,
     )
     rows = sorting.in_order(np.flatnonzero(filters.passing(ctx, sorting)))
     bookings = sort is Measure.YELLOW_CARDS or yellow_cards is not None
@@ -122,10 +121,18 @@ def rank_players(
         matching=len(rows),
         players=players,
         note=join_notes(
-            sorting.caveat, totals_caveat(ctx.snapshot), BAN_RULE if bookings else None
+            doubt, sorting.caveat, totals_caveat(ctx.snapshot), BAN_RULE if bookings else None
         ),
         card=drawing,
     )
+
+
+async def fetch_vacancy(ctx: ToolContext, name: str) -> tuple[ReplacementFilter, str | None]:
+    """With any doubt about it. FPL is asked if a deadline has left the stored squad behind."""
+    team = (await fetch_own_team(ctx.team_state)).team
+    leaving = resolve_player(ctx, name, among=team.squad.purchase_tenths)
+    doubt = OLD_BUDGET if team.stale_since else None
+    return ReplacementFilter.of(ctx.snapshot, team.squad, leaving), doubt
 
 
 def build_table(
