@@ -8,7 +8,6 @@ from accounts.team.statements import Preference
 from fpldata.errors import GameError
 from fpldata.forecast.features import HORIZON_GAMEWEEKS
 from fpldata.game import Chip, Position, Status
-from fpldata.names.positions import POSITION_PLURALS
 from fpldata.planner.request import (
     ClubPosition,
     PlannedChip,
@@ -77,19 +76,23 @@ class PlayerConstraint(StandingConstraint, frozen=True, kw_only=True, tag="playe
 class ClubBan(StandingConstraint, frozen=True, kw_only=True, tag="club_rule"):
     club_id: int
     position: Position | None = None
+    new_only: bool = False
+
+    @property
+    def group(self) -> ClubPosition:
+        return ClubPosition(club_id=self.club_id, position=self.position, new_only=self.new_only)
 
     @property
     def topic(self) -> str:
         return f"club {self.club_id} {self.position or 'all'}"
 
     def describe(self, snapshot: Snapshot) -> str:
-        who = POSITION_PLURALS[self.position] if self.position else "players"
-        return f"No {snapshot.clubs[self.club_id].name} {who}"
+        return f"No {self.group.describe(snapshot)}"
 
     def as_request(self, squad: Squad) -> PlanRequest:
-        if self.position is None:
+        if self.position is None and not self.new_only:
             return PlanRequest(ban_club_ids=(self.club_id,))
-        return PlanRequest(ban_groups=(ClubPosition(club_id=self.club_id, position=self.position),))
+        return PlanRequest(ban_groups=(self.group,))
 
 
 class ChipDate(StandingConstraint, frozen=True, kw_only=True, tag="chip_rule"):
@@ -225,7 +228,8 @@ def split_request(request: PlanRequest, squad: Squad) -> Iterator[ConstraintData
     if request.horizon:
         yield PlanLength(weeks=request.horizon, last_gameweek=now + request.horizon - 1)
     yield from (ClubBan(club_id=club_id) for club_id in request.ban_club_ids)
-    yield from (ClubBan(club_id=g.club_id, position=g.position) for g in request.ban_groups)
+    for group in request.ban_groups:
+        yield ClubBan(club_id=group.club_id, position=group.position, new_only=group.new_only)
     yield from (PlayerConstraint(action="keep", player_id=i) for i in request.keep_ids)
     yield from (PlayerConstraint(action="ban", player_id=i) for i in request.ban_ids)
     for each in request.list_purchases(now):

@@ -3,7 +3,7 @@
 import re
 
 from fpldata.game import Club, Position
-from fpldata.names import find_club, fold
+from fpldata.names import find_club, fold, is_club
 from fpldata.names.clubs import club_names
 from fpldata.names.positions import POSITION_WORDS
 from fpldata.parsing.cursor import Cursor
@@ -13,6 +13,7 @@ from fpldata.snapshot import Snapshot
 WORD = r"[^\W\d][\w'&.]*"
 FROM = r"(?:from|at|of)"
 MAX_CLUB_WORDS = 3
+NEW = "new "  # A ban on "new Leeds" is on buying, and sells nobody.
 
 
 def parse_club_position(snapshot: Snapshot, text: str) -> tuple[Club, Position] | None:
@@ -24,6 +25,11 @@ def parse_club_position(snapshot: Snapshot, text: str) -> tuple[Club, Position] 
         club = find_club(snapshot, found["club"]).match
         return (club, POSITION_WORDS[found["position"]]) if club else None
     return None
+
+
+def is_group(snapshot: Snapshot, text: str) -> bool:
+    """Whether it names a club, with or without a position."""
+    return bool(parse_club_position(snapshot, text)) or is_club(snapshot, text)
 
 
 def find_club_positions(cursor: Cursor, snapshot: Snapshot) -> list[str]:

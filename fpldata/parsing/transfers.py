@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fpldata.names import find_player
+from fpldata.parsing.club_positions import NEW, is_group
 from fpldata.parsing.cursor import TAKEN, Cursor, Token, not_understood
 from fpldata.parsing.money import AMOUNT, PRICE, parse_tenths
 from fpldata.parsing.names import NAME, take_names
@@ -91,8 +92,13 @@ def take_moves(
     for name, side, is_own in zip(names, find_sides(cursor, tokens, owned), owned, strict=True):
         # "No Saka" sells him, but "don't buy Saka" says nothing of selling.
         verbs = [token.text for token in tokens if token.kind == AVOID and token < name]
-        is_moot = side == AVOID and is_own and PURCHASE.search(verbs[-1])
-        (moves.owned_already if is_moot else lists.get(side, moves.unsaid)).append(name.text)
+        bars_buying = side == AVOID and PURCHASE.search(verbs[-1])
+        if bars_buying and is_group(snapshot, name.text):
+            moves.avoided.append(NEW + name.text)
+        elif bars_buying and is_own:
+            moves.owned_already.append(name.text)
+        else:
+            lists.get(side, moves.unsaid).append(name.text)
     for found in prices:
         before = [name.text for name in names if name.start < found.start()][-1:]
         after = [name.text for name in names if name.start > found.start()][:1]

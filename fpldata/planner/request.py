@@ -35,10 +35,23 @@ class PlannedPurchase(Record, frozen=True, kw_only=True):
 
 
 class ClubPosition(Record, frozen=True, kw_only=True):
-    """Such as Leeds's defenders."""
+    """Such as Leeds's defenders or, with no position, all its players."""
 
     club_id: int
-    position: Position
+    position: Position | None
+    new_only: bool = False  # Leaves out those who are in the squad already.
+
+    def list_ids(self, snapshot: Snapshot, squad: Squad) -> tuple[int, ...]:
+        return tuple(
+            player.id
+            for player in snapshot.players.values()
+            if player.club_id == self.club_id and self.position in (None, player.position)
+            if not (self.new_only and player.id in squad.purchase_tenths)
+        )
+
+    def describe(self, snapshot: Snapshot) -> str:
+        who = POSITION_PLURALS[self.position] if self.position else "players"
+        return f"{'new ' * self.new_only}{snapshot.clubs[self.club_id].name} {who}"
 
 
 class PlanRequest(Record, frozen=True, kw_only=True):
@@ -108,14 +121,10 @@ class PlanRequest(Record, frozen=True, kw_only=True):
             yield Constraint(words=words, own_ids=(id_,), binds_free_hit=False)
         for id_ in self.ban_ids:
             yield Constraint(words=f"no {players[id_].name}", avoid_ids=(id_,))
-        for club_id in self.ban_club_ids:
-            ids = tuple(player.id for player in players.values() if player.club_id == club_id)
-            yield Constraint(words=f"no {snapshot.clubs[club_id].name} players", avoid_ids=ids)
-        for group in self.ban_groups:
-            club = [player for player in players.values() if player.club_id == group.club_id]
-            ids = tuple(player.id for player in club if player.position is group.position)
-            words = f"no {snapshot.clubs[group.club_id].name} {POSITION_PLURALS[group.position]}"
-            yield Constraint(words=words, avoid_ids=ids)
+        clubs = (ClubPosition(club_id=id_, position=None) for id_ in self.ban_club_ids)
+        for group in (*clubs, *self.ban_groups):
+            words = f"no {group.describe(snapshot)}"
+            yield Constraint(words=words, avoid_ids=group.list_ids(snapshot, squad))
         yield from self._chip_constraints(squad, problem)
         for each in self.list_purchases(problem.first_gameweek):
             words = f"have {players[each.player_id].name} by GW{each.by_gameweek}"

@@ -1,10 +1,13 @@
 """Commands as manager 1001 types them before GW33. He owns Bowen, Gusto, Groß and Haaland."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from accounts.team.constraints import split_request
 from chat.commands.registry import all_commands, parse_command
+from chat.tools.planning.arguments import resolve_bans
 from chat.tools.registry import ToolError
 from tests.commands.scoring import linked_context, score_file
 
@@ -183,3 +186,23 @@ def test_a_digit_may_stand_for_to_between_two_names():
 def test_not_buying_a_player_is_no_reason_to_sell_him(typed, banned):
     (call,) = all_commands()["plan_gameweek"].calls(linked_context(1001), typed)
     assert call.arguments.get("ban") == banned
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "sells"),
+    [
+        ("don't buy Arsenal", "No new Arsenal players", False),
+        ("never sign Arsenal defenders", "No new Arsenal defenders", False),
+        ("no Arsenal", "No Arsenal players", True),
+    ],
+)
+def test_not_buying_from_a_club_is_no_reason_to_sell_its_players(typed, words, sells):
+    ctx = linked_context(1001)
+    squad = ctx.team_state.own.squad
+    (call,) = all_commands()["plan_gameweek"].calls(ctx, typed)
+    (standing,) = split_request(resolve_bans(ctx, call.arguments["ban"], ctx.owned_ids), squad)
+    assert standing.describe(ctx.snapshot) == words
+    problem = SimpleNamespace(first_gameweek=squad.gameweek, horizon=1)
+    (constraint,) = standing.as_request(squad).constraints(ctx.snapshot, squad, problem)
+    assert set(constraint.avoid_ids) - ctx.owned_ids
+    assert bool(ctx.owned_ids & set(constraint.avoid_ids)) == sells

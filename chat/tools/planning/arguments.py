@@ -16,7 +16,7 @@ from chat.tools.resolve import resolve_club, resolve_player, resolve_purchases
 from fpldata.game import Chip, Player, Status
 from fpldata.names import is_club
 from fpldata.parsing.chips import find_chip
-from fpldata.parsing.club_positions import parse_club_position
+from fpldata.parsing.club_positions import NEW, is_group, parse_club_position
 from fpldata.parsing.positions import parse_slot
 from fpldata.planner.ideas import Slot
 from fpldata.planner.request import ClubPosition, PlannedChip, PlanRequest
@@ -37,7 +37,7 @@ class ChipRequest(BaseModel):
 
 
 ChipRequests = Annotated[Sequence[ChipRequest], Field(max_length=4)]
-Bans = Annotated[Names, Field(description='Players, clubs or "Leeds DEF".')]
+Bans = Annotated[Names, Field(description='Players, clubs, "Leeds DEF"; "new Leeds" sells none.')]
 
 
 def read_chips(given: object) -> object:
@@ -76,16 +76,25 @@ def resolve_wanted(
 
 def resolve_bans(ctx: ToolContext, names: Sequence[str], held: Collection[int]) -> PlanRequest:
     """Each is a player, a club, or a club and a position."""
-    groups = {name: both for name in names if (both := parse_club_position(ctx.snapshot, name))}
+    groups = {name: group for name in names if (group := resolve_group(ctx, name))}
     clubs = [name for name in names if name not in groups and is_club(ctx.snapshot, name)]
     players = [name for name in names if name not in groups and name not in clubs]
     return PlanRequest(
         ban_ids=tuple(resolve_player(ctx, name, among=held).id for name in players),
         ban_club_ids=tuple(resolve_club(ctx, name).id for name in clubs),
-        ban_groups=tuple(
-            ClubPosition(club_id=club.id, position=position) for club, position in groups.values()
-        ),
+        ban_groups=tuple(groups.values()),
     )
+
+
+def resolve_group(ctx: ToolContext, name: str) -> ClubPosition | None:
+    """For "Leeds DEF", "new Leeds DEF" or "new Leeds"."""
+    new_only = name.lower().startswith(NEW) and is_group(ctx.snapshot, name[len(NEW) :])
+    name = name[len(NEW) :] if new_only else name
+    if both := parse_club_position(ctx.snapshot, name):
+        return ClubPosition(club_id=both[0].id, position=both[1], new_only=new_only)
+    if new_only:
+        return ClubPosition(club_id=resolve_club(ctx, name).id, position=None, new_only=True)
+    return None
 
 
 def split_slots(texts: Sequence[str]) -> tuple[list[str], tuple[Slot, ...]]:
