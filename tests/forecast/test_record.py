@@ -12,6 +12,7 @@ from fpldata.demo.calendar import IN_PLAY, NEXT_GAMEWEEK, after_deadline
 from fpldata.forecast.expected import Forecast
 from fpldata.forecast.metrics import ForecastOutcome, grade, overall
 from fpldata.forecast.tracking import store_forecast, stored_forecast, stored_grades
+from fpldata.replay.results import load_results
 from fpldata.stats.scoreboard import scoreboard
 from tests.plugins.demo import demo_snapshot
 from tests.plugins.forecast import changed, projected, with_forecast
@@ -56,6 +57,11 @@ def test_the_record_page_shows_ours_beside_fpls(client, alice):
     page = client.get("/forecast/").text
     assert "No gameweek has been marked yet" in page
     assert "2025/26: closer than FPL in" in page
+    assert [replay.season for replay in load_results() if f">{replay.mean_points}<" in page] == [
+        "2023-24",
+        "2024-25",
+        "2025-26",
+    ]
     store_forecast(*projected("demo"))
     store_at(FINAL)
     page, [marked] = client.get("/forecast/").text, stored_grades()
