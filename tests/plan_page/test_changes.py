@@ -93,8 +93,12 @@ async def test_minutes_and_returns_change_a_players_points(plan, chat, star):
 
     before = points()
     span = {"player": star.code, "first_gameweek": 19, "last_gameweek": 17}
-    assert "fewer points expected" in await plan.tap("minutes", minutes=0, **span)
-    await plan.tap("returns", player=star.code, percent=30, first_gameweek=21, last_gameweek=21)
+    # Without him the plan brings a chip forward, and its points must not read as a gain.
+    note = await plan.tap("minutes", minutes=0, **span)
+    assert "plays other chips" in note
+    assert "points expected" not in note
+    span |= {"first_gameweek": 21, "last_gameweek": 21}
+    assert "more points expected" in await plan.tap("returns", percent=30, **span)
     await chat.ctx.reload()
     assert points()[:2] == [0, 0]
     assert points()[2] > before[2]

@@ -44,6 +44,8 @@ def describe_effects(
     if written and seen["scale"] == plan.scale and None not in (seen["cost"], seen["points"]):
         if any(each.subject.startswith("rule ") for each in written):
             effects.append(describe_cost(round((result.cost_of_wishes or 0) - seen["cost"], 1)))
+        elif seen["chips_played"] != plan.chips_played:
+            effects.append(f"The plan now plays other chips in {result.gameweeks}.")
         elif change := round(result.expected_points - seen["points"], 1):
             more = "more" if change > 0 else "fewer"
             effects.append(f"{abs(change)} {more} points expected in {result.gameweeks}.")

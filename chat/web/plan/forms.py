@@ -309,6 +309,7 @@ class TapForm(forms.Form):
     scale = forms.CharField(required=False)
     this_week = forms.CharField(required=False)
     points = forms.FloatField(required=False)
+    chips_played = forms.CharField(required=False)
     cost = forms.FloatField(required=False)
 
 

@@ -63,6 +63,11 @@ class SolvedPlan:
         return Suggestion("Why is this my best plan?", Button(tool, explain=True))
 
     @property
+    def chips_played(self) -> str:
+        """Those within its weeks. A plan that keeps a chip for later scores less in them."""
+        return " ".join(sorted(self.advice.best.chips.values()))
+
+    @property
     def scale(self) -> str:
         """Two plans' figures can be compared only if this is the same."""
         return f"{self.ctx.snapshot.version} {self.result.gameweeks}"
