@@ -1,8 +1,8 @@
 """How long a squad and a live league take, when FPL answers after 100 ms.
 
-Tools are called as every door calls them, on a throwaway Postgres and Redis. The league of 180 is
-the recorded one of 18, ten times over under new ids. Its last gameweek is marked as unsettled, so
-the table is worked out from picks as it is during matches.
+Tools are called as every interface calls them, on a throwaway Postgres and Redis. The league of 180
+is the recorded one of 18, ten times over under new ids. Its last gameweek is marked as unsettled,
+so the table is worked out from picks as it is during matches.
 """
 
 import asyncio

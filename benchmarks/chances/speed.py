@@ -2,8 +2,8 @@
 
 python -m benchmarks.chances.speed
 
-Tools are called as every door calls them, with FPL's pages cached and the matches drawn, but with
-no earlier answer to reuse. The leagues of 50 and 250 repeat the recorded 18 under new ids.
+Tools are called as every interface calls them, with FPL's pages cached and the matches drawn, but
+with no earlier answer to reuse. The leagues of 50 and 250 repeat the recorded 18 under new ids.
 """
 
 import asyncio

@@ -35,7 +35,7 @@ USER_DAILY_DOLLARS = number("FPLCHAT_USER_DAILY_DOLLARS", 2.0)
 SITE_DAILY_DOLLARS = number("FPLCHAT_SITE_DAILY_DOLLARS", 50.0)
 
 MAX_RUNS_PER_PROCESS = whole_number("FPLCHAT_MAX_RUNS", 300)
-# How many of each a user may ask for in a minute, through all doors together.
+# How many of each a user may ask for in a minute, through all interfaces together.
 RATE_LIMITS = {
     "questions": whole_number("FPLCHAT_QUESTIONS_PER_MINUTE", 120),
     "tool calls": whole_number("FPLCHAT_TOOL_CALLS_PER_MINUTE", 6000),

@@ -1,4 +1,4 @@
-"""Calling a tool as every door does, and drawing its card as the page does."""
+"""Calling a tool as every interface does, and drawing its card as the page does."""
 
 import json
 from dataclasses import dataclass, replace
