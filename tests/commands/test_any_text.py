@@ -39,7 +39,7 @@ def test_any_text_gives_advice_or_calls_that_the_tools_accept(text):
 @settings(seeded, max_examples=150)
 @given(
     st.sampled_from([c for c in all_commands().values() if c.name not in FREE_TEXT]),
-    st.sampled_from(["tomorrow", "Unless", "perhaps", "yellow submarine"]),
+    st.sampled_from(["tomorrow", "Unless", "perhaps", "purple submarine"]),
     st.integers(0, 9),
 )
 def test_a_word_that_means_nothing_to_a_command_is_never_dropped(command, stray, place):

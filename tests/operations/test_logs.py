@@ -14,9 +14,9 @@ PRIVATE = "alice@example.com"
 
 
 @pytest.fixture
-def logged(caplog, settings):
+def logged(caplog, settings, monkeypatch):
     options = dict(settings.LOGGING["formatters"]["json"])
-    caplog.handler.setFormatter(options.pop("()")(**options))
+    monkeypatch.setattr(caplog.handler, "formatter", options.pop("()")(**options))
     return lambda: [json.loads(line) for line in caplog.text.splitlines()]
 
 

@@ -67,11 +67,11 @@ async def test_metrics_give_the_datas_age_and_failed_refreshes(program, settings
 
 
 @pytest.fixture
-def log_lines(caplog):
+def log_lines(caplog, monkeypatch):
     caplog.set_level(logging.DEBUG, "chat.runs")  # `evaluate` quietens it.
     caplog.set_level(logging.DEBUG)
     options = dict(live_settings.LOGGING["formatters"]["json"])
-    caplog.handler.setFormatter(options.pop("()")(**options))
+    monkeypatch.setattr(caplog.handler, "formatter", options.pop("()")(**options))
     return lambda: caplog.text.splitlines()
 
 
