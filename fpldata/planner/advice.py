@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
+from itertools import combinations
 
 from msgspec.structs import replace
 
 from fpldata.advice.ties import is_near_tie
 from fpldata.errors import GameError
+from fpldata.game import Chip
 from fpldata.planner.chips import ChipPlacement, list_placements
 from fpldata.planner.problem import ChipOption, Constraint, Plan, Problem, Quota
 from fpldata.planner.valuation import do_nothing
@@ -93,8 +95,25 @@ async def best_plan(solve: Solver, problem: Problem) -> tuple[Problem, Plan]:
     """With the problem that it solves, which allows more hits if the constraints need them."""
     for attempt in (problem, replace(problem, max_hits=problem.rules.squad_size)):
         if plan := await solve(attempt, MAIN_WORK):
-            return attempt, plan
+            return attempt, await try_wildcard_before_boost(solve, attempt, plan)
     raise Impossible(await conflict_in(solve, attempt))
+
+
+async def try_wildcard_before_boost(solve: Solver, problem: Problem, plan: Plan) -> Plan:
+    """The plan, or a better one with the weeks of its Bench Boost and later Wildcard swapped.
+
+    A Wildcard can build the bench for the boost, which their separate rough values do not see.
+    """
+    played = {week: o for o in problem.chips if (week := plan.week_of(o)) is not None}
+    for early, late in combinations(sorted(played), 2):
+        boost, wildcard = played[early], played[late]
+        is_pair = (boost.chip, wildcard.chip) == (Chip.BENCH_BOOST, Chip.WILDCARD)
+        if is_pair and late in boost.credits and early in wildcard.credits:
+            swapped = played | {early: wildcard, late: boost}
+            chips = tuple(option.forced_in(week) for week, option in swapped.items())
+            other = await solve(replace(problem, chips=chips), SIDE_WORK)
+            return min(filter(None, (plan, other)), key=rank_of)
+    return plan
 
 
 async def conflict_in(solve: Solver, problem: Problem) -> list[Constraint]:

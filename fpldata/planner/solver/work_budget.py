@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from fpldata.game import Chip
 from fpldata.planner.problem import Problem
 
 SOLVE_SECONDS = 8.0
@@ -44,5 +45,6 @@ def full_work(problem: Problem) -> float:
     """Enough to find the best plan nearly always, and most often to prove it too.
 
     Where chips are weighed against rough values for later weeks, the last decimal proves little.
+    A plan that reaches a second set of chips has more ways to place them, and gets it all again.
     """
-    return 0.5 if problem.held_chips else 0.85
+    return 0.5 if 0 < len(problem.held_chips) <= len(Chip) else 0.85
